@@ -1,0 +1,13 @@
+import type { Finding } from './finding.ts';
+import type { MapNode } from './node.ts';
+
+/** One object on its way to the API server, from a plain file or from a kustomize build. */
+export interface Manifest {
+  readonly node: MapNode;
+  /** The names that it had earlier in a build, such as a generated ConfigMap's name without its hash. */
+  readonly formerNames?: readonly string[];
+  /** Set where kubectl never sends it. */
+  readonly unsent?: Finding;
+  /** Set where the user pasted only a part of a pod, such as `container`, and the reader supplied the rest. */
+  readonly fragment?: string;
+}

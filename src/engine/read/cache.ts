@@ -1,0 +1,101 @@
+import type { Node, Past } from '../model/node.ts';
+import type { Source, Span } from '../model/origin.ts';
+import type { Document } from './document.ts';
+
+export type Parser = (source: Source) => readonly Document[];
+
+interface Entry {
+  readonly source: Source;
+  readonly documents: readonly Document[];
+  lastRun: number;
+}
+
+/** Text that may stay cached beyond twice what the last run read, so that switching between overlays stays cheap. */
+const SPARE_CHARACTERS = 4 * 1024 * 1024;
+/** The same text in more places than this, as in a file of empty documents, is not worth telling apart. */
+const MOST_PLACES = 16;
+
+const entriesByParser = new Map<Parser, Map<string, Entry[]>>();
+let run = 0;
+let cachedCharacters = 0;
+let readCharacters = 0;
+
+/** The same documents at another place. Copying a tree is far cheaper than parsing it. */
+function moved(documents: readonly Document[], place: Source): Document[] {
+  return documents.map((document) => {
+    const source = { ...place, text: document.source.text };
+    const moveSpan = <S extends Span>(span: S): S => ({ ...span, source });
+    const movePast = (past: Past): Past => ({
+      ...past,
+      node: move(past.node),
+      cause: past.cause && moveSpan(past.cause),
+    });
+    const move = (node: Node): Node => {
+      const copy = node.replaces ? { ...node, source, replaces: movePast(node.replaces) } : { ...node, source };
+      if (copy.type === 'list') copy.items = copy.items.map(move);
+      if (copy.type === 'map') copy.entries = new Map(Array.from(copy.entries, ([key, child]) => [key, move(child)]));
+      return copy;
+    };
+    return {
+      source,
+      root: document.root && move(document.root),
+      problem: document.problem && moveSpan(document.problem),
+      repeats: document.repeats.map((each) => ({ ...each, earlier: move(each.earlier), later: move(each.later) })),
+    };
+  });
+}
+
+const isSamePlace = (a: Source, b: Source): boolean =>
+  a.file === b.file &&
+  a.firstLine === b.firstLine &&
+  a.indent === b.indent &&
+  a.helmSource === b.helmSource &&
+  JSON.stringify(a.within) === JSON.stringify(b.within);
+
+/**
+ * Parses a text once. The same text in the same place gives the same nodes again, which is what lets later stages
+ * keep their results in a WeakMap.
+ */
+export function parseOnce(source: Source, parse: Parser): readonly Document[] {
+  let byText = entriesByParser.get(parse);
+  if (!byText) {
+    byText = new Map();
+    entriesByParser.set(parse, byText);
+  }
+  const places = byText.get(source.text) ?? [];
+  let entry = places.find((each) => isSamePlace(each.source, source));
+  if (!entry) {
+    const twin = places[0];
+    // A slice keeps its whole file alive, and each edit makes a new file; joining makes a copy that does not.
+    const own = { ...source, text: twin?.source.text ?? ` ${source.text}`.slice(1) };
+    entry = { source: own, documents: twin ? moved(twin.documents, own) : parse(own), lastRun: -1 };
+    const kept = places.filter((each) => each.lastRun === run || each.source.file !== source.file).slice(-MOST_PLACES);
+    cachedCharacters += (kept.length + 1 - places.length) * own.text.length;
+    byText.set(own.text, [...kept, entry]);
+  }
+  if (entry.lastRun !== run) readCharacters += source.text.length;
+  entry.lastRun = run;
+  return entry.documents;
+}
+
+/** Ends one resolve, and lets go of texts that it did not read once they take too much room. */
+export function endRun(): void {
+  if (cachedCharacters > 2 * readCharacters + SPARE_CHARACTERS) {
+    for (const byText of entriesByParser.values()) {
+      for (const [text, places] of byText) {
+        const used = places.filter((each) => each.lastRun === run);
+        if (used.length > 0) byText.set(text, used);
+        else byText.delete(text);
+      }
+    }
+    cachedCharacters = readCharacters;
+  }
+  run += 1;
+  readCharacters = 0;
+}
+
+/** Forgets every parsed text, and with them all that later stages derived. Results never depend on it. */
+export function clearCache(): void {
+  entriesByParser.clear();
+  cachedCharacters = 0;
+}

@@ -1,0 +1,77 @@
+import { type Scalar, textOf } from '../model/node.ts';
+import { originOf, type Source } from '../model/origin.ts';
+import { type Parser, parseOnce } from './cache.ts';
+import type { Dialect } from './dialect.ts';
+import type { Document } from './document.ts';
+import { parseYaml } from './parse-yaml.ts';
+
+const parsers = new Map<Dialect, Parser>();
+
+function parserFor(dialect: Dialect): Parser {
+  const parser = parsers.get(dialect) ?? ((source: Source): Document[] => [parseYaml(source, dialect)]);
+  parsers.set(dialect, parser);
+  return parser;
+}
+
+/** A file's text as the readers see it: LF line ends, and no byte order mark. Lines and columns stay the editor's. */
+export const normalized = (text: string): string => text.replace(/^\uFEFF/, '').replaceAll('\r\n', '\n');
+
+export function countLines(text: string): number {
+  let count = 0;
+  for (let at = text.indexOf('\n'); at >= 0; at = text.indexOf('\n', at + 1)) count += 1;
+  return count;
+}
+
+/** Reads one YAML document, or gives the nodes of the last time that this text stood here. */
+export const readYaml = (source: Source, dialect: Dialect): Document =>
+  parseOnce(source, parserFor(dialect))[0] as Document;
+
+/** Cuts at lines that begin with `---`, as kubectl and kustomize both do before any parser sees the text. */
+export function splitDocuments(whole: Source, read: (source: Source) => Document): Document[] {
+  const documents: Document[] = [];
+  const { text } = whole;
+  let firstLine = whole.firstLine;
+  let start = 0;
+  while (start < text.length) {
+    const isSeparator = text.startsWith('---', start);
+    const next = isSeparator ? text.indexOf('\n', start) : text.indexOf('\n---', start);
+    const piece = text.slice(start, next < 0 ? undefined : next + 1);
+    const source = { ...whole, text: piece, firstLine };
+    if (!isSeparator) {
+      const helmSource = /^\s*# Source: (\S.*)/.exec(piece)?.[1];
+      documents.push(read({ ...source, text: piece.replace(/^\uFEFF/, ''), helmSource }));
+    } else if (!/^---\s*(#|$)/.test(piece)) {
+      const sentence = 'Only a comment may follow --- on its line.';
+      const problem = { kind: 'separator', text: sentence, source, start: 0, end: piece.length } as const;
+      documents.push({ source, problem, repeats: [] });
+    }
+    firstLine += countLines(piece);
+    start += piece.length;
+  }
+  return documents.filter((document) => document.root ?? document.problem);
+}
+
+/** The documents of a YAML file, without the empty ones. */
+export function readDocuments(file: string, text: string, dialect: Dialect): Document[] {
+  return splitDocuments({ file, text: normalized(text), firstLine: 1 }, (source) => readYaml(source, dialect));
+}
+
+/** The text of a string as a source of its own. Inside a literal block (`|`) its origins are exact. */
+export function embeddedSource(scalar: Scalar): Source {
+  const text = textOf(scalar);
+  const outer = scalar.source;
+  const origin = originOf(scalar);
+  if (!outer || !origin) return { file: '', text, firstLine: 1 };
+  if (scalar.style !== 'block' || outer.within || outer.text[scalar.start] !== '|') {
+    return { file: outer.file, text, firstLine: origin.line, within: origin };
+  }
+  const indentOf = (lines: string): number => /^( *)\S/m.exec(lines)?.[1]?.length ?? 0;
+  const body = outer.text.slice(outer.text.indexOf('\n', scalar.start) + 1, scalar.end);
+  const indent = (outer.indent ?? 0) + indentOf(body) - indentOf(text);
+  return { file: outer.file, text, firstLine: origin.line + 1, indent };
+}
+
+/** The YAML documents that a string holds, such as an inline patch. */
+export function readEmbedded(scalar: Scalar, dialect: Dialect): Document[] {
+  return splitDocuments(embeddedSource(scalar), (source) => readYaml(source, dialect));
+}

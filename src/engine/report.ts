@@ -1,0 +1,193 @@
+import type { Finding } from './model/finding.ts';
+import type { Json, Loss } from './model/node.ts';
+import type { Origin } from './model/origin.ts';
+import type { Value } from './model/value.ts';
+
+/** One column of a container's table. */
+export interface Layer {
+  readonly id: string;
+  /** `runtime`, `image`, `service`, `envFrom`, `env`, or a name that a system adds. */
+  readonly layer: string;
+  readonly title: string;
+  readonly detail?: string;
+}
+
+/** What became of one `$(NAME)` or `$$`. */
+export interface ExpansionStep {
+  /** As written: `$(HOST)` or `$$`. */
+  readonly text: string;
+  /** The name between the brackets. */
+  readonly name?: string;
+  /** `unknown`: an object that was not provided may define the name. */
+  readonly outcome: 'expanded' | 'literal' | 'unknown' | 'escape';
+  /** What took its place. */
+  readonly value: Value;
+  readonly secret?: boolean;
+  readonly reason: string;
+  /** The definition that was read or, for a literal, the one that came too late. */
+  readonly from?: Origin;
+}
+
+/** The object that holds a candidate's value. */
+export interface Holder {
+  readonly kind: 'ConfigMap' | 'Secret' | 'Service';
+  readonly namespace: string;
+  readonly name: string;
+  readonly key?: string;
+}
+
+/** One source's offer for a variable. Its origin is the text that supplied the value, where a file did. */
+export interface Candidate extends Partial<Origin> {
+  readonly layer: string;
+  /** The `id` of its column in the container's `layers`. */
+  readonly layerId: string;
+  readonly value: Value;
+  /** Built from a Secret, or kept under a name like PASSWORD. It covers `written` and `steps` too. */
+  readonly secret?: boolean;
+  /** The source in words: `ConfigMap api`. */
+  readonly source: string;
+  /** `skipped` is an optional reference to something absent; it has no value. */
+  readonly fate: 'wins' | 'skipped' | Loss;
+  /** Why it wins or does not, as a sentence. */
+  readonly reason: string;
+  readonly holder?: Holder;
+  /** The `env` or `envFrom` entry that brings it into the container. */
+  readonly via?: Origin;
+  /** The text that removed or replaced it. */
+  readonly cause?: Origin;
+  /** The text before expansion, where there are `steps`. */
+  readonly written?: Value;
+  readonly steps?: readonly ExpansionStep[];
+}
+
+/** A variable that the container gets. */
+export interface Row {
+  readonly name: string;
+  readonly value: Value;
+  readonly secret?: boolean;
+  readonly winner: Candidate;
+  /** All other candidates, strongest first. */
+  readonly shadowed: readonly Candidate[];
+  /** More than one source offers it, and not just Service links or runtime defaults. */
+  readonly conflict: boolean;
+  /** Only Services offer it. Such rows are folded away unless a finding names them. */
+  readonly link: boolean;
+  /** Objects that were not provided and would win if they have this key: `ConfigMap api`. */
+  readonly mayBeOverriddenBy?: readonly string[];
+}
+
+/** A name that some source offers and the container does not get. */
+export interface UnsetRow {
+  readonly name: string;
+  /** Newest first. */
+  readonly candidates: readonly Candidate[];
+}
+
+/** How one item of `command` or `args` came about. */
+export interface Word extends Partial<Origin> {
+  readonly field: 'command' | 'args';
+  readonly value: Value;
+  readonly written: Value;
+  readonly secret?: boolean;
+  readonly steps: readonly ExpansionStep[];
+}
+
+/** An `envFrom` source whose keys are not known. */
+export interface OpenSource extends Partial<Origin> {
+  /** `ConfigMap api`. */
+  readonly source: string;
+  readonly prefix: string;
+  /** Why the keys are not known, as a sentence. */
+  readonly reason: string;
+}
+
+export interface NoteItem extends Partial<Origin> {
+  readonly label: string;
+  readonly detail?: string;
+  /** The variable that the item is about. */
+  readonly variable?: string;
+  /** Drawn struck through. */
+  readonly lost?: boolean;
+}
+
+/** Something that a stage has to say about a container, perhaps with an ordered list. It holds no secret value. */
+export interface Note {
+  readonly title: string;
+  readonly text?: string;
+  readonly items?: readonly NoteItem[];
+}
+
+/** `blocked`: the kubelet cannot create it. `rejected`: no pod is ever made. */
+export type Status = 'starts' | 'blocked' | 'rejected';
+
+export interface Container extends Partial<Origin> {
+  /** Unique in a report, and stable while the names in it stay: `shop/Deployment/api/app`. */
+  readonly id: string;
+  readonly namespace: string;
+  /** The object that the user wrote, not one that a controller made from it. */
+  readonly kind: string;
+  readonly workload: string;
+  /** Tells apart the pods of one object, such as a Postgres cluster's two poolers. */
+  readonly variant?: string;
+  readonly container: string;
+  readonly role: 'init' | 'sidecar' | 'regular';
+  readonly image?: string;
+  readonly status: Status;
+  readonly command?: readonly Value[];
+  readonly args?: readonly Value[];
+  /** `command` and `args` again, each item with its history. */
+  readonly words: readonly Word[];
+  /** `ownEnv` and then the namespace's untouched Service links. The list is put together when first read. */
+  readonly env: readonly Row[];
+  /** The rows that are particular to this container: all but the kubelet's links that nothing competes with. */
+  readonly ownEnv: readonly Row[];
+  readonly counts: { readonly variables: number; readonly conflicts: number };
+  readonly unset: readonly UnsetRow[];
+  /** The layers that have a candidate, weakest first. */
+  readonly layers: readonly Layer[];
+  readonly openSources: readonly OpenSource[];
+  readonly notes: readonly Note[];
+}
+
+/** One `$(NAME)` in a field of a kustomize build. */
+export interface VarReference extends Partial<Origin> {
+  readonly name: string;
+  /** `Deployment api`. */
+  readonly object: string;
+  /** `spec.template.spec.volumes[0].nfs.server`. */
+  readonly field: string;
+  readonly fate: 'kustomize' | 'kubelet' | 'literal';
+  readonly reason: string;
+  /** For a literal one, YAML that mends it: a `varReference` entry or a replacement. */
+  readonly mend?: string;
+}
+
+export interface KustomizeSummary {
+  /** The folders that hold a kustomization which no other includes. */
+  readonly roots: readonly string[];
+  /** Every folder that holds a kustomization. */
+  readonly folders: readonly string[];
+  readonly root: string;
+  readonly failed: boolean;
+  /** What was left out of a partial build: remote resources, Helm charts, plugins, files that were not provided. */
+  readonly missing: readonly string[];
+  /** The files that the build read. */
+  readonly files: readonly string[];
+  /** Keys without `=` in env files, which releases before 5.0.0 read from `buildEnv`. */
+  readonly bareKeys: readonly string[];
+  readonly references: readonly VarReference[];
+}
+
+export type JsonObject = { [key: string]: Json };
+
+/** Rows and candidates are shared between containers and between reports, so treat all of it as read-only. */
+export interface Report {
+  readonly containers: readonly Container[];
+  /** Errors first, then warnings, then notes; each group by file and line. */
+  readonly findings: readonly Finding[];
+  /** The objects as `kubectl apply` would receive them. The list is put together when first read. */
+  readonly manifests: readonly JsonObject[];
+  /** The ids of the systems that the files involve or the settings switch on. */
+  readonly systems: readonly string[];
+  readonly kustomize?: KustomizeSummary;
+}
