@@ -28,13 +28,18 @@ export class ReleaseLine {
   readonly setting: ReleaseSetting;
   /** Newest first, with at least one on each side of every boundary. */
   readonly offered: readonly OfferedRelease[];
+  /** What a missing setting means. */
   readonly newest: string;
   readonly #boundaries: Boundary[] = [];
 
-  constructor(setting: ReleaseSetting, offered: readonly [OfferedRelease, ...OfferedRelease[]]) {
+  constructor(
+    setting: ReleaseSetting,
+    offered: readonly [OfferedRelease, ...OfferedRelease[]],
+    newest = offered[0].version,
+  ) {
     this.setting = setting;
     this.offered = offered;
-    this.newest = offered[0].version;
+    this.newest = newest;
   }
 
   /** Declares a change. Call it at the top of the module whose code depends on it. */

@@ -1,0 +1,52 @@
+import { kubernetesReleases } from './api-server/releases.ts';
+import { kustomizeReleases } from './kustomize/releases.ts';
+import type { Boundary, OfferedRelease, ReleaseLine, ReleaseSetting } from './model/release.ts';
+import { SYSTEMS } from './systems/index.ts';
+import type { System } from './systems/system.ts';
+// Boundaries are declared beside the code that they affect, so all of that code has to be loaded.
+import './resolve.ts';
+
+/** A system as plain data, for pickers and docs. */
+export interface SystemInfo extends Pick<System, 'id' | 'title' | 'about' | 'evidence' | 'activation'> {
+  /** The setting that chooses its release, where releases are modelled. */
+  readonly setting?: ReleaseSetting;
+  /** What a missing setting means. */
+  readonly newest?: string;
+  /** Newest first. */
+  readonly offered: readonly OfferedRelease[];
+  /** Oldest first. */
+  readonly boundaries: readonly Boundary[];
+}
+
+const builtIn = (id: string, title: string, about: string, releases: ReleaseLine): Omit<System, 'involved'> => ({
+  id,
+  title,
+  about,
+  releases,
+  evidence: 'recorded',
+  activation: 'always',
+});
+
+/** Kubernetes, kustomize, and then each operator and webhook. The ids are those of a report's `systems`. */
+export function listSystems(): SystemInfo[] {
+  return [
+    builtIn('kubernetes', 'Kubernetes', 'The kubelet lays env over envFrom over Service links.', kubernetesReleases),
+    builtIn(
+      'kustomize',
+      'kustomize',
+      'Generators, patches and replacements edit the manifests first.',
+      kustomizeReleases,
+    ),
+    ...SYSTEMS,
+  ].map(({ id, title, about, evidence, activation, releases }) => ({
+    id,
+    title,
+    about,
+    evidence,
+    activation,
+    setting: releases?.setting,
+    newest: releases?.newest,
+    offered: releases?.offered ?? [],
+    boundaries: releases?.boundaries ?? [],
+  }));
+}

@@ -1,0 +1,47 @@
+import { listNode, mapNode } from '../model/build.ts';
+import { entriesAt, itemsAt } from '../model/node.ts';
+import type { Source } from '../model/origin.ts';
+import type { Dialect } from './dialect.ts';
+import type { Document } from './document.ts';
+import { countLines, readYaml } from './documents.ts';
+
+/** A shorter document is parsed whole within a frame or two. */
+const WORTH_CUTTING = 16 * 1024;
+
+/**
+ * Reads a document, and a long `List` one item at a time. `kubectl get -o yaml` prints a whole cluster as one List;
+ * in pieces it needs a fraction of the memory, and an edit re-reads one item.
+ */
+export function readItemByItem(source: Source, dialect: Dialect): Document {
+  const { text } = source;
+  const head = text.length > WORTH_CUTTING ? /^items: *\n(?=( *)- )/m.exec(text) : null;
+  if (!head) return readYaml(source, dialect);
+
+  let start = 0;
+  let { firstLine } = source;
+  const take = (end: number): Document => {
+    const piece = { ...source, text: text.slice(start, end), firstLine };
+    firstLine += countLines(piece.text);
+    start = end;
+    return readYaml(piece, dialect);
+  };
+  const fields = [take(head.index + head[0].length)];
+  const items: Document[] = [];
+  const boundary = new RegExp(`\\n(?=(${head[1]}- )|[^\\s#])`, 'g');
+  let found: RegExpExecArray | null;
+  do {
+    boundary.lastIndex = start;
+    found = boundary.exec(text);
+    items.push(take(found ? found.index + 1 : text.length));
+  } while (found?.[1]);
+  fields.push(take(text.length));
+
+  const pieces = [...fields, ...items];
+  const problem = pieces.find((piece) => piece.problem)?.problem;
+  // An alias may reach into another item.
+  if (problem?.kind === 'alias') return readYaml(source, dialect);
+  const entries = fields.flatMap(({ root }) => [...entriesAt(root)]);
+  const list = listNode(items.flatMap(({ root }) => itemsAt(root)));
+  const root = mapNode([...entries, ['items', list]], fields[0]?.root);
+  return { source, root, problem, repeats: pieces.flatMap((piece) => piece.repeats) };
+}
