@@ -1,0 +1,132 @@
+import { create } from 'zustand';
+import { applyFix } from '../../engine/findings/apply-fix.ts';
+import type { Fix } from '../../engine/model/finding.ts';
+import { type Origin, placeOf } from '../../engine/model/origin.ts';
+import type { Files, Scenario, Settings, View } from '../../engine/scenario.ts';
+import { sameFiles } from './files.ts';
+
+/** A change that was not typed, and so has no place in the editor's own history: a fix, a removal, a drop. */
+export interface Change {
+  readonly title: string;
+  readonly before: Scenario;
+  readonly after: Scenario;
+}
+
+export interface WorkbenchState {
+  readonly scenario: Scenario;
+  /** Counts the calls of `load`, so that what belongs to one scenario can be dropped with it. */
+  readonly loads: number;
+  /** Whether files or settings have changed since `load`. */
+  readonly edited: boolean;
+  /** Whether secret values are shown. */
+  readonly revealed: boolean;
+  /** What a real pod of the chosen container had for each unknown part, by its label. */
+  readonly filledUnknowns: ReadonlyMap<string, string>;
+  /** The text that the editor was last asked to select. Each request is a new object. */
+  readonly shownOrigin?: Origin;
+  /** Where the reader last put the editor's cursor. */
+  readonly cursor?: { readonly file: string; readonly line: number };
+  /** Oldest first. */
+  readonly changes: readonly Change[];
+
+  load(scenario: Scenario): void;
+  setFile(path: string, text: string): void;
+  /** Adds files, over any of the same path, and opens the first. */
+  addFiles(files: Files): void;
+  renameFile(from: string, to: string): void;
+  removeFile(path: string): void;
+  /** Merges into the settings. An undefined value takes a setting away. */
+  setSettings(settings: Settings): void;
+  /** Merges into the view. An undefined value takes a field away. */
+  setView(view: View): void;
+  setRevealed(revealed: boolean): void;
+  setFilledUnknowns(filled: ReadonlyMap<string, string>): void;
+  /** Opens a file and selects a range in it. Does nothing where no file is behind the thing. */
+  showOrigin(located: Partial<Origin>): void;
+  /** Replaces the scenario in a way that `undo` takes back. */
+  change(title: string, after: Scenario): void;
+  fix(fix: Fix): void;
+  undo(): void;
+}
+
+const NONE_FILLED: ReadonlyMap<string, string> = new Map();
+const MOST_CHANGES = 20;
+
+const merged = <T extends object>(base: T | undefined, patch: T): T =>
+  Object.fromEntries(Object.entries({ ...base, ...patch }).filter(([, value]) => value !== undefined)) as T;
+
+/** The latest change, unless later typing would be lost by taking it back. */
+export function undoable({ changes, scenario }: WorkbenchState): Change | undefined {
+  const last = changes.at(-1);
+  return last && sameFiles(last.after.files, scenario.files) ? last : undefined;
+}
+
+export const useWorkbench = create<WorkbenchState>((set, get) => {
+  const edit = (patch: Partial<Scenario>): void => set({ scenario: { ...get().scenario, ...patch }, edited: true });
+  return {
+    scenario: { files: {} },
+    loads: 0,
+    edited: false,
+    revealed: false,
+    filledUnknowns: NONE_FILLED,
+    changes: [],
+
+    load: (scenario) =>
+      set({
+        scenario,
+        loads: get().loads + 1,
+        edited: false,
+        revealed: false,
+        filledUnknowns: NONE_FILLED,
+        shownOrigin: undefined,
+        cursor: undefined,
+        changes: [],
+      }),
+    setFile: (path, text) => edit({ files: { ...get().scenario.files, [path]: text } }),
+    addFiles(added) {
+      const { files, view } = get().scenario;
+      edit({ files: { ...files, ...added }, view: merged(view, { file: Object.keys(added)[0] }) });
+    },
+    renameFile(from, to) {
+      const { files, view, settings } = get().scenario;
+      const renamed = (path: string): string => (path === from ? to : path);
+      const images = Object.entries(settings?.images ?? {}).map(([image, path]) => [image, renamed(path)]);
+      edit({
+        files: Object.fromEntries(Object.entries(files).map(([path, text]) => [renamed(path), text])),
+        view: merged(view, { file: to }),
+        ...(images.length > 0 ? { settings: { ...settings, images: Object.fromEntries(images) } } : {}),
+      });
+    },
+    removeFile(path) {
+      const { scenario, change } = get();
+      const files = Object.fromEntries(Object.entries(scenario.files).filter(([other]) => other !== path));
+      change(`Removed ${path}`, { ...scenario, files });
+    },
+    setSettings: (settings) => edit({ settings: merged(get().scenario.settings, settings) }),
+    setView: (view) => set({ scenario: { ...get().scenario, view: merged(get().scenario.view, view) } }),
+    setRevealed: (revealed) => set({ revealed }),
+    setFilledUnknowns: (filledUnknowns) => set({ filledUnknowns }),
+    showOrigin(located) {
+      const shownOrigin = placeOf(located);
+      const { scenario } = get();
+      if (!shownOrigin || !Object.hasOwn(scenario.files, shownOrigin.file)) return;
+      set({ shownOrigin, scenario: { ...scenario, view: { ...scenario.view, file: shownOrigin.file } } });
+    },
+    change(title, after) {
+      const { scenario: before, changes } = get();
+      set({ scenario: after, edited: true, changes: [...changes, { title, before, after }].slice(-MOST_CHANGES) });
+    },
+    fix(fix) {
+      const { scenario, change } = get();
+      change(`Fixed: ${fix.title}`, { ...scenario, files: applyFix(scenario.files, fix) });
+    },
+    undo() {
+      const last = undoable(get());
+      if (!last) return;
+      const { before, after } = last;
+      // Settings that the reader chose after a fix are no part of it.
+      const scenario = before.settings === after.settings ? { ...before, settings: get().scenario.settings } : before;
+      set({ scenario, edited: true, changes: get().changes.slice(0, -1) });
+    },
+  };
+});

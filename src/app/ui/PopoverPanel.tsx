@@ -1,0 +1,26 @@
+import { Popover } from 'radix-ui';
+import type { ReactElement, ReactNode, RefObject } from 'react';
+import { dismissal, type PanelProps } from './Popover.tsx';
+
+interface Props extends PanelProps {
+  readonly label: string;
+  readonly children: ReactNode;
+}
+
+export default function PopoverPanel({ label, trigger, onClose, children }: Props): ReactElement {
+  return (
+    <Popover.Root open onOpenChange={onClose}>
+      <Popover.Anchor virtualRef={trigger as RefObject<HTMLButtonElement>} />
+      <Popover.Portal>
+        <Popover.Content
+          {...dismissal(trigger)}
+          align="start"
+          aria-label={label}
+          className="floating flex max-h-(--radix-popper-available-height) max-w-[calc(100vw-1rem)] flex-col overflow-y-auto"
+        >
+          {children}
+        </Popover.Content>
+      </Popover.Portal>
+    </Popover.Root>
+  );
+}

@@ -1,0 +1,100 @@
+import type { Finding, Severity } from '../../engine/model/finding.ts';
+import type { Container, KustomizeSummary, Report, Row, UnsetRow } from '../../engine/report.ts';
+import type { Scenario, Settings, View } from '../../engine/scenario.ts';
+
+/** Long lists cross from the worker a few pages at a time. */
+export const PAGE_SIZE = 50;
+
+/** The part of a long list that is on screen, or near it. */
+export interface Slice<Item> {
+  readonly total: number;
+  /** The index of the first of `items`. */
+  readonly start: number;
+  readonly items: readonly Item[];
+}
+
+/** A page of a list, with the one before and the two after it. */
+export function sliceAround<Item>(all: readonly Item[], page: number): Slice<Item> {
+  const start = Math.max(0, Math.min(page, Math.floor(all.length / PAGE_SIZE)) - 1) * PAGE_SIZE;
+  return { total: all.length, start, items: all.slice(start, start + 4 * PAGE_SIZE) };
+}
+
+export interface TableQuery {
+  readonly filter: string;
+  readonly conflictsOnly: boolean;
+  /** Whether the harmless Service links are unfolded. */
+  readonly linksOpen: boolean;
+  readonly page: number;
+}
+
+/** One line of the table. `severity` is that of the worst finding about the variable. */
+export type TableLine =
+  | { readonly type: 'set'; readonly row: Row; readonly severity?: Severity }
+  | { readonly type: 'unset'; readonly row: UnsetRow; readonly severity?: Severity }
+  | { readonly type: 'links'; readonly count: number; readonly open: boolean };
+
+export interface Table {
+  readonly container: Omit<Container, 'env' | 'ownEnv' | 'unset'>;
+  readonly lines: Slice<TableLine>;
+  /** The index of the view's open row, where it is among the lines. */
+  readonly openIndex?: number;
+  /** Whether the filter is exactly the name of a variable that the container gets. */
+  readonly filterIsSet: boolean;
+  /** True where the container's document is half typed, and this is its last readable state. */
+  readonly stale: boolean;
+}
+
+export interface ContainerSummary
+  extends Pick<Container, 'id' | 'namespace' | 'kind' | 'workload' | 'variant' | 'container' | 'role' | 'status'> {
+  readonly conflicts: number;
+  /** Its errors and warnings. */
+  readonly problems: number;
+}
+
+export interface Overview {
+  readonly containers: readonly ContainerSummary[];
+  /** The id of the container whose table is shown: the view's, or else the one most worth a look. */
+  readonly chosen?: string;
+  readonly systems: readonly string[];
+  readonly kustomize?: Omit<KustomizeSummary, 'references' | 'files'> & { readonly references: number };
+  readonly findings: Readonly<Record<Severity, number>>;
+}
+
+/** What the inspector draws. */
+export interface Screen {
+  readonly overview: Overview;
+  readonly table?: Table;
+  /** The first findings about the chosen container, its open row, or no container at all. */
+  readonly findings: Slice<Finding>;
+}
+
+export interface Update {
+  /** Every path in order, with its text unless the worker has it already. Absent where no file changed. */
+  readonly files?: readonly (readonly [path: string, text?: string])[];
+  readonly settings?: Settings;
+  readonly view?: View;
+  readonly redacted?: boolean;
+  /** False where only the view or the query changed, so that the last report still holds. */
+  readonly resolve: boolean;
+  /** True where this is another scenario, and no edit of the last. */
+  readonly loaded: boolean;
+  readonly query: TableQuery;
+}
+
+/** A screen, less the container summaries where they are those of the last reply. */
+export interface Reply extends Omit<Screen, 'overview'> {
+  readonly overview: Omit<Overview, 'containers'> & Partial<Pick<Overview, 'containers'>>;
+}
+
+/** What a task runs against. A task is an export of `src/app/<area>/tasks.ts`: `(context, args) => result`. */
+export interface TaskContext {
+  readonly scenario: Scenario;
+  readonly report: Report;
+  /** The container whose table is shown. */
+  readonly container?: Container;
+}
+
+export interface EngineApi {
+  update(update: Update): Reply;
+  runTask(area: string, name: string, args: unknown): Promise<unknown>;
+}

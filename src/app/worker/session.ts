@@ -1,0 +1,141 @@
+import type { Container, Report } from '../../engine/report.ts';
+import { resolve } from '../../engine/resolve.ts';
+import type { Scenario } from '../../engine/scenario.ts';
+import { sizeOf, textOf } from '../state/files.ts';
+import {
+  type ContainerSummary,
+  type Reply,
+  sliceAround,
+  type Table,
+  type TaskContext,
+  type Update,
+} from './protocol.ts';
+import { findingsFor, nameOf, tableLines } from './table-lines.ts';
+
+/** An edit that changes the size by no more than this many characters counts as typing. */
+const TYPED = 120;
+const FINDINGS_ON_SCREEN = 20;
+
+function summarise({ containers, findings }: Report): ContainerSummary[] {
+  const problems = new Map<string, number>();
+  for (const finding of findings) {
+    if (finding.severity === 'info') continue;
+    for (const id of finding.containers ?? []) problems.set(id, (problems.get(id) ?? 0) + 1);
+  }
+  return containers.map(({ id, namespace, kind, workload, variant, container, role, status, counts }) => {
+    const names = { id, namespace, kind, workload, variant, container };
+    return { ...names, role, status, conflicts: counts.conflicts, problems: problems.get(id) ?? 0 };
+  });
+}
+
+const sameSummary = (a: ContainerSummary, b: ContainerSummary | undefined): boolean =>
+  a.id === b?.id &&
+  a.role === b.role &&
+  a.status === b.status &&
+  a.conflicts === b.conflicts &&
+  a.problems === b.problems;
+
+const mostTelling = (summaries: readonly ContainerSummary[]): ContainerSummary | undefined =>
+  summaries.find(({ status }) => status !== 'starts') ??
+  summaries.find(({ problems }) => problems > 0) ??
+  summaries.find(({ conflicts }) => conflicts > 0) ??
+  summaries.find(({ role }) => role === 'regular') ??
+  summaries[0];
+
+const fileErrors = (report: Report): number =>
+  findingsFor(report, undefined).filter(({ severity }) => severity === 'error').length;
+
+/** The worker's state: the scenario, its report, and what the page has been sent of it. */
+export class Session {
+  #scenario: Scenario = { files: {} };
+  #report: Report = { containers: [], findings: [], manifests: [], systems: [] };
+  #summaries: readonly ContainerSummary[] = [];
+  /** The container on screen, and the number of errors about files in the last report that had it. */
+  #shown?: { readonly container: Container; readonly fileErrors: number };
+
+  get context(): TaskContext {
+    return { scenario: this.#scenario, report: this.#report, container: this.#shown?.container };
+  }
+
+  update({ files: sent, settings, view, redacted, resolve: changed, loaded, query }: Update): Reply {
+    const before = this.#scenario;
+    const files = sent
+      ? Object.fromEntries(sent.map(([path, text]) => [path, text ?? textOf(before.files, path) ?? '']))
+      : before.files;
+    this.#scenario = { files, settings, view, redacted };
+    const containers = changed ? this.#resolve() : undefined;
+    if (loaded) this.#shown = undefined;
+    const typed = !changed || (sent !== undefined && Math.abs(sizeOf(files) - sizeOf(before.files)) <= TYPED);
+    const stale = this.#choose(view?.container, typed && view?.container === before.view?.container);
+
+    const { systems, kustomize, findings: all } = this.#report;
+    const container = this.#shown?.container;
+    const findings = findingsFor(this.#report, container?.id);
+    const counts = { error: 0, warning: 0, info: 0 };
+    for (const { severity } of all) counts[severity] += 1;
+    let table: Table | undefined;
+    if (container) {
+      const { env, ownEnv, unset, ...rest } = container;
+      const lines = tableLines(container, findings, query, view?.row);
+      const openIndex = view?.row === undefined ? -1 : lines.findIndex((line) => nameOf(line) === view.row);
+      table = {
+        container: rest,
+        lines: sliceAround(lines, query.page),
+        openIndex: openIndex < 0 ? undefined : openIndex,
+        filterIsSet: env.some(({ name }) => name === query.filter.trim()),
+        stale,
+      };
+    }
+    const items = findings.filter(
+      ({ variable }, at) => at < FINDINGS_ON_SCREEN || (variable && variable === view?.row),
+    );
+    return {
+      overview: {
+        containers,
+        chosen: container?.id,
+        systems,
+        kustomize: kustomize && {
+          roots: kustomize.roots,
+          folders: kustomize.folders,
+          root: kustomize.root,
+          failed: kustomize.failed,
+          missing: kustomize.missing,
+          bareKeys: kustomize.bareKeys,
+          references: kustomize.references.length,
+        },
+        findings: counts,
+      },
+      table,
+      findings: { total: findings.length, start: 0, items },
+    };
+  }
+
+  /** Returns the container summaries, unless they are as they were. */
+  #resolve(): readonly ContainerSummary[] | undefined {
+    const before = this.#summaries;
+    this.#report = resolve(this.#scenario);
+    this.#summaries = summarise(this.#report);
+    const same =
+      before.length === this.#summaries.length && before.every((a, at) => sameSummary(a, this.#summaries[at]));
+    return same ? undefined : this.#summaries;
+  }
+
+  /** Chooses the container to show. Returns true where typing broke its document, so that its last table is kept. */
+  #choose(wanted: string | undefined, typed: boolean): boolean {
+    const byId = (id: string | undefined): Container | undefined =>
+      this.#report.containers.find((each) => each.id === id);
+    const errors = fileErrors(this.#report);
+    const kept = byId(wanted) ?? byId(this.#shown?.container.id);
+    if (!kept && typed && this.#shown && errors > this.#shown.fileErrors) return true;
+    const renamed = typed ? this.#renamed() : undefined;
+    const container = kept ?? renamed ?? byId(mostTelling(this.#summaries)?.id);
+    this.#shown = container && { container, fileErrors: errors };
+    return false;
+  }
+
+  /** The container that stands where the one on screen did, as when its name is being typed. */
+  #renamed(): Container | undefined {
+    const last = this.#shown?.container;
+    return last && this.#report.containers.find(({ file, line }) => file === last.file && line === last.line);
+  }
+}
