@@ -1,0 +1,16 @@
+import { looksSecret } from '../../engine/model/secrecy.ts';
+
+/** Fields that say which Secret to use, or how. Replacing those would change the winners. */
+const POINTS_AT_A_SECRET =
+  /(?:environment|existing|pull|tls|from)secrets?$|secretname|secretmount|secretkeyref|secretref|secretgenerator|providerclass|passwordkey$|passwordencryption|passwordrotation|^secrets$/;
+
+/** Whether the value under a key, flag or variable of this name is to be redacted. */
+export function holdsSecret(name: string): boolean {
+  if (name.length > 253) return false;
+  if (/^(?:authorization|pwd)$/i.test(name)) return name !== 'PWD';
+  const bare = name.replace(/^-+/, '');
+  return looksSecret(bare) && !POINTS_AT_A_SECRET.test(bare.replace(/[-_.]/g, '').toLowerCase());
+}
+
+/** A switch such as `automountServiceAccountToken: false` has a secret-looking name and nothing to hide. */
+export const isSwitch = (value: string): boolean => /^["']?(?:true|false)["']?$/i.test(value.trim());
