@@ -36,8 +36,10 @@ export type TableLine =
 export interface Table {
   readonly container: Omit<Container, 'env' | 'ownEnv' | 'unset'>;
   readonly lines: Slice<TableLine>;
-  /** The index of the view's open row, where it is among the lines. */
-  readonly openIndex?: number;
+  /** The view's open row, where it is among the lines. */
+  readonly open?: { readonly name?: string; readonly index: number };
+  /** The length of the longest name among the lines, so that the column keeps its width while they scroll. */
+  readonly longestName: number;
   /** Whether the filter is exactly the name of a variable that the container gets. */
   readonly filterIsSet: boolean;
   /** True where the container's document is half typed, and this is its last readable state. */
@@ -64,7 +66,7 @@ export interface Overview {
 export interface Screen {
   readonly overview: Overview;
   readonly table?: Table;
-  /** The first findings about the chosen container, its open row, or no container at all. */
+  /** The first findings about the chosen container, or about no container at all. */
   readonly findings: Slice<Finding>;
 }
 

@@ -14,7 +14,7 @@ import { findingsFor, nameOf, tableLines } from './table-lines.ts';
 
 /** An edit that changes the size by no more than this many characters counts as typing. */
 const TYPED = 120;
-const FINDINGS_ON_SCREEN = 20;
+const FINDINGS_ON_SCREEN = 3;
 
 function summarise({ containers, findings }: Report): ContainerSummary[] {
   const problems = new Map<string, number>();
@@ -81,14 +81,12 @@ export class Session {
       table = {
         container: rest,
         lines: sliceAround(lines, query.page),
-        openIndex: openIndex < 0 ? undefined : openIndex,
+        open: openIndex < 0 ? undefined : { name: view?.row, index: openIndex },
+        longestName: lines.reduce((most, line) => Math.max(most, nameOf(line)?.length ?? 0), 0),
         filterIsSet: env.some(({ name }) => name === query.filter.trim()),
         stale,
       };
     }
-    const items = findings.filter(
-      ({ variable }, at) => at < FINDINGS_ON_SCREEN || (variable && variable === view?.row),
-    );
     return {
       overview: {
         containers,
@@ -106,7 +104,7 @@ export class Session {
         findings: counts,
       },
       table,
-      findings: { total: findings.length, start: 0, items },
+      findings: { total: findings.length, start: 0, items: findings.slice(0, FINDINGS_ON_SCREEN) },
     };
   }
 

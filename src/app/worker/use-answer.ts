@@ -15,7 +15,6 @@ export function useAnswer<Result>(ask: () => Promise<Result> | undefined, inputs
   const revision = useEngine((state) => state.revision);
   const [answer, setAnswer] = useState<Answer<Result>>({});
   const queue = useRef(Promise.resolve());
-  // biome-ignore lint/correctness/useExhaustiveDependencies: the caller lists what `ask` reads.
   useEffect(() => {
     let current = true;
     queue.current = queue.current.then(async () => {

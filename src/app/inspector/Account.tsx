@@ -1,0 +1,70 @@
+import { Check, Minus, X } from 'lucide-react';
+import type { ReactElement } from 'react';
+import { counted, listed } from '../../engine/model/prose.ts';
+import type { Candidate } from '../../engine/report.ts';
+import { PlaceLink } from '../ui/PlaceLink.tsx';
+import { ValueText } from '../ui/ValueText.tsx';
+import { Steps } from './Steps.tsx';
+
+const MOST_CANDIDATES = 100;
+
+function Entry({ candidate }: { candidate: Candidate }): ReactElement {
+  const { fate, source, value, secret, reason, via, cause, written, steps, file, line } = candidate;
+  const wins = fate === 'wins';
+  const Mark = wins ? Check : fate === 'shadowed' ? X : Minus;
+  return (
+    <li className="group/entry relative flex gap-2.5 pb-3 last:pb-0">
+      <span className="absolute top-5 bottom-0 left-[9.5px] border-l border-line-strong group-last/entry:hidden" />
+      <span
+        className={`grid size-5 shrink-0 place-items-center rounded-full ${wins ? 'bg-win text-surface' : 'border border-line-strong text-muted'}`}
+      >
+        <Mark aria-hidden size={12} strokeWidth={3} />
+      </span>
+      <div className="min-w-0 flex-1 wrap-anywhere">
+        <p className="flex flex-wrap items-baseline gap-x-2">
+          <span className={`font-semibold first-letter:uppercase ${wins ? 'text-win' : 'text-muted'}`}>{fate}</span>
+          <span className="font-medium">{source}</span>
+          {fate !== 'skipped' && (
+            <ValueText value={value} secret={secret} most={5000} className={wins ? '' : 'text-muted line-through'} />
+          )}
+          <PlaceLink at={candidate} />
+          {(via?.file !== file || via?.line !== line) && <PlaceLink lead="via" at={via} />}
+          <PlaceLink lead="because of" at={cause} />
+        </p>
+        <p className="text-muted">{reason}</p>
+        {written !== undefined && steps && steps.length > 0 && (
+          <Steps written={written} steps={steps} secret={secret} />
+        )}
+      </div>
+    </li>
+  );
+}
+
+interface Props {
+  readonly name: string;
+  /** Strongest first. */
+  readonly candidates: readonly Candidate[];
+  readonly mayBeOverriddenBy?: readonly string[];
+}
+
+/** Why a variable has its value, or has none: each candidate and its fate. */
+export function Account({ name, candidates, mayBeOverriddenBy = [] }: Props): ReactElement {
+  return (
+    <>
+      {mayBeOverriddenBy.length > 0 && (
+        <p className="mb-2 text-unknown">
+          The keys of {listed(mayBeOverriddenBy)} are not known. One that gives this name would win.
+        </p>
+      )}
+      <ol aria-label={`Candidates for ${name}`}>
+        {candidates.slice(0, MOST_CANDIDATES).map((candidate, index) => (
+          // biome-ignore lint/suspicious/noArrayIndexKey: a candidate is known by its rank.
+          <Entry key={index} candidate={candidate} />
+        ))}
+      </ol>
+      {candidates.length > MOST_CANDIDATES && (
+        <p className="mt-2 text-muted">… and {counted(candidates.length - MOST_CANDIDATES, 'weaker candidate')}.</p>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,21 @@
+import type { ReactElement } from 'react';
+import type { ContainerSummary } from '../worker/protocol.ts';
+
+type Named = Pick<ContainerSummary, 'namespace' | 'kind' | 'workload' | 'variant' | 'container' | 'role'>;
+
+/** Where there is no room, the namespace and the kind give way first. */
+export function ContainerName({ container: named }: { container: Named }): ReactElement {
+  const { namespace, kind, workload, variant, container, role } = named;
+  return (
+    <span className="flex min-w-0 gap-1 whitespace-nowrap">
+      <span className="shrink-[1000] truncate font-normal text-muted">
+        {namespace} / {kind}{' '}
+      </span>
+      <span className="truncate font-semibold">
+        {workload}
+        {variant && ` (${variant})`} <span className="font-normal text-muted">/</span> {container}
+        {role !== 'regular' && <span className="font-normal text-muted"> {role}</span>}
+      </span>
+    </span>
+  );
+}

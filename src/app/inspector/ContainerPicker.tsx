@@ -1,0 +1,29 @@
+import { ChevronsUpDown } from 'lucide-react';
+import { lazy, type ReactElement } from 'react';
+import { Popover } from '../ui/Popover.tsx';
+import type { ContainerSummary, Table } from '../worker/protocol.ts';
+import { ContainerName } from './ContainerName.tsx';
+
+const ContainerList = lazy(() => import('./ContainerList.tsx'));
+
+interface Props {
+  readonly containers: readonly ContainerSummary[];
+  readonly chosen: Table['container'];
+}
+
+export function ContainerPicker({ containers, chosen }: Props): ReactElement {
+  return (
+    <Popover
+      label="Containers"
+      className="min-w-0 shrink!"
+      panel={(close) => <ContainerList containers={containers} chosen={chosen.id} onChosen={close} />}
+    >
+      <span className="sr-only">Container: </span>
+      <ContainerName container={chosen} />
+      {containers.length > 1 && (
+        <span className="chip bg-hover py-0 text-muted">1 of {containers.length.toLocaleString('en-US')}</span>
+      )}
+      <ChevronsUpDown aria-hidden size={14} className="shrink-0 text-muted" />
+    </Popover>
+  );
+}

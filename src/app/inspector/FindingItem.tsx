@@ -1,0 +1,79 @@
+import { Wrench } from 'lucide-react';
+import type { ReactElement } from 'react';
+import type { Finding, Fix } from '../../engine/model/finding.ts';
+import { counted } from '../../engine/model/prose.ts';
+import { sameFiles } from '../state/files.ts';
+import { useTableQuery, WHOLE_TABLE } from '../state/table-query.ts';
+import { useWorkbench } from '../state/workbench.ts';
+import { Button } from '../ui/Button.tsx';
+import { PlaceLink } from '../ui/PlaceLink.tsx';
+import { SeverityIcon } from '../ui/SeverityIcon.tsx';
+import { useEngine } from '../worker/client.ts';
+
+const GROUNDS = { error: 'bg-danger-soft', warning: 'bg-warn-soft', info: 'bg-sunken' } as const;
+
+interface Props {
+  readonly finding: Finding;
+  /** Called once the finding's container and row are chosen. Without it the way there is not offered. */
+  readonly onWhy?: () => void;
+}
+
+export function FindingItem({ finding, onWhy }: Props): ReactElement {
+  const { severity, summary, remedy, realError, rule, variable, containers = [], fixes = [] } = finding;
+  const chosen = useEngine((state) => state.screen?.overview.chosen);
+  const container = chosen !== undefined && containers.includes(chosen) ? chosen : containers[0];
+
+  function handleWhy(): void {
+    useTableQuery.setState({ ...WHOLE_TABLE, page: useTableQuery.getState().page });
+    useWorkbench.getState().setView({ container, row: variable });
+    onWhy?.();
+  }
+
+  function handleFix(fix: Fix): void {
+    const workbench = useWorkbench.getState();
+    // A fix's ranges belong to the text that was resolved, and would garble any newer text.
+    if (!sameFiles(useEngine.getState().resolved?.files ?? {}, workbench.scenario.files)) return;
+    workbench.fix(fix);
+  }
+
+  return (
+    <div className={`flex gap-2 border-b px-3 py-2 ${GROUNDS[severity]}`}>
+      <SeverityIcon severity={severity} className="mt-0.75" />
+      <div className="min-w-0 flex-1 wrap-anywhere">
+        <p>
+          <span className="font-medium">{summary}</span> <span className="text-muted">{remedy}</span>
+        </p>
+        {realError && (
+          <p className="mt-1 border-l-2 border-line-strong pl-2 font-mono text-xs whitespace-pre-wrap text-muted">
+            {realError}
+          </p>
+        )}
+        <div className="mt-1 flex flex-wrap items-center gap-x-2.5 gap-y-1">
+          {fixes.map((fix) => (
+            <Button
+              key={fix.title}
+              small
+              icon={Wrench}
+              className="h-auto! min-h-6 shrink! text-left whitespace-normal!"
+              onClick={() => handleFix(fix)}
+            >
+              <span className="sr-only">Fix: </span>
+              {fix.title}
+            </Button>
+          ))}
+          {onWhy && container !== undefined && (variable !== undefined || container !== chosen) && (
+            <Button small onClick={handleWhy}>
+              {variable === undefined ? 'Show container' : 'Why?'}
+            </Button>
+          )}
+          <PlaceLink at={finding} />
+          <span className="text-xs text-muted">
+            {rule}
+            {container !== chosen && container !== undefined && ` · ${container}`}
+            {containers.length > 1 && ` · ${counted(containers.length, 'container')}`}
+          </span>
+        </div>
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,123 @@
+import { type KeyboardEvent, lazy, type ReactElement, Suspense, useId, useState } from 'react';
+import { listed } from '../../engine/model/prose.ts';
+import { useWorkbench } from '../state/workbench.ts';
+import { useEngine } from '../worker/client.ts';
+import type { Screen } from '../worker/protocol.ts';
+import { ContainerPicker } from './ContainerPicker.tsx';
+import { EngineStatus } from './EngineStatus.tsx';
+import { StatusChip } from './StatusChip.tsx';
+import { TablePanel } from './TablePanel.tsx';
+
+const ListPanel = lazy(() => import('./ListPanel.tsx'));
+const KustomizeBar = lazy(() => import('../environment/KustomizeBar.tsx'));
+
+type TabId = 'variables' | 'findings' | 'references' | 'manifests';
+
+interface Tab {
+  readonly id: TabId;
+  readonly title: string;
+  readonly count?: number;
+  readonly colours?: string;
+}
+
+function tabsOf({ overview: { findings, kustomize }, table }: Screen): Tab[] {
+  const { error, warning, info } = findings;
+  const colours = error > 0 ? 'bg-danger-soft text-danger' : warning > 0 ? 'bg-warn-soft text-warn' : undefined;
+  const tabs: Tab[] = [
+    { id: 'variables', title: 'Variables', count: table?.container.counts.variables },
+    { id: 'findings', title: 'Findings', count: error + warning + info, colours },
+  ];
+  if (kustomize?.references) tabs.push({ id: 'references', title: '$(NAME)', count: kustomize.references });
+  if (kustomize) tabs.push({ id: 'manifests', title: 'Built manifests' });
+  return tabs;
+}
+
+function handleTabKey({ key, currentTarget: tab }: KeyboardEvent): void {
+  const siblings = tab.parentElement;
+  let next: Element | null | undefined;
+  if (key === 'ArrowRight') next = tab.nextElementSibling ?? siblings?.firstElementChild;
+  if (key === 'ArrowLeft') next = tab.previousElementSibling ?? siblings?.lastElementChild;
+  if (!(next instanceof HTMLElement)) return;
+  next.focus();
+  next.click();
+}
+
+function Results({ screen, compact }: { screen: Screen; compact: boolean }): ReactElement {
+  const { overview, table } = screen;
+  const panel = useId();
+  const [wanted, setWanted] = useState<TabId>('variables');
+  const tabs = tabsOf(screen);
+  const tab = tabs.some(({ id }) => id === wanted) ? wanted : 'variables';
+  const missing = overview.kustomize?.missing ?? [];
+  return (
+    <>
+      {overview.kustomize && (
+        <Suspense fallback={<div className="h-10 shrink-0 border-b bg-sunken" />}>
+          <KustomizeBar kustomize={overview.kustomize} />
+        </Suspense>
+      )}
+      <div className="flex flex-wrap items-center gap-x-2 border-b px-3">
+        {table && (
+          <div className="flex h-11 max-w-full min-w-0 flex-auto items-center gap-2">
+            <ContainerPicker containers={overview.containers} chosen={table.container} />
+            {!table.stale && <StatusChip status={table.container.status} />}
+            {missing.length > 0 && (
+              <span title={`Built without ${listed(missing)}`} className="chip bg-unknown-soft text-unknown">
+                partial
+              </span>
+            )}
+          </div>
+        )}
+        <div role="tablist" aria-label="Results" className="flex gap-3 overflow-x-auto">
+          {tabs.map(({ id, title, count, colours = 'bg-hover text-muted' }) => (
+            <button
+              key={id}
+              type="button"
+              role="tab"
+              aria-selected={id === tab}
+              aria-controls={panel}
+              tabIndex={id === tab ? 0 : -1}
+              className="flex h-11 items-center gap-1.5 border-y-2 border-transparent font-medium whitespace-nowrap text-muted hover:text-ink aria-selected:border-b-accent aria-selected:text-ink @max-xl:h-9"
+              onClick={() => setWanted(id)}
+              onKeyDown={handleTabKey}
+            >
+              {title}{' '}
+              {count !== undefined && (
+                <span className={`chip px-1.5 py-0 ${colours}`}>{count.toLocaleString('en-US')}</span>
+              )}
+            </button>
+          ))}
+        </div>
+      </div>
+      <div
+        id={panel}
+        role="tabpanel"
+        aria-label={tabs.find(({ id }) => id === tab)?.title}
+        className={`flex min-h-0 flex-auto flex-col ${compact ? 'max-h-[60rem]' : ''}`}
+      >
+        {tab === 'variables' ? (
+          <TablePanel screen={screen} onShowFindings={() => setWanted('findings')} />
+        ) : (
+          <Suspense>
+            <ListPanel tab={tab} onShowTable={() => setWanted('variables')} />
+          </Suspense>
+        )}
+      </div>
+    </>
+  );
+}
+
+/** The report. It fills its parent or, where `compact`, takes its natural height and leaves out the real-pod check. */
+export function Inspector({ compact = false }: { compact?: boolean }): ReactElement {
+  const screen = useEngine((state) => state.screen);
+  const loads = useWorkbench((state) => state.loads);
+  return (
+    <section
+      aria-label="Inspector"
+      className={`@container relative flex w-full min-w-0 flex-col bg-surface ${compact ? 'min-h-16' : 'h-full'}`}
+    >
+      <EngineStatus />
+      {screen && <Results key={loads} screen={screen} compact={compact} />}
+    </section>
+  );
+}

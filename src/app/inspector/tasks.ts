@@ -1,0 +1,80 @@
+import type { Finding } from '../../engine/model/finding.ts';
+import type { Origin } from '../../engine/model/origin.ts';
+import type { Candidate, Container, JsonObject, VarReference } from '../../engine/report.ts';
+import { type Slice, sliceAround, type TableQuery, type TaskContext } from '../worker/protocol.ts';
+import { candidatesOf, findingsFor, nameOf, tableLines } from '../worker/table-lines.ts';
+import { manifestTitle, manifestWriter } from './manifest-text.ts';
+
+export interface ListQuery {
+  readonly search: string;
+  readonly page: number;
+}
+
+function searched<Item>(
+  all: readonly Item[],
+  { search, page }: ListQuery,
+  textOf: (item: Item) => string,
+): Slice<Item> {
+  const words = search.toLowerCase().split(' ').filter(Boolean);
+  const matches = (item: Item): boolean => words.every((word) => textOf(item).toLowerCase().includes(word));
+  return sliceAround(all.filter(matches), page);
+}
+
+export const findings = ({ report }: TaskContext, query: ListQuery): Slice<Finding> =>
+  searched(
+    report.findings,
+    query,
+    ({ severity, rule, message, file = '' }) => `${severity} ${rule} ${message} ${file}`,
+  );
+
+/** Those left literal come first. */
+export function references({ report }: TaskContext, query: ListQuery): Slice<VarReference> {
+  const all = (report.kustomize?.references ?? []).toSorted(
+    (a, b) => Number(b.fate === 'literal') - Number(a.fate === 'literal'),
+  );
+  return searched(all, query, ({ name, object, field, fate }) => `$(${name}) ${object} ${field} ${fate}`);
+}
+
+export function manifests(
+  { report }: TaskContext,
+  query: ListQuery & { revealed: boolean },
+): Slice<{ title: string; yaml: string }> {
+  const slice = searched(report.manifests, query, manifestTitle);
+  const write = manifestWriter(report.manifests, query.revealed);
+  return {
+    ...slice,
+    items: slice.items.map((manifest: JsonObject) => ({ title: manifestTitle(manifest), yaml: write(manifest) })),
+  };
+}
+
+export const allManifests = ({ report }: TaskContext, revealed: boolean): string =>
+  report.manifests.map(manifestWriter(report.manifests, revealed)).join('---\n');
+
+export interface CursorRows {
+  readonly names: readonly string[];
+  /** Where the first of them is in the table. */
+  readonly index?: number;
+  /** The only container that has a variable there, where the chosen one has none. */
+  readonly elsewhere?: string;
+}
+
+export function rowsAt(
+  { scenario, report, container }: TaskContext,
+  { file, line, query }: { file: string; line: number; query: TableQuery },
+): CursorRows {
+  if (!container) return { names: [] };
+  const covers = (at: Partial<Origin> | undefined): boolean =>
+    at?.file === file && (at.line ?? 0) <= line && line <= (at.endLine ?? 0);
+  const isHere = (candidate: Candidate): boolean =>
+    covers(candidate) || covers(candidate.via) || covers(candidate.cause);
+  const lines = tableLines(container, findingsFor(report, container.id), query, scenario.view?.row);
+  const hits = lines.filter((each) => candidatesOf(each).some(isHere));
+  if (hits[0]) return { names: hits.flatMap((hit) => nameOf(hit) ?? []), index: lines.indexOf(hits[0]) };
+
+  const definesHere = ({ ownEnv }: Container): boolean =>
+    ownEnv.some(({ winner, shadowed }) =>
+      [winner, ...shadowed].some((each) => covers(each.via) || (!each.holder && covers(each))),
+    );
+  const [only, another] = report.containers.filter(definesHere);
+  return { names: [], elsewhere: another || only?.id === container.id ? undefined : only?.id };
+}

@@ -1,0 +1,27 @@
+import type { ReactElement } from 'react';
+import { type Origin, placeText } from '../../engine/model/origin.ts';
+import { useWorkbench } from '../state/workbench.ts';
+
+interface Props {
+  readonly at: Partial<Origin> | undefined;
+  /** Words in front of the place: `via`. */
+  readonly lead?: string;
+}
+
+/** `file:line`, which selects that text in the editor. Draws nothing where no file is behind the thing. */
+export function PlaceLink({ at, lead }: Props): ReactElement | null {
+  if (at?.file === undefined) return null;
+  return (
+    <span className="text-xs text-muted">
+      {lead && `${lead} `}
+      <button
+        type="button"
+        className="link text-left font-mono wrap-anywhere"
+        onClick={() => useWorkbench.getState().showOrigin(at)}
+      >
+        {placeText(at)}
+      </button>
+      {at.helmSource && <span className="wrap-anywhere"> from {at.helmSource}</span>}
+    </span>
+  );
+}
