@@ -1,0 +1,63 @@
+import type { Files } from '../scenario.ts';
+import { type BaseEnv, type Built, evaluateDockerfile } from './dockerfile/evaluate.ts';
+import { type ImageConfig, looksLikeImageConfig, readImageConfigs } from './image-config.ts';
+import { isDockerfileName } from './names.ts';
+import type { ImageFault } from './variable.ts';
+
+/** Enough to get past a licence header. */
+const SNIFFED_CHARACTERS = 4096;
+
+/** True for a Dockerfile that was pasted into a file of another name. */
+function beginsLikeDockerfile(text: string): boolean {
+  const head = text.slice(0, SNIFFED_CHARACTERS);
+  if (!head.includes('FROM ')) return false;
+  const first = head.split('\n').find((line) => !/^\s*(?:#|ARG\s|$)/.test(line)) ?? '';
+  return /^FROM +(?:--\S+ +)?[\w$][^\s=]*(?: +(?:AS|as) +\S+)?$/.test(first.trim());
+}
+
+/** True for a Dockerfile, and for an image's config JSON from `docker inspect` or `crane config`. */
+export const isImageFile = (path: string, text: string): boolean =>
+  isDockerfileName(path) || looksLikeImageConfig(text) || beginsLikeDockerfile(text);
+
+/** A Dockerfile or a config JSON. It stays the same object while its text does, and so do the lists that it gives. */
+export class ImageFile {
+  readonly path: string;
+  readonly text: string;
+  readonly isDockerfile: boolean;
+  /** Empty for a Dockerfile. */
+  readonly configs: readonly ImageConfig[];
+  readonly #fault: ImageFault | undefined;
+  #last?: { readonly built: Built; readonly bases: ReadonlyMap<string, ReturnType<BaseEnv>> };
+
+  constructor(path: string, text: string) {
+    this.path = path;
+    this.text = text;
+    this.isDockerfile = !looksLikeImageConfig(text);
+    const read = this.isDockerfile ? undefined : readImageConfigs(path, text);
+    this.configs = read?.configs ?? [];
+    this.#fault = read?.fault;
+  }
+
+  /** The variables of the image that it describes, or of the first where it has several. */
+  build(baseEnv: BaseEnv): Built {
+    if (!this.isDockerfile) return { env: this.configs[0]?.env ?? [], fault: this.#fault };
+    if (this.#last && [...this.#last.bases].every(([image, env]) => baseEnv(image) === env)) return this.#last.built;
+    const bases = new Map<string, ReturnType<BaseEnv>>();
+    const built = evaluateDockerfile(this.path, this.text, (image) => bases.set(image, baseEnv(image)).get(image));
+    this.#last = { built, bases };
+    return built;
+  }
+}
+
+let lastRead = new Map<string, ImageFile>();
+
+export function imageFilesOf(files: Files): ReadonlyMap<string, ImageFile> {
+  const read = new Map<string, ImageFile>();
+  for (const [path, text] of Object.entries(files)) {
+    const known = lastRead.get(path);
+    if (known?.text === text) read.set(path, known);
+    else if (isImageFile(path, text)) read.set(path, new ImageFile(path, text));
+  }
+  lastRead = read;
+  return read;
+}
