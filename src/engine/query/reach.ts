@@ -1,0 +1,181 @@
+import { type Datum, dataOf, formerDataOf } from '../kubelet/data.ts';
+import type { ApiObject } from '../model/cluster.ts';
+import { entryOriginOf, type Origin, originOf, placeOf, placeText } from '../model/origin.ts';
+import { counted } from '../model/prose.ts';
+import type { Candidate, Container, ExpansionStep, Report } from '../report.ts';
+import { objectsOf } from '../resolve.ts';
+import { labelOf } from './label.ts';
+
+/** One key of a ConfigMap or Secret. */
+export interface DataKey {
+  readonly kind: 'ConfigMap' | 'Secret';
+  readonly namespace: string;
+  readonly name: string;
+  readonly key: string;
+}
+
+/** What becomes of a key in one container. */
+export interface KeyUse {
+  /** The container's id, and its names in words. */
+  readonly container: string;
+  readonly label: string;
+  /** Absent where it ends up in `command` or `args`. */
+  readonly variable?: string;
+  readonly fate: Candidate['fate'];
+  readonly reason: string;
+  /** The entry that brings it in, or the text that refers to it. */
+  readonly via?: Origin;
+  readonly beatenBy?: Partial<Origin> & { readonly source: string };
+}
+
+/** Its origin is the key's value. No text in it quotes a value. */
+export interface Reach extends Partial<Origin> {
+  readonly key: DataKey;
+  readonly summary: string;
+  /** Losses first. */
+  readonly uses: readonly KeyUse[];
+}
+
+type DataObject = ApiObject & Pick<DataKey, 'kind'>;
+
+export const dataObjectsOf = (report: Report): DataObject[] =>
+  objectsOf(report).filter(
+    (each): each is DataObject => !each.group && (each.kind === 'ConfigMap' || each.kind === 'Secret'),
+  );
+
+const keyIn = ({ kind, namespace, name }: DataObject, key: string): DataKey => ({ kind, namespace, name, key });
+
+const isSamePlace = (a: Partial<Origin> | undefined, b: Partial<Origin> | undefined): boolean =>
+  a?.file !== undefined && a.file === b?.file && a.line === b.line && a.column === b.column;
+
+/** Whether a candidate's value is that of a key. */
+export const isFrom = ({ holder }: Candidate, { kind, namespace, name, key }: DataKey): boolean =>
+  holder?.key === key && holder.name === name && holder.kind === kind && holder.namespace === namespace;
+
+function usesIn(container: Container, isWanted: (candidate: Candidate) => boolean): KeyUse[] {
+  const uses = new Map<string, KeyUse>();
+  const offered = new Map<string, Candidate>();
+  const names = (): Pick<KeyUse, 'container' | 'label'> => ({ container: container.id, label: labelOf(container) });
+  const add = (variable: string, candidate: Candidate, winner?: Candidate): void => {
+    // A key's earlier values are candidates too. They come after the one that stands for it.
+    const id = `${variable} ${placeText(candidate.via)}`;
+    if (uses.has(id)) return;
+    const { fate, reason, via } = candidate;
+    const beatenBy = winner && winner !== candidate ? { ...placeOf(winner), source: winner.source } : undefined;
+    uses.set(id, { ...names(), variable, fate, reason, via, beatenBy });
+    if (!offered.has(variable)) offered.set(variable, candidate);
+  };
+  for (const { name, winner, shadowed } of container.ownEnv) {
+    if (isWanted(winner)) add(name, winner);
+    for (const candidate of shadowed) if (isWanted(candidate)) add(name, candidate, winner);
+  }
+  for (const { name, candidates } of container.unset) {
+    for (const candidate of candidates) if (isWanted(candidate)) add(name, candidate);
+  }
+  if (uses.size === 0) return [];
+
+  const readsIt = ({ name = '', outcome, from }: ExpansionStep): boolean =>
+    outcome === 'expanded' && isSamePlace(from, offered.get(name));
+  const readers = [
+    ...container.ownEnv.map(({ name, winner }) => ({ variable: name, title: name, text: winner })),
+    ...container.words.map((word) => ({ variable: undefined, title: `An item of ${word.field}`, text: word })),
+  ];
+  const references = readers.flatMap(({ variable, title, text }): KeyUse[] => {
+    const step = text.steps?.find(readsIt);
+    if (!step) return [];
+    return [
+      { ...names(), variable, fate: 'wins', reason: `${title} reads it through ${step.text}.`, via: placeOf(text) },
+    ];
+  });
+  return [...uses.values(), ...references];
+}
+
+function summaryOf(uses: readonly KeyUse[]): string | undefined {
+  const containersWhere = (wins: boolean): number =>
+    new Set(uses.filter(({ fate }) => (fate === 'wins') === wins).map(({ container }) => container)).size;
+  const [won, lost] = [containersWhere(true), containersWhere(false)];
+  if (won + lost === 0) return undefined;
+  if (won === 0)
+    return `It reaches no container: it loses in ${lost === 1 ? 'the one' : `all ${lost}`} that would get it.`;
+  return `It reaches ${counted(won, 'container')}${lost > 0 ? ` and loses in ${lost}` : ''}.`;
+}
+
+function reachOf(
+  report: Report,
+  key: DataKey,
+  origin: Origin | undefined,
+  isWanted: (candidate: Candidate) => boolean,
+  otherwise: string,
+): Reach {
+  const uses = report.containers
+    .flatMap((container) => usesIn(container, isWanted))
+    .sort((a, b) => Number(a.fate === 'wins') - Number(b.fate === 'wins'));
+  const refusal =
+    uses.length > 0 ? dataObjectsOf(report).find((object) => isObjectOf(object, key))?.refusal : undefined;
+  const caveat = refusal ? ` That is once the error at ${placeText(refusal)} is mended.` : '';
+  return { ...origin, key, summary: (summaryOf(uses) ?? otherwise) + caveat, uses };
+}
+
+const isObjectOf = (object: ApiObject, { kind, namespace, name }: DataKey): boolean =>
+  object.name === name && object.kind === kind && object.namespace === namespace;
+
+const unreferenced = ({ kind, namespace, name }: DataKey): string =>
+  `It reaches no container: none in namespace ${namespace} has ${kind} ${name} in envFrom, or this key in env.`;
+
+/** Which containers a key reaches, and where it loses. */
+export function reach(report: Report, key: DataKey): Reach {
+  const object = dataObjectsOf(report).findLast((each) => isObjectOf(each, key));
+  const datum = object && (dataOf(object).get(key.key) ?? formerDataOf(object).get(key.key)?.[0]);
+  const absence = object
+    ? `${key.kind} ${key.name} has no such key.`
+    : `${key.kind} ${key.name} is not among the files.`;
+  return reachOf(report, key, originOf(datum?.node), (each) => isFrom(each, key), datum ? unreferenced(key) : absence);
+}
+
+/** Every ConfigMap and Secret key of this name. */
+export function keysNamed(report: Report, key: string): DataKey[] {
+  return dataObjectsOf(report).flatMap((object) =>
+    dataOf(object).has(key) || formerDataOf(object).has(key) ? [keyIn(object, key)] : [],
+  );
+}
+
+function covers({ node }: Datum, file: string, line: number, column: number | undefined): boolean {
+  if (node.source?.file !== file || node.source.firstLine > line) return false;
+  const at = entryOriginOf(node);
+  if (!at || line < at.line || line > at.endLine) return false;
+  return (
+    column === undefined || ((line > at.line || column >= at.column) && (line < at.endLine || column <= at.endColumn))
+  );
+}
+
+function datumAt(
+  report: Report,
+  file: string,
+  line: number,
+  column?: number,
+): { key: DataKey; datum: Datum; loss?: string } | undefined {
+  for (const object of dataObjectsOf(report)) {
+    for (const [key, datum] of dataOf(object)) {
+      if (covers(datum, file, line, column)) return { key: keyIn(object, key), datum };
+    }
+    for (const [key, pasts] of formerDataOf(object)) {
+      const datum = pasts.find((each) => covers(each, file, line, column));
+      if (datum) return { key: keyIn(object, key), datum, loss: datum.past.reason };
+    }
+  }
+  return column === undefined ? undefined : datumAt(report, file, line);
+}
+
+/** The key that is written at a position, in a manifest, a kustomization or an env file. */
+export const keyAt = (report: Report, file: string, line: number, column?: number): DataKey | undefined =>
+  datumAt(report, file, line, column)?.key;
+
+/** As `reach`, for the very value at a position: one that an overlay replaces loses everywhere. */
+export function reachAt(report: Report, file: string, line: number, column?: number): Reach | undefined {
+  const found = datumAt(report, file, line, column);
+  if (!found) return undefined;
+  const { key, datum, loss } = found;
+  const origin = originOf(datum.node);
+  const isWanted = (each: Candidate): boolean => each.holder?.key === key.key && isSamePlace(each, origin);
+  return reachOf(report, key, origin, isWanted, loss ? `It reaches no container. ${loss}` : unreferenced(key));
+}

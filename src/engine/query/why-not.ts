@@ -1,0 +1,115 @@
+import { placeOf } from '../model/origin.ts';
+import { counted } from '../model/prose.ts';
+import type { Container, Report } from '../report.ts';
+import { type Hint, MOST_OF_A_KIND, type Question } from './hints/hint.ts';
+import { keyHints } from './hints/keys.ts';
+import { nameHints } from './hints/names.ts';
+import { serviceHints } from './hints/services.ts';
+import { labelOf } from './label.ts';
+
+export type { Hint, HintKind } from './hints/hint.ts';
+
+export interface WhyNot {
+  readonly name: string;
+  readonly isSet: boolean;
+  /** One sentence. */
+  readonly summary: string;
+  /** The most telling first. Empty where the name is set. */
+  readonly hints: readonly Hint[];
+}
+
+function lostHints({ container, name }: Question): Hint[] {
+  const candidates = container.unset.find((row) => row.name === name)?.candidates ?? [];
+  return candidates.slice(0, MOST_OF_A_KIND).map((candidate) => {
+    const { source, fate, reason, cause, via } = candidate;
+    const text =
+      fate === 'skipped'
+        ? `The reference to ${source} is skipped. ${reason}`
+        : `The value from ${source} is ${fate}. ${reason}`;
+    return { ...(cause ?? placeOf(candidate) ?? via), kind: 'lost', text };
+  });
+}
+
+function findingHints({ report, container, name }: Question): Hint[] {
+  return report.findings
+    .filter(({ variable, containers }) => variable === name && (containers?.includes(container.id) ?? true))
+    .slice(0, MOST_OF_A_KIND)
+    .map((finding) => ({
+      ...placeOf(finding),
+      kind: 'finding',
+      text: [finding.summary, finding.remedy].join(' ').trim(),
+    }));
+}
+
+function containerHints({ report, container, name }: Question): Hint[] {
+  const isSibling = ({ namespace, kind, workload, variant }: Container): boolean =>
+    namespace === container.namespace &&
+    kind === container.kind &&
+    workload === container.workload &&
+    variant === container.variant;
+  const others = report.containers
+    .flatMap((other) => {
+      const row = other.ownEnv.find((each) => each.name === name && !each.link);
+      return row ? [{ other, row }] : [];
+    })
+    .sort((a, b) => Number(isSibling(b.other)) - Number(isSibling(a.other)));
+  return others.slice(0, MOST_OF_A_KIND).map(({ other, row }, index) => {
+    const more = index === MOST_OF_A_KIND - 1 ? others.length - MOST_OF_A_KIND : 0;
+    const where = isSibling(other)
+      ? `It is set in container ${other.container} of the same pod, but containers do not share their variables.`
+      : `It is set in ${labelOf(other)}.`;
+    const text = more > 0 ? `${where} So it is in ${counted(more, 'other container')}.` : where;
+    return {
+      ...(row.winner.via ?? placeOf(row.winner)),
+      kind: 'other-container',
+      text,
+      variable: name,
+      container: other.id,
+    };
+  });
+}
+
+function openHints({ container, name }: Question): Hint[] {
+  return container.openSources
+    .filter(({ prefix }) => name.startsWith(prefix) && name !== prefix)
+    .slice(0, MOST_OF_A_KIND)
+    .map((open) => ({
+      ...placeOf(open),
+      kind: 'not-provided',
+      text: `${open.reason} It sets this name if it has the key ${name.slice(open.prefix.length)}.`,
+    }));
+}
+
+function imageHints({ container }: Question): Hint[] {
+  const isGiven = container.layers.some(({ layer }) => layer === 'image');
+  const image = container.image ? `Image ${container.image}` : 'The image';
+  const text = isGiven
+    ? 'The image’s entrypoint may still set it, or a base image that its file does not cover.'
+    : `${image} may still set it with ENV. Add its Dockerfile, or the output of docker inspect, to see.`;
+  return [{ kind: 'image', text }];
+}
+
+/** Says why a container does not get a variable of this name. */
+export function whyNot(report: Report, container: Container, name: string): WhyNot {
+  const row = container.env.find((each) => each.name === name);
+  if (row) return { name, isSet: true, summary: `${name} is set, by ${row.winner.source}.`, hints: [] };
+  const question = { report, container, name };
+  const lost = lostHints(question);
+  const open = openHints(question);
+  const hints = [
+    ...(lost.length > 0 ? lost : findingHints(question)),
+    ...nameHints(question),
+    ...keyHints(question),
+    ...(lost.length > 0 ? [] : serviceHints(question)),
+    ...containerHints(question),
+    ...open,
+    ...imageHints(question),
+  ];
+  const summary =
+    open.length > 0
+      ? `Nothing in the files sets ${name}, but a source whose keys are unknown may.`
+      : lost.length > 0
+        ? `${name} is offered to this container, and never arrives.`
+        : `Nothing in the files sets ${name} in this container.`;
+  return { name, isSet: false, summary, hints };
+}
