@@ -1,11 +1,54 @@
+import { createHash } from 'node:crypto';
+import { readFile } from 'node:fs/promises';
+import { fileURLToPath } from 'node:url';
 import tailwindcss from '@tailwindcss/vite';
 import react from '@vitejs/plugin-react';
-import { defineConfig } from 'vite';
+import { defineConfig, type Plugin, transformWithOxc } from 'vite';
+
+const POLICY = [
+  "default-src 'none'",
+  "script-src 'self'",
+  "worker-src 'self'",
+  "connect-src 'self'",
+  // Monaco writes its themes into style elements.
+  "style-src 'self' 'unsafe-inline'",
+  "img-src 'self' data:",
+  "font-src 'self' data:",
+  "base-uri 'none'",
+  "form-action 'none'",
+].join('; ');
+
+/** In the page itself, since static hosts set no headers. The dev server needs an inline script, so it has none. */
+const contentSecurityPolicy = (): Plugin => ({
+  name: 'content-security-policy',
+  apply: 'build',
+  transformIndexHtml: (html) =>
+    html.replace(/<meta charset.*/, `$&\n    <meta http-equiv="Content-Security-Policy" content="${POLICY}" />`),
+});
+
+/** Writes sw.js, with the list of files that it is to store. */
+const serviceWorker = (): Plugin => ({
+  name: 'service-worker',
+  apply: 'build',
+  enforce: 'post',
+  async generateBundle(_, bundle) {
+    const path = fileURLToPath(new URL('src/app/offline/service-worker.ts', import.meta.url));
+    const { code } = await transformWithOxc(await readFile(path, 'utf8'), path);
+    const files = ['favicon.svg', ...Object.keys(bundle).filter((file) => file.startsWith('assets/'))].sort();
+    const version = createHash('sha256')
+      .update(files.join() + POLICY)
+      .digest('hex')
+      .slice(0, 16);
+    const source = `const FILES = ${JSON.stringify(files)};\nconst VERSION = '${version}';\n${code}`;
+    this.emitFile({ type: 'asset', fileName: 'sw.js', source });
+  },
+});
 
 export default defineConfig({
   // Relative addresses let the built site work from any sub-path.
   base: './',
-  plugins: [react(), tailwindcss()],
+  plugins: [react(), tailwindcss(), contentSecurityPolicy(), serviceWorker()],
   worker: { format: 'es' },
-  build: { outDir: 'dist', target: 'es2023' },
+  // Monaco is one large chunk, and loads after the table.
+  build: { outDir: 'dist', target: 'es2023', chunkSizeWarningLimit: 4000 },
 });

@@ -1,12 +1,28 @@
-import type { ReactElement } from 'react';
+import { lazy, type ReactElement, Suspense } from 'react';
 import { Header } from './Header.tsx';
+import { Notices } from './navigation/Notices.tsx';
+import { useVisit } from './navigation/visit.ts';
+import { openIfScenario } from './sharing/scenario-file.ts';
 import { Workbench } from './workbench/Workbench.tsx';
+
+const Gallery = lazy(() => import('./lessons/Gallery.tsx'));
+const LessonPage = lazy(() => import('./lessons/LessonPage.tsx'));
+
+function Page(): ReactElement | null {
+  const { visit, gallery } = useVisit();
+  if (gallery) return <Gallery />;
+  if (visit?.lesson) return <LessonPage key={visit.id} visitId={visit.id} lesson={visit.lesson} />;
+  return visit ? <Workbench openSaved={openIfScenario} /> : null;
+}
 
 export function App(): ReactElement {
   return (
     <div className="flex h-dvh flex-col">
       <Header />
-      <Workbench />
+      <Notices />
+      <Suspense>
+        <Page />
+      </Suspense>
     </div>
   );
 }

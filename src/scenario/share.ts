@@ -5,13 +5,6 @@ import { pinReleases } from './pin.ts';
 import { type Redaction, redact } from './redact.ts';
 import { shrink } from './shrink.ts';
 
-/** Message lengths past which a tool refuses or cuts a link, shortest first. */
-export const LINK_LENGTHS = [
-  { most: 2000, tool: 'Discord' },
-  { most: 4000, tool: 'Slack' },
-  { most: 65_536, tool: 'a GitHub comment' },
-] as const;
-
 export interface ShareOptions {
   /** Leaves secret values in. Default: false. */
   readonly includeSecrets?: boolean;

@@ -1,0 +1,84 @@
+import { ExternalLink } from 'lucide-react';
+import { lazy, type ReactElement, Suspense } from 'react';
+import { create } from 'zustand';
+import type { Scenario } from '../../engine/scenario.ts';
+import { Inspector } from '../inspector/Inspector.tsx';
+import { appAddress, type Content, readFragment } from '../navigation/address.ts';
+import { sameInput } from '../navigation/visit.ts';
+import { sharingTasks } from '../sharing/sharing-tasks.ts';
+import { useWorkbench } from '../state/workbench.ts';
+import { EXAMPLE } from '../workbench/example.ts';
+import { SourcePane } from '../workbench/SourcePane.tsx';
+import { useAnswer } from '../worker/use-answer.ts';
+import { connectToHost } from './host.ts';
+
+const EmbeddedLesson = lazy(() => import('./EmbeddedLesson.tsx'));
+
+const useContent = create<{ readonly content?: Content }>(() => ({}));
+
+async function follow(): Promise<void> {
+  const fragment = location.hash;
+  const content: Content = fragment ? await readFragment(fragment) : { ok: true, scenario: EXAMPLE };
+  if (fragment !== location.hash) return;
+  if (content.ok) useWorkbench.getState().load(content.scenario);
+  useContent.setState({ content });
+}
+
+export function startEmbed(): void {
+  connectToHost();
+  addEventListener('hashchange', follow);
+  void follow();
+}
+
+/** The reader's edits go along, redacted like any link. */
+function Footer({ original }: { original: Scenario }): ReactElement {
+  const edited = useWorkbench((state) => !sameInput(state.scenario, original));
+  const choices = { includeSecrets: false, onlyContainer: false };
+  const { value } = useAnswer(() => (edited ? sharingTasks.preview(choices) : undefined), [edited]);
+  return (
+    <footer className="flex h-9 items-center gap-2 border-t bg-sunken px-3 text-xs">
+      <img src="./favicon.svg" alt="" className="size-4" />
+      <h1 className="font-semibold">whyenv</h1>
+      {original.redacted && <span className="truncate text-muted">Secrets are redacted</span>}
+      <a
+        href={appAddress() + (value?.fragment ?? location.hash)}
+        target="_blank"
+        rel="noreferrer"
+        className="link ml-auto flex shrink-0 items-center gap-1 py-1"
+      >
+        Open in whyenv <ExternalLink aria-hidden size={12} />
+      </a>
+    </footer>
+  );
+}
+
+/** The compact view for an iframe. It takes its natural height. */
+export function Embed(): ReactElement | null {
+  const content = useContent((state) => state.content);
+  const loads = useWorkbench((state) => state.loads);
+  if (!content) return null;
+  if (!content.ok)
+    return (
+      <p role="alert" className="border bg-danger-soft p-3">
+        {content.message}
+      </p>
+    );
+  const panes = (
+    <div className="grid grid-cols-1 lg:grid-cols-[minmax(0,2fr)_minmax(0,3fr)]">
+      <div className="relative h-64 border-b lg:h-auto lg:min-h-72 lg:border-r lg:border-b-0">
+        <div className="absolute inset-0 flex flex-col">
+          <SourcePane onDemand />
+        </div>
+      </div>
+      <Inspector compact />
+    </div>
+  );
+  return (
+    <div key={loads} className="border">
+      <main>
+        <Suspense>{content.lesson ? <EmbeddedLesson lesson={content.lesson}>{panes}</EmbeddedLesson> : panes}</Suspense>
+      </main>
+      <Footer original={content.scenario} />
+    </div>
+  );
+}

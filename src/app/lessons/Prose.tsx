@@ -1,0 +1,15 @@
+import type { ReactNode } from 'react';
+
+/** A lesson's sentence, in which text between backticks is code. */
+export function Prose({ text }: { text: string }): ReactNode {
+  return text.split('`').map((piece, index) =>
+    index % 2 === 0 ? (
+      piece
+    ) : (
+      // biome-ignore lint/suspicious/noArrayIndexKey: the pieces of a sentence never move.
+      <code key={index} className="rounded-sm bg-hover px-1 text-[0.92em] wrap-anywhere text-ink">
+        {piece}
+      </code>
+    ),
+  );
+}
