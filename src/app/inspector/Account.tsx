@@ -58,7 +58,6 @@ export function Account({ name, candidates, mayBeOverriddenBy = [] }: Props): Re
       )}
       <ol aria-label={`Candidates for ${name}`}>
         {candidates.slice(0, MOST_CANDIDATES).map((candidate, index) => (
-          // biome-ignore lint/suspicious/noArrayIndexKey: a candidate is known by its rank.
           <Entry key={index} candidate={candidate} />
         ))}
       </ol>

@@ -27,7 +27,6 @@ function Items<Item>({
   return (
     <ol className="list-decimal space-y-0.5 pl-7 marker:text-xs marker:text-muted">
       {items.slice(0, MOST_ITEMS).map((item, index) => (
-        // biome-ignore lint/suspicious/noArrayIndexKey: an item is known by its position.
         <li key={index}>{children(item)}</li>
       ))}
       {items.length > MOST_ITEMS && (

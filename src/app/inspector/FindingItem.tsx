@@ -2,7 +2,6 @@ import { Wrench } from 'lucide-react';
 import type { ReactElement } from 'react';
 import type { Finding, Fix } from '../../engine/model/finding.ts';
 import { counted } from '../../engine/model/prose.ts';
-import { sameFiles } from '../state/files.ts';
 import { useTableQuery, WHOLE_TABLE } from '../state/table-query.ts';
 import { useWorkbench } from '../state/workbench.ts';
 import { Button } from '../ui/Button.tsx';
@@ -30,10 +29,7 @@ export function FindingItem({ finding, onWhy }: Props): ReactElement {
   }
 
   function handleFix(fix: Fix): void {
-    const workbench = useWorkbench.getState();
-    // A fix's ranges belong to the text that was resolved, and would garble any newer text.
-    if (!sameFiles(useEngine.getState().resolved?.files ?? {}, workbench.scenario.files)) return;
-    workbench.fix(fix);
+    useWorkbench.getState().fix(fix, useEngine.getState().resolved?.files ?? {});
   }
 
   return (

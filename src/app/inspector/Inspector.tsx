@@ -1,6 +1,6 @@
-import { type KeyboardEvent, lazy, type ReactElement, Suspense, useId, useState } from 'react';
-import { listed } from '../../engine/model/prose.ts';
+import { type KeyboardEvent, lazy, type ReactElement, useId, useState } from 'react';
 import { useWorkbench } from '../state/workbench.ts';
+import { Deferred } from '../ui/Deferred.tsx';
 import { useEngine } from '../worker/client.ts';
 import type { Screen } from '../worker/protocol.ts';
 import { ContainerPicker } from './ContainerPicker.tsx';
@@ -48,24 +48,18 @@ function Results({ screen, compact }: { screen: Screen; compact: boolean }): Rea
   const [wanted, setWanted] = useState<TabId>('variables');
   const tabs = tabsOf(screen);
   const tab = tabs.some(({ id }) => id === wanted) ? wanted : 'variables';
-  const missing = overview.kustomize?.missing ?? [];
   return (
     <>
       {overview.kustomize && (
-        <Suspense fallback={<div className="h-10 shrink-0 border-b bg-sunken" />}>
+        <Deferred fallback={<div className="h-11.25 shrink-0 border-b bg-sunken" />}>
           <KustomizeBar kustomize={overview.kustomize} />
-        </Suspense>
+        </Deferred>
       )}
       <div className="flex flex-wrap items-center gap-x-2 border-b px-3">
         {table && (
           <div className="flex h-11 max-w-full min-w-0 flex-auto items-center gap-2">
             <ContainerPicker containers={overview.containers} chosen={table.container} />
             {!table.stale && <StatusChip status={table.container.status} />}
-            {missing.length > 0 && (
-              <span title={`Built without ${listed(missing)}`} className="chip bg-unknown-soft text-unknown">
-                partial
-              </span>
-            )}
           </div>
         )}
         <div role="tablist" aria-label="Results" className="flex gap-3 overflow-x-auto">
@@ -77,7 +71,7 @@ function Results({ screen, compact }: { screen: Screen; compact: boolean }): Rea
               aria-selected={id === tab}
               aria-controls={panel}
               tabIndex={id === tab ? 0 : -1}
-              className="flex h-11 items-center gap-1.5 border-y-2 border-transparent font-medium whitespace-nowrap text-muted hover:text-ink aria-selected:border-b-accent aria-selected:text-ink @max-xl:h-9"
+              className="tab aria-selected:border-b-accent aria-selected:text-ink @max-xl:h-9"
               onClick={() => setWanted(id)}
               onKeyDown={handleTabKey}
             >
@@ -98,9 +92,9 @@ function Results({ screen, compact }: { screen: Screen; compact: boolean }): Rea
         {tab === 'variables' ? (
           <TablePanel screen={screen} onShowFindings={() => setWanted('findings')} />
         ) : (
-          <Suspense>
+          <Deferred>
             <ListPanel tab={tab} onShowTable={() => setWanted('variables')} />
-          </Suspense>
+          </Deferred>
         )}
       </div>
     </>

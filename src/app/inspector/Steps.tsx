@@ -21,7 +21,6 @@ export function Steps({ written, steps, secret }: Pick<Word, 'written' | 'steps'
       </p>
       <ol className="list-inside list-decimal marker:text-muted">
         {steps.slice(0, MOST_STEPS).map((step, index) => (
-          // biome-ignore lint/suspicious/noArrayIndexKey: a step is known by its position.
           <li key={index} className="mt-1">
             <ValueText value={step.text} secret={secret && step.outcome === 'literal'} most={200} />{' '}
             <span className={step.outcome === 'literal' ? 'font-medium text-warn' : 'text-muted'}>

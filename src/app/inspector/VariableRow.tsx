@@ -99,7 +99,6 @@ export function VariableRow({ line, layers, open, rowIndex }: Props): ReactEleme
           return (
             <td key={id} className="layer-cell" data-layer={detail ? `${title} · ${detail}` : title}>
               {own.slice(0, MOST_IN_CELL).map((candidate, index) => (
-                // biome-ignore lint/suspicious/noArrayIndexKey: a candidate is known by its rank.
                 <CandidateButton key={index} candidate={candidate} name={name} />
               ))}
               {own.length > MOST_IN_CELL && (

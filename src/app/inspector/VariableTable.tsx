@@ -8,10 +8,10 @@ import { nameOf } from '../worker/table-lines.ts';
 import { useCursorRows } from './use-cursor-rows.ts';
 import { Chevron, VariableRow } from './VariableRow.tsx';
 
-const STEPS = new Map([
-  ['ArrowDown', 1],
-  ['ArrowUp', -1],
-]);
+const STEPS = new Map<string, 'nextElementSibling' | 'previousElementSibling'>([
+  ['ArrowDown', 'nextElementSibling'],
+  ['ArrowUp', 'previousElementSibling'],
+] as const);
 
 const handlePage = (page: number): void => {
   if (page !== useTableQuery.getState().page) useTableQuery.setState({ page });
@@ -20,8 +20,8 @@ const handlePage = (page: number): void => {
 /** Up and Down go from row to row. */
 function handleKeyDown(event: KeyboardEvent<HTMLTableSectionElement>): void {
   const step = STEPS.get(event.key);
-  const next = step && (step > 0 ? event.currentTarget.nextElementSibling : event.currentTarget.previousElementSibling);
-  const toggle = next && next.querySelector<HTMLElement>('[data-toggle]');
+  const next = step ? event.currentTarget[step] : null;
+  const toggle = next?.querySelector<HTMLElement>('[data-toggle]');
   if (!toggle) return;
   event.preventDefault();
   toggle.focus();
@@ -61,7 +61,6 @@ function LinksRow({ line: { count, open }, columns, rowIndex, holdsOpenRow }: Li
 function Spacer({ height }: { height: number }): ReactElement | null {
   if (height <= 0) return null;
   return (
-    // biome-ignore lint/a11y/noAriaHiddenOnFocusable: it holds nothing, and only stands for the rows out of view.
     <tbody aria-hidden="true">
       <tr style={{ height }} />
     </tbody>
@@ -96,7 +95,8 @@ export function VariableTable({ table, scroller }: { table: Table; scroller: HTM
     if (openIndex !== undefined) virtualizer.scrollToIndex(openIndex);
   }, [table.open?.name, scroller]);
   useEffect(() => {
-    if (atCursor?.index !== undefined) virtualizer.scrollToIndex(atCursor.index);
+    if (atCursor?.index !== undefined && !useWorkbench.getState().cursor?.jumped)
+      virtualizer.scrollToIndex(atCursor.index);
   }, [atCursor?.names[0]]);
 
   return (

@@ -17,7 +17,8 @@ export function useCursorRows(): CursorRows | undefined {
     // Once for each move, or a container that the reader then picks would be taken away again.
     if (!value || followed.current === cursor) return;
     followed.current = cursor;
-    if (value.elsewhere) useWorkbench.getState().setView({ container: value.elsewhere, row: undefined });
+    if (value.elsewhere && !cursor?.jumped)
+      useWorkbench.getState().setView({ container: value.elsewhere, row: undefined });
   }, [value]);
   return value;
 }

@@ -24,8 +24,8 @@ export interface WorkbenchState {
   readonly filledUnknowns: ReadonlyMap<string, string>;
   /** The text that the editor was last asked to select. Each request is a new object. */
   readonly shownOrigin?: Origin;
-  /** Where the reader last put the editor's cursor. */
-  readonly cursor?: { readonly file: string; readonly line: number };
+  /** Where the editor's cursor was last put. It `jumped` where a link put it there, and not the reader. */
+  readonly cursor?: { readonly file: string; readonly line: number; readonly jumped?: boolean };
   /** Oldest first. */
   readonly changes: readonly Change[];
 
@@ -45,7 +45,8 @@ export interface WorkbenchState {
   showOrigin(located: Partial<Origin>): void;
   /** Replaces the scenario in a way that `undo` takes back. */
   change(title: string, after: Scenario): void;
-  fix(fix: Fix): void;
+  /** Applies a fix that was made from `files`. Does nothing if they have changed, since it would garble newer text. */
+  fix(fix: Fix, files: Files): void;
   undo(): void;
 }
 
@@ -116,8 +117,9 @@ export const useWorkbench = create<WorkbenchState>((set, get) => {
       const { scenario: before, changes } = get();
       set({ scenario: after, edited: true, changes: [...changes, { title, before, after }].slice(-MOST_CHANGES) });
     },
-    fix(fix) {
+    fix(fix, files) {
       const { scenario, change } = get();
+      if (!sameFiles(files, scenario.files)) return;
       change(`Fixed: ${fix.title}`, { ...scenario, files: applyFix(scenario.files, fix) });
     },
     undo() {

@@ -1,4 +1,5 @@
-import { lazy, type ReactElement, type ReactNode, Suspense } from 'react';
+import { lazy, type ReactElement, type ReactNode } from 'react';
+import { Deferred } from './Deferred.tsx';
 
 const DialogPanel = lazy(() => import('./DialogPanel.tsx'));
 
@@ -13,5 +14,5 @@ export interface DialogProps {
 
 /** A modal dialog. Its code loads when it first opens, and its children are mounted only while it is open. */
 export function Dialog(props: DialogProps): ReactElement {
-  return <Suspense>{props.open && <DialogPanel {...props} />}</Suspense>;
+  return <Deferred>{props.open && <DialogPanel {...props} />}</Deferred>;
 }

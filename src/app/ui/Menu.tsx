@@ -1,6 +1,7 @@
 import type { LucideIcon } from 'lucide-react';
-import { lazy, type ReactElement, Suspense, useRef, useState } from 'react';
+import { lazy, type ReactElement, useRef, useState } from 'react';
 import { Button, type ButtonProps } from './Button.tsx';
+import { Deferred } from './Deferred.tsx';
 
 const MenuPanel = lazy(() => import('./MenuPanel.tsx'));
 
@@ -27,7 +28,7 @@ export function Menu({ items, ...button }: MenuProps): ReactElement {
   return (
     <span className="relative inline-flex">
       <Button {...button} ref={trigger} aria-haspopup="menu" aria-expanded={open} onClick={() => setOpen(!open)} />
-      <Suspense>{open && <MenuPanel items={items} trigger={trigger} onClose={() => setOpen(false)} />}</Suspense>
+      <Deferred>{open && <MenuPanel items={items} trigger={trigger} onClose={() => setOpen(false)} />}</Deferred>
     </span>
   );
 }

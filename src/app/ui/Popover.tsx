@@ -1,5 +1,6 @@
-import { lazy, type ReactElement, type ReactNode, type RefObject, Suspense, useRef, useState } from 'react';
+import { lazy, type ReactElement, type ReactNode, type RefObject, useRef, useState } from 'react';
 import { Button, type ButtonProps } from './Button.tsx';
+import { Deferred } from './Deferred.tsx';
 
 const PopoverPanel = lazy(() => import('./PopoverPanel.tsx'));
 
@@ -43,13 +44,13 @@ export function Popover({ label, panel, ...button }: PopoverProps): ReactElement
   return (
     <>
       <Button {...button} ref={trigger} aria-haspopup="dialog" aria-expanded={open} onClick={() => setOpen(!open)} />
-      <Suspense>
+      <Deferred>
         {open && (
           <PopoverPanel label={label} trigger={trigger} onClose={close}>
             {panel(close)}
           </PopoverPanel>
         )}
-      </Suspense>
+      </Deferred>
     </>
   );
 }

@@ -1,4 +1,5 @@
-import type { Scenario } from '../../engine/scenario.ts';
+import type { Files, Scenario } from '../../engine/scenario.ts';
+import { sameFiles } from '../state/files.ts';
 
 const APP = `apiVersion: apps/v1
 kind: Deployment
@@ -57,3 +58,5 @@ spec:
 
 /** What a first visit shows. It has one file and no settings, so nothing of it outlives a paste. */
 export const EXAMPLE: Scenario = { files: { 'app.yaml': APP }, view: { row: 'LOG_LEVEL' } };
+
+export const isExample = (files: Files): boolean => sameFiles(EXAMPLE.files, files);

@@ -1,0 +1,111 @@
+import { type ReactElement, useEffect, useLayoutEffect, useRef, useState } from 'react';
+import type { Origin } from '../../engine/model/origin.ts';
+import { useTheme } from '../state/theme.ts';
+import { useWorkbench } from '../state/workbench.ts';
+import { useEngine } from '../worker/client.ts';
+import { useAnswer } from '../worker/use-answer.ts';
+import { annotate, rangeOf } from './annotate.ts';
+import { editorTasks } from './editor-tasks.ts';
+import { applyTheme, editor, KeyCode, OPTIONS } from './monaco.ts';
+import { openFile } from './open-files.ts';
+
+type CodeEditor = editor.IStandaloneCodeEditor;
+
+/** Annotations are asked for in blocks of this many lines: the one in view and its neighbours. */
+const BLOCK = 200;
+const NOTHING_TO_CLOSE =
+  '!findWidgetVisible && !editorHasMultipleSelections && !markersNavigationVisible && !editorHoverVisible && !codeActionMenuVisible && !messageVisible';
+
+/** The last request to select text that was carried out. It outlives an editor, so that a new one does not repeat it. */
+let followed: Origin | undefined;
+
+/** Selects the text that the table points at. Escape goes back there, which also keeps Tab from being a trap. */
+function useJumps(code: CodeEditor | undefined, path: string): void {
+  const origin = useWorkbench((state) => state.shownOrigin);
+  const cameFrom = useRef<Element>(null);
+  useEffect(() => {
+    if (!code || origin?.file !== path || origin === followed) return;
+    followed = origin;
+    if (!code.hasWidgetFocus()) cameFrom.current = document.activeElement;
+    code.setSelection(rangeOf(origin));
+    code.revealRangeInCenterIfOutsideViewport(rangeOf(origin), editor.ScrollType.Immediate);
+    // On a touch screen the keyboard would cover what was asked for.
+    if (!matchMedia('(pointer: coarse)').matches) code.focus();
+    useWorkbench.setState({ cursor: { file: path, line: origin.line, jumped: true } });
+  }, [code, origin, path]);
+
+  useEffect(() => {
+    function leave(): void {
+      const places = [
+        cameFrom.current,
+        ...document.querySelectorAll('[role=tab][aria-selected=true], [aria-label=Source] button'),
+      ];
+      for (const place of places) if (place instanceof HTMLElement && code?.hasTextFocus()) place.focus();
+    }
+    const action = code?.addAction({
+      id: 'whyenv.leave',
+      label: 'Leave the editor',
+      keybindings: [KeyCode.Escape],
+      keybindingContext: NOTHING_TO_CLOSE,
+      run: leave,
+    });
+    return () => action?.dispose();
+  }, [code]);
+}
+
+function useAnnotations(code: CodeEditor | undefined, path: string): void {
+  const [block, setBlock] = useState(0);
+  useEffect(() => {
+    const listener = code?.onDidScrollChange(() =>
+      setBlock(Math.floor((code.getVisibleRanges()[0]?.startLineNumber ?? 0) / BLOCK)),
+    );
+    return () => listener?.dispose();
+  }, [code]);
+  useAnswer(async () => {
+    const answer = await editorTasks.annotations({ file: path, from: (block - 1) * BLOCK, to: (block + 2) * BLOCK });
+    const { files } = useWorkbench.getState().scenario;
+    // Positions in an older text would be drawn in the wrong place. The next report brings new ones.
+    if (files === useEngine.getState().resolved?.files && Object.hasOwn(files, path))
+      annotate(openFile(path).model, files, answer);
+  }, [path, block]);
+}
+
+/** Monaco on one of the scenario's files. */
+export default function Editor({ path, autoFocus }: { path: string; autoFocus: boolean }): ReactElement {
+  const host = useRef<HTMLDivElement>(null);
+  const [code, setCode] = useState<CodeEditor>();
+  const dark = useTheme((state) => state.dark);
+  const loads = useWorkbench((state) => state.loads);
+
+  useLayoutEffect(() => applyTheme(dark), [dark]);
+  useLayoutEffect(() => {
+    if (!host.current) return;
+    const created = editor.create(host.current, OPTIONS);
+    setCode(created);
+    document.fonts.ready.then(editor.remeasureFonts);
+    return () => created.dispose();
+  }, []);
+  useLayoutEffect(() => {
+    if (!code) return;
+    const file = openFile(path);
+    code.setModel(file.model);
+    code.restoreViewState(file.viewState);
+    code.updateOptions({ ariaLabel: `Text of ${path}. Press Escape to leave the editor.` });
+    const listener = code.onDidChangeCursorPosition(({ position: { lineNumber: line }, source }) => {
+      const { cursor } = useWorkbench.getState();
+      const moved = cursor?.file !== path || cursor.line !== line;
+      if (moved && source !== 'api' && code.hasWidgetFocus()) useWorkbench.setState({ cursor: { file: path, line } });
+    });
+    return () => {
+      listener.dispose();
+      file.viewState = code.saveViewState();
+    };
+  }, [code, path, loads]);
+  useEffect(() => {
+    if (autoFocus) code?.focus();
+  }, [code, autoFocus]);
+  useJumps(code, path);
+  useAnnotations(code, path);
+
+  return <div ref={host} className="min-h-0 flex-1" />;
+}

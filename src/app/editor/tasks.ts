@@ -1,0 +1,60 @@
+import type { Finding } from '../../engine/model/finding.ts';
+import { type Origin, placeOf } from '../../engine/model/origin.ts';
+import type { Candidate, Container } from '../../engine/report.ts';
+import type { TaskContext } from '../worker/protocol.ts';
+
+/** Findings that are marked wherever they stand, so that F8 and the scroll bar know of them. */
+const ALWAYS_MARKED = 100;
+const MOST_MARKED = 500;
+
+/** A value that the chosen container does not get. */
+export interface LostValue extends Origin {
+  /** `shadowed by env`. */
+  readonly label: string;
+}
+
+export interface Annotations {
+  readonly findings: readonly Finding[];
+  readonly lost: readonly LostValue[];
+}
+
+function lostValues({ ownEnv, unset, layers }: Container, inView: (at: Partial<Origin>) => boolean): LostValue[] {
+  // One line can supply several variables, as a Service does. It is lost only if none of them wins.
+  const winning = new Set(ownEnv.filter(({ winner }) => inView(winner)).map(({ winner }) => winner.line));
+  const byLine = new Map<number, LostValue>();
+  function add(candidate: Candidate, winner?: Candidate): void {
+    const place = placeOf(candidate);
+    if (!place || !inView(place) || winning.has(place.line) || candidate.holder?.kind === 'Service') return;
+    const by =
+      winner?.holder &&
+      winner.holder.kind !== 'Service' &&
+      winner.layer === candidate.layer &&
+      winner.source !== candidate.source
+        ? winner.source
+        : layers.find(({ id }) => id === winner?.layerId)?.title;
+    const sameSource = winner?.layerId === candidate.layerId && winner.file === place.file;
+    const label =
+      candidate.fate === 'shadowed' && by ? `shadowed by ${sameSource ? `line ${winner.line}` : by}` : candidate.fate;
+    byLine.set(place.line, { ...place, label });
+  }
+  for (const { winner, shadowed } of ownEnv) for (const candidate of shadowed) add(candidate, winner);
+  for (const { candidates } of unset) for (const candidate of candidates) add(candidate);
+  return [...byLine.values()];
+}
+
+/** What to draw on the lines `from` to `to` of a file. */
+export function annotations(
+  { report, container }: TaskContext,
+  { file, from, to }: { file: string; from: number; to: number },
+): Annotations {
+  const inView = (at: Partial<Origin>): boolean =>
+    at.file === file && (at.line ?? 0) <= to && from <= (at.endLine ?? 0);
+  const findings = report.findings
+    .filter((finding) => finding.file === file)
+    .filter((finding, index) => index < ALWAYS_MARKED || inView(finding));
+  return {
+    // A finding about a whole namespace names thousands of containers, and a marker needs none of them.
+    findings: findings.slice(0, MOST_MARKED).map(({ containers, ...finding }) => finding),
+    lost: container ? lostValues(container, inView) : [],
+  };
+}

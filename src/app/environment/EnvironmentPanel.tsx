@@ -1,0 +1,142 @@
+import { Check } from 'lucide-react';
+import { type ReactElement, useState } from 'react';
+import type { SystemInfo } from '../../engine/catalog.ts';
+import { counted } from '../../engine/model/prose.ts';
+import { isAtLeast, parseRelease } from '../../engine/model/release.ts';
+import type { Settings } from '../../engine/scenario.ts';
+import { useWorkbench } from '../state/workbench.ts';
+import { useOverview } from '../worker/client.ts';
+import { ReleasePicker } from './ReleasePicker.tsx';
+import { isOn, releaseOf, switched } from './switches.ts';
+import { useSystems } from './use-systems.ts';
+
+const { setSettings } = useWorkbench.getState();
+
+function Boundaries({
+  system: { boundaries },
+  release,
+  open,
+}: {
+  system: SystemInfo;
+  release?: string;
+  open: boolean;
+}): ReactElement {
+  return (
+    <details open={open} className="mt-1">
+      <summary className="w-fit py-1 text-xs text-muted hover:text-ink">
+        {counted(boundaries.length, 'change')} between releases
+      </summary>
+      <ul className="grid grid-cols-[auto_auto_1fr] gap-x-2 gap-y-1 pb-1 text-xs">
+        {boundaries.map(({ from, change }) => {
+          const applies = release !== undefined && isAtLeast(release, from);
+          return (
+            <li key={from + change} className={`col-span-3 grid grid-cols-subgrid ${applies ? '' : 'text-muted'}`}>
+              <span className="w-3 pt-0.5">
+                {applies && <Check role="img" aria-label="In effect" size={12} strokeWidth={3} className="text-win" />}
+              </span>
+              <span className="font-medium whitespace-nowrap tabular-nums">from {from}</span>{' '}
+              <span className="min-w-0 wrap-anywhere">{change}</span>
+            </li>
+          );
+        })}
+      </ul>
+    </details>
+  );
+}
+
+function SystemItem({
+  system,
+  settings,
+  involved,
+}: {
+  system: SystemInfo;
+  settings: Settings;
+  involved: boolean;
+}): ReactElement {
+  const { title, about, activation, evidence, boundaries } = system;
+  const on = isOn(system, settings);
+  const [openAtFirst] = useState(involved && boundaries.length <= 3);
+  return (
+    <section
+      aria-label={title}
+      className={`border-t border-l-2 px-4 py-2.5 ${involved ? 'border-l-accent' : 'border-l-transparent'}`}
+    >
+      <div className="flex min-h-8 flex-wrap items-center gap-x-2 gap-y-1">
+        {activation === 'always' ? (
+          <h2 className="font-semibold">{title}</h2>
+        ) : (
+          <label className="flex cursor-pointer items-center gap-2 font-semibold">
+            <input
+              type="checkbox"
+              className="size-4"
+              checked={on}
+              onChange={() => setSettings(switched(system, settings, !on))}
+            />
+            {title}
+          </label>
+        )}
+        {involved && (
+          <span className="chip bg-accent-soft text-accent">{on ? 'in use' : 'in your files, switched off'}</span>
+        )}
+        <span className="ml-auto flex flex-wrap items-center gap-2">{on && <ReleasePicker system={system} />}</span>
+      </div>
+      <p className="text-muted">{about}</p>
+      {evidence !== 'recorded' && (
+        <p className="mt-1 text-xs text-warn">Read from the source of {evidence.readFrom}, not recorded.</p>
+      )}
+      {boundaries.length > 0 && (
+        <Boundaries
+          system={system}
+          release={on ? parseRelease(releaseOf(system, settings) ?? '') : undefined}
+          open={openAtFirst}
+        />
+      )}
+    </section>
+  );
+}
+
+export default function EnvironmentPanel(): ReactElement {
+  const settings = useWorkbench((state) => state.scenario.settings) ?? {};
+  const involved = useOverview()?.systems ?? [];
+  const systems = useSystems();
+  return (
+    <div className="w-[34rem] max-w-full">
+      <div className="grid gap-3 p-4">
+        <label className="flex items-center gap-3">
+          <span className="flex-1">
+            <span className="block font-semibold">Namespace</span>
+            <span className="text-muted">For objects that name none, like kubectl -n.</span>
+          </span>
+          <input
+            className="field w-36"
+            placeholder="default"
+            spellCheck={false}
+            autoCapitalize="off"
+            value={settings.namespace ?? ''}
+            onChange={({ target }) => setSettings({ namespace: target.value.trim() || undefined })}
+          />
+        </label>
+        <label className="flex cursor-pointer gap-2">
+          <input
+            type="checkbox"
+            className="mt-0.5 size-4 shrink-0"
+            checked={settings.complete === true}
+            onChange={({ target }) => setSettings({ complete: target.checked || undefined })}
+          />
+          <span>
+            <span className="block font-semibold">These files are all that the cluster holds</span>
+            <span className="text-muted">A ConfigMap or Secret that they lack is then missing, not just unknown.</span>
+          </span>
+        </label>
+      </div>
+      {systems.map((system, index) => (
+        <SystemItem
+          key={system.id}
+          system={system}
+          settings={settings}
+          involved={index === 0 || involved.includes(system.id)}
+        />
+      ))}
+    </div>
+  );
+}

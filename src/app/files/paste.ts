@@ -1,0 +1,67 @@
+import { useEffect } from 'react';
+import { LIMITS } from '../../engine/limits.ts';
+import { freePath } from '../state/files.ts';
+import { notify } from '../state/notice.ts';
+import { useWorkbench } from '../state/workbench.ts';
+import { isExample } from '../workbench/example.ts';
+import { isDisposable, replaceFiles } from './intake.ts';
+
+export const PASTE_KEYS = /Mac|iP/.test(navigator.platform) ? '⌘V' : 'Ctrl+V';
+
+/** Pasted text takes the example's place. Beside the reader's own files it becomes a new one. */
+function takeText(text: string): void {
+  const { scenario, change } = useWorkbench.getState();
+  if (isDisposable(scenario.files)) {
+    replaceFiles(isExample(scenario.files) ? 'Pasted over the example' : 'Pasted', { 'app.yaml': text });
+    return;
+  }
+  const file = freePath(scenario.files, 'pasted');
+  change(`Pasted as ${file}`, {
+    ...scenario,
+    files: { ...scenario.files, [file]: text },
+    view: { ...scenario.view, file },
+  });
+}
+
+function refusesSize(text: string): boolean {
+  if (text.length <= LIMITS.inputSize) return false;
+  notify({
+    tone: 'error',
+    text: `Nothing was pasted. The text is past the limit of ${LIMITS.inputSize / 2 ** 20} MB.`,
+  });
+  return true;
+}
+
+export async function pasteFromClipboard(): Promise<void> {
+  try {
+    const text = await navigator.clipboard.readText();
+    if (!/\S/.test(text)) notify({ tone: 'error', text: 'The clipboard holds no text. Copy your manifests first.' });
+    else if (!refusesSize(text)) takeText(text);
+  } catch {
+    notify({
+      tone: 'error',
+      text: `The browser did not let the page read the clipboard. Press ${PASTE_KEYS} instead.`,
+    });
+  }
+}
+
+function handlePaste(event: ClipboardEvent): void {
+  const target = document.activeElement;
+  const inEditor = Boolean(target?.closest('.monaco-editor')) && !target?.closest('.find-widget');
+  if (!inEditor && target?.closest('input, textarea, [role=dialog]')) return;
+  const text = event.clipboardData?.getData('text/plain') ?? '';
+  const refused = refusesSize(text);
+  // In the example's editor, a word or an indented piece is an edit; anything with a top level of its own is a manifest.
+  const overExample = isExample(useWorkbench.getState().scenario.files) && /^(?:[\w-]+:\s.*\n|env:|---|\{)/m.test(text);
+  if (!refused && (inEditor ? !overExample : !/\S/.test(text))) return;
+  event.preventDefault();
+  event.stopPropagation();
+  if (!refused) takeText(text);
+}
+
+export function usePagePaste(): void {
+  useEffect(() => {
+    addEventListener('paste', handlePaste, { capture: true });
+    return () => removeEventListener('paste', handlePaste, { capture: true });
+  }, []);
+}
