@@ -1,0 +1,148 @@
+import { LIMITS } from '../limits.ts';
+import { byText } from '../model/prose.ts';
+import { looksSecret } from '../model/secrecy.ts';
+import type { Container, Report, Row } from '../report.ts';
+import type { Scenario } from '../scenario.ts';
+import { labelOf } from './label.ts';
+import { type Cause, type Evidence, whyDiffers, whyMissing, whyUnexplained } from './reality/causes.ts';
+import { matchValue } from './reality/match.ts';
+import { type Observed, parsePrintenv } from './reality/printenv.ts';
+import { worldsOf } from './reality/worlds.ts';
+
+export type { Cause, CauseKind } from './reality/causes.ts';
+
+/** `missing`: only the files have it. `unexplained`: only the pod has it. */
+export type Verdict = 'differs' | 'missing' | 'unexplained' | 'matches';
+
+export interface CheckedVariable {
+  readonly name: string;
+  readonly verdict: Verdict;
+  /** What the files give. */
+  readonly expected?: Row;
+  /** What the pod has. */
+  readonly observed?: string;
+  /** True where `observed` is secret, or where nothing shows that it is not. */
+  readonly secret: boolean;
+  /** It matches, or it is what any pod has beyond its manifests: a shell's variable, or another Service's link. */
+  readonly routine: boolean;
+  /** The likeliest first. */
+  readonly causes: readonly Cause[];
+}
+
+export interface EnvCheck {
+  /** In the order of `Verdict`, with routine ones last, and then by name. */
+  readonly variables: readonly CheckedVariable[];
+  readonly counts: Readonly<Record<Verdict, number>>;
+  /** What the pod has for each unknown part, by its label. These may be secret. */
+  readonly filled: ReadonlyMap<string, string>;
+  /** Another container whose variables fit the output far better. */
+  readonly likelier?: { readonly id: string; readonly label: string };
+  /** Lines before the first variable that were left out. */
+  readonly skippedLines: number;
+  /** Why the output cannot be checked at all. */
+  readonly problem?: string;
+}
+
+const VERDICTS: readonly Verdict[] = ['differs', 'missing', 'unexplained', 'matches'];
+/** Linux gives a process about 2 MiB for its arguments and variables together. */
+const MOST_OUTPUT = LIMITS.expandedContainer;
+
+const refused = (problem: string): EnvCheck => ({
+  variables: [],
+  counts: { differs: 0, missing: 0, unexplained: 0, matches: 0 },
+  filled: new Map(),
+  skippedLines: 0,
+  problem,
+});
+
+function isSecret(row: Row, text: string, isMatch: boolean): boolean {
+  if (row.secret || looksSecret(row.name) || /:\/\/[^/@\s]{0,256}:[^/@\s]{1,256}@/.test(text)) return true;
+  if (isMatch) return false;
+  // Lines that run on may be another variable's, and another value may have come from a Secret.
+  const rivals = [
+    ...row.shadowed.map(({ secret }) => secret),
+    ...(row.mayBeOverriddenBy ?? []).map((source) => source.startsWith('Secret')),
+  ];
+  return text.includes('\n') || rivals.some(Boolean);
+}
+
+function checkRow(evidence: Evidence, row: Row, fill: (label: string, text: string) => void): CheckedVariable {
+  const observed = evidence.observed.get(row.name)?.value;
+  const known = { name: row.name, expected: row, observed };
+  if (observed === undefined) {
+    return {
+      ...known,
+      verdict: 'missing',
+      secret: false,
+      routine: row.winner.layer === 'runtime',
+      causes: whyMissing(evidence, row),
+    };
+  }
+  const fillings = matchValue(row.value, observed);
+  const secret = isSecret(row, observed, fillings !== undefined);
+  if (!fillings)
+    return { ...known, verdict: 'differs', secret, routine: false, causes: whyDiffers(evidence, row, observed) };
+  // The table masks by what the files show, so it is not given what only the pod shows to be secret.
+  for (const [label, text] of fillings) if (text !== undefined && (row.secret || !secret)) fill(label, text);
+  return { ...known, verdict: 'matches', secret, routine: true, causes: [] };
+}
+
+function checkExtra(evidence: Evidence, name: string, observed: string): CheckedVariable {
+  const causes = whyUnexplained(evidence, name, observed);
+  const routine = causes[0]?.kind === 'shell' || causes[0]?.kind === 'service';
+  return { name, verdict: 'unexplained', observed, secret: !routine || observed.includes('\n'), routine, causes };
+}
+
+function likelierContainer(
+  report: Report,
+  container: Container,
+  observed: ReadonlyMap<string, Observed>,
+): Container | undefined {
+  const scoreOf = ({ ownEnv }: Container): number =>
+    ownEnv.reduce((score, { name, value, link, winner }) => {
+      if (link || winner.layer === 'runtime') return score;
+      const text = observed.get(name)?.value;
+      return score + (text !== undefined && matchValue(value, text) ? 1 : -1);
+    }, 0);
+  let best = { score: Math.max(0, scoreOf(container) + 1), container };
+  for (const other of report.containers) {
+    const score = scoreOf(other);
+    if (score > best.score) best = { score, container: other };
+  }
+  return best.container === container ? undefined : best.container;
+}
+
+/** Holds the output of `kubectl exec … -- env` against a container of a scenario's report. Nothing of it is kept. */
+export function checkEnv(scenario: Scenario, report: Report, container: Container, output: string): EnvCheck {
+  if (output.length > MOST_OUTPUT) return refused(`This output is past the limit of ${MOST_OUTPUT / 2 ** 20} MiB.`);
+  const expected = new Map(container.env.map(({ name, value }) => [name, value]));
+  const { variables: observed, skippedLines } = parsePrintenv(output, expected);
+  if (observed.size === 0)
+    return refused('No line of this has the form NAME=value, as the output of env or printenv does.');
+
+  const evidence: Evidence = { container, observed, worlds: () => worldsOf(scenario, report, container) };
+  const seen = new Map<string, Set<string>>();
+  const fill = (label: string, text: string): void => void seen.set(label, (seen.get(label) ?? new Set()).add(text));
+  const variables = [
+    ...container.env.map((row) => checkRow(evidence, row, fill)),
+    ...[...observed].flatMap(([name, { value }]) => (expected.has(name) ? [] : [checkExtra(evidence, name, value)])),
+  ].sort(
+    (a, b) =>
+      Number(a.routine) - Number(b.routine) ||
+      VERDICTS.indexOf(a.verdict) - VERDICTS.indexOf(b.verdict) ||
+      byText(a.name, b.name),
+  );
+  const counts = { differs: 0, missing: 0, unexplained: 0, matches: 0 };
+  for (const { verdict } of variables) counts[verdict] += 1;
+  const likelier = variables[0]?.routine ? undefined : likelierContainer(report, container, observed);
+  return {
+    variables,
+    counts,
+    // A label that stands for two texts names no one thing.
+    filled: new Map(
+      [...seen].flatMap(([label, [text, other]]) => (text === undefined || other !== undefined ? [] : [[label, text]])),
+    ),
+    likelier: likelier && { id: likelier.id, label: labelOf(likelier) },
+    skippedLines,
+  };
+}

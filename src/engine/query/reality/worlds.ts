@@ -1,0 +1,88 @@
+import { listSystems, type SystemInfo } from '../../catalog.ts';
+import { isAtLeast, parseRelease } from '../../model/release.ts';
+import type { Container, Report, Row } from '../../report.ts';
+import { resolve } from '../../resolve.ts';
+import type { Scenario, Side } from '../../scenario.ts';
+import { settingsOf } from '../compare.ts';
+import { pairContainers } from '../pair-containers.ts';
+
+/** The same files under one other setting. */
+export interface World {
+  /** The subject of "… would give": `vcluster`, `OLM 0.27.0`. */
+  readonly title: string;
+  /** What to lay over the scenario's settings. */
+  readonly settings: NonNullable<Side['settings']>;
+  readonly rows: ReadonlyMap<string, Row>;
+}
+
+type Variation = Omit<World, 'rows'>;
+
+/** Each world costs a whole resolve, so a large input gets only the first few. */
+const MOST_CHARACTERS = 4 * 1024 * 1024;
+const FEWEST_WORLDS = 1;
+const MOST_WORLDS = 32;
+
+function switches(
+  { id, title, activation, setting, newest }: SystemInfo,
+  { settings }: Scenario,
+  report: Report,
+): Variation[] {
+  if (activation === 'release' && setting) {
+    const isOn = settings?.[setting] !== undefined;
+    return [{ title: isOn ? `a cluster without ${title}` : title, settings: { [setting]: isOn ? null : newest } }];
+  }
+  if (activation !== 'webhook' || !report.systems.includes(id)) return [];
+  const others = (settings?.webhooks ?? []).filter((each) => each !== id);
+  const isOn = settings?.webhooks?.includes(id);
+  return [
+    {
+      title: isOn ? `a cluster without ${title}` : `the webhook of ${title}`,
+      settings: { webhooks: isOn ? others : [...others, id] },
+    },
+  ];
+}
+
+/** The newest offered release from each span between two boundaries, but for the span in use. */
+function otherReleases(
+  { id, title, activation, setting, newest, offered, boundaries }: SystemInfo,
+  { settings }: Scenario,
+  report: Report,
+): Variation[] {
+  const isInUse = id === 'kubernetes' || report.systems.includes(id);
+  const chosen = setting && (settings?.[setting] ?? (activation === 'release' ? undefined : newest));
+  const release = chosen && parseRelease(String(chosen));
+  if (!setting || !isInUse || !release) return [];
+  const spanOf = (version: string): number => boundaries.filter(({ from }) => isAtLeast(version, from)).length;
+  return offered
+    .filter(({ version }, index) => offered.findIndex((each) => spanOf(each.version) === spanOf(version)) === index)
+    .filter(({ version }) => spanOf(version) !== spanOf(release))
+    .map(({ version }) => ({ title: `${title} ${version}`, settings: { [setting]: version } }));
+}
+
+function variationsOf(scenario: Scenario, report: Report): Variation[] {
+  const systems = listSystems();
+  const roots = report.kustomize?.roots.filter((root) => root !== report.kustomize?.root) ?? [];
+  const size = Object.values(scenario.files).reduce((sum, text) => sum + text.length, 1);
+  return [
+    ...systems.flatMap((system) => switches(system, scenario, report)),
+    ...roots.slice(0, MOST_WORLDS / 4).map((root) => ({ title: `overlay ${root}`, settings: { kustomizeRoot: root } })),
+    ...systems.toReversed().flatMap((system) => otherReleases(system, scenario, report)),
+  ].slice(0, Math.max(FEWEST_WORLDS, Math.min(MOST_WORLDS, Math.floor(MOST_CHARACTERS / size))));
+}
+
+const worldsByReport = new WeakMap<Report, { readonly id: string; readonly worlds: readonly World[] }>();
+
+/** What a container would get with a system switched, from another overlay, or in another release. */
+export function worldsOf(scenario: Scenario, report: Report, { id }: Container): readonly World[] {
+  const known = worldsByReport.get(report);
+  if (known?.id === id) return known.worlds;
+  const worlds = variationsOf(scenario, report).flatMap((variation) => {
+    const { containers } = resolve({ ...scenario, settings: settingsOf(scenario, variation) });
+    const twin = pairContainers(report.containers, containers, id)[0]?.[1];
+    return twin && twin.status !== 'rejected'
+      ? [{ ...variation, rows: new Map(twin.env.map((row) => [row.name, row])) }]
+      : [];
+  });
+  worldsByReport.set(report, { id, worlds });
+  return worlds;
+}
