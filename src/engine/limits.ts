@@ -11,4 +11,14 @@ export const LIMITS = {
   expandedValue: 2 * 1024 * 1024,
   /** Characters that `$(VAR)` expansion may bring into one container. */
   expandedContainer: 16 * 1024 * 1024,
+  /** Kustomizations inside one another. */
+  kustomizeNesting: 500,
+  /** Kustomizations in one build. A base counts each time that it is included. */
+  kustomizeLevels: 20_000,
+  /** Objects that one build loads or generates. */
+  kustomizeObjects: 100_000,
+  /** Steps in one build: a value copied, an object tried against a selector, a character against a pattern. */
+  kustomizeSteps: 10_000_000,
+  /** States of one regular expression in a kustomization, with its counted repeats written out. */
+  patternSize: 5000,
 } as const;

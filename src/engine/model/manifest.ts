@@ -6,6 +6,8 @@ export interface Manifest {
   readonly node: MapNode;
   /** The names that it had earlier in a build, such as a generated ConfigMap's name without its hash. */
   readonly formerNames?: readonly string[];
+  /** For a generated ConfigMap or Secret: why it may have keys beyond those listed, as a sentence. */
+  readonly moreKeys?: string;
   /** Set where kubectl never sends it. */
   readonly unsent?: Finding;
   /** Set where the user pasted only a part of a pod, such as `container`, and the reader supplied the rest. */
