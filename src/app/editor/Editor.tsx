@@ -6,6 +6,7 @@ import { useEngine } from '../worker/client.ts';
 import { useAnswer } from '../worker/use-answer.ts';
 import { annotate, rangeOf } from './annotate.ts';
 import { editorTasks } from './editor-tasks.ts';
+import { KeyReach } from './KeyReach.tsx';
 import { applyTheme, editor, KeyCode, OPTIONS } from './monaco.ts';
 import { openFile } from './open-files.ts';
 
@@ -31,7 +32,7 @@ function useJumps(code: CodeEditor | undefined, path: string): void {
     code.revealRangeInCenterIfOutsideViewport(rangeOf(origin), editor.ScrollType.Immediate);
     // On a touch screen the keyboard would cover what was asked for.
     if (!matchMedia('(pointer: coarse)').matches) code.focus();
-    useWorkbench.setState({ cursor: { file: path, line: origin.line, jumped: true } });
+    useWorkbench.setState({ cursor: { file: path, line: origin.line, column: origin.column, jumped: true } });
   }, [code, origin, path]);
 
   useEffect(() => {
@@ -81,6 +82,12 @@ export default function Editor({ path, autoFocus }: { path: string; autoFocus: b
   useLayoutEffect(() => {
     if (!host.current) return;
     const created = editor.create(host.current, OPTIONS);
+    // The reach panel takes its room from the editor, and must not cover the line that it is about.
+    created.onDidLayoutChange(() => {
+      const line = useWorkbench.getState().cursor?.line;
+      if (line !== undefined && line === created.getPosition()?.lineNumber)
+        created.revealLine(line, editor.ScrollType.Immediate);
+    });
     setCode(created);
     document.fonts.ready.then(editor.remeasureFonts);
     return () => created.dispose();
@@ -91,10 +98,11 @@ export default function Editor({ path, autoFocus }: { path: string; autoFocus: b
     code.setModel(file.model);
     code.restoreViewState(file.viewState);
     code.updateOptions({ ariaLabel: `Text of ${path}. Press Escape to leave the editor.` });
-    const listener = code.onDidChangeCursorPosition(({ position: { lineNumber: line }, source }) => {
+    const listener = code.onDidChangeCursorPosition(({ position: { lineNumber: line, column }, source }) => {
       const { cursor } = useWorkbench.getState();
-      const moved = cursor?.file !== path || cursor.line !== line;
-      if (moved && source !== 'api' && code.hasWidgetFocus()) useWorkbench.setState({ cursor: { file: path, line } });
+      const moved = cursor?.file !== path || cursor.line !== line || source === 'mouse';
+      if (moved && source !== 'api' && code.hasWidgetFocus())
+        useWorkbench.setState({ cursor: { file: path, line, column } });
     });
     return () => {
       listener.dispose();
@@ -107,5 +115,10 @@ export default function Editor({ path, autoFocus }: { path: string; autoFocus: b
   useJumps(code, path);
   useAnnotations(code, path);
 
-  return <div ref={host} className="min-h-0 flex-1" />;
+  return (
+    <>
+      <div ref={host} className="min-h-0 flex-1" />
+      <KeyReach path={path} />
+    </>
+  );
 }

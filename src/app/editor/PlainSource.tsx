@@ -36,9 +36,9 @@ export function PlainSource({ path }: { path: string }): ReactElement {
   }, [shown, path]);
 
   return (
-    // biome-ignore lint/a11y/noNoninteractiveTabindex: what scrolls has to be reachable by keyboard.
     <section
       ref={scroller}
+      // biome-ignore lint/a11y/noNoninteractiveTabindex: what scrolls has to be reachable by keyboard.
       tabIndex={0}
       aria-label={`Text of ${path}`}
       className="relative min-h-0 flex-1 overflow-auto py-2 font-mono text-[12.5px]/5"

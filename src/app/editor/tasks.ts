@@ -1,7 +1,8 @@
 import type { Finding } from '../../engine/model/finding.ts';
-import { type Origin, placeOf } from '../../engine/model/origin.ts';
-import type { Candidate, Container } from '../../engine/report.ts';
-import type { TaskContext } from '../worker/protocol.ts';
+import { type Origin, placeOf, placeText } from '../../engine/model/origin.ts';
+import { type KeyUse, type Reach, reachAt } from '../../engine/query/reach.ts';
+import type { Candidate, Container, Layer } from '../../engine/report.ts';
+import { type Slice, sliceAround, type TaskContext } from '../worker/protocol.ts';
 
 /** Findings that are marked wherever they stand, so that F8 and the scroll bar know of them. */
 const ALWAYS_MARKED = 100;
@@ -18,6 +19,14 @@ export interface Annotations {
   readonly lost: readonly LostValue[];
 }
 
+/** Names the winner by whatever tells it from the loser: its layer, or else its place. */
+function labelOf(loser: Candidate, winner: Candidate | undefined, layers: readonly Layer[]): string {
+  if (loser.fate !== 'shadowed' || !winner) return loser.fate;
+  if (winner.layer !== loser.layer || winner.file === undefined)
+    return `shadowed by ${layers.find(({ id }) => id === winner.layerId)?.title ?? winner.source}`;
+  return `shadowed by ${winner.file === loser.file ? `line ${winner.line}` : placeText(winner)}`;
+}
+
 function lostValues({ ownEnv, unset, layers }: Container, inView: (at: Partial<Origin>) => boolean): LostValue[] {
   // One line can supply several variables, as a Service does. It is lost only if none of them wins.
   const winning = new Set(ownEnv.filter(({ winner }) => inView(winner)).map(({ winner }) => winner.line));
@@ -25,17 +34,7 @@ function lostValues({ ownEnv, unset, layers }: Container, inView: (at: Partial<O
   function add(candidate: Candidate, winner?: Candidate): void {
     const place = placeOf(candidate);
     if (!place || !inView(place) || winning.has(place.line) || candidate.holder?.kind === 'Service') return;
-    const by =
-      winner?.holder &&
-      winner.holder.kind !== 'Service' &&
-      winner.layer === candidate.layer &&
-      winner.source !== candidate.source
-        ? winner.source
-        : layers.find(({ id }) => id === winner?.layerId)?.title;
-    const sameSource = winner?.layerId === candidate.layerId && winner.file === place.file;
-    const label =
-      candidate.fate === 'shadowed' && by ? `shadowed by ${sameSource ? `line ${winner.line}` : by}` : candidate.fate;
-    byLine.set(place.line, { ...place, label });
+    byLine.set(place.line, { ...place, label: labelOf(candidate, winner, layers) });
   }
   for (const { winner, shadowed } of ownEnv) for (const candidate of shadowed) add(candidate, winner);
   for (const { candidates } of unset) for (const candidate of candidates) add(candidate);
@@ -57,4 +56,12 @@ export function annotations(
     findings: findings.slice(0, MOST_MARKED).map(({ containers, ...finding }) => finding),
     lost: container ? lostValues(container, inView) : [],
   };
+}
+
+export function keyReach(
+  { report }: TaskContext,
+  { file, line, column, page }: { file: string; line: number; column: number; page: number },
+): (Omit<Reach, 'uses'> & { readonly uses: Slice<KeyUse> }) | undefined {
+  const reach = reachAt(report, file, line, column);
+  return reach && { ...reach, uses: sliceAround(reach.uses, page) };
 }

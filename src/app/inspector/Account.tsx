@@ -8,18 +8,24 @@ import { Steps } from './Steps.tsx';
 
 const MOST_CANDIDATES = 100;
 
+export function FateMark({ fate }: Pick<Candidate, 'fate'>): ReactElement {
+  const Mark = fate === 'wins' ? Check : fate === 'shadowed' ? X : Minus;
+  return (
+    <span
+      className={`grid size-5 shrink-0 place-items-center rounded-full ${fate === 'wins' ? 'bg-win text-surface' : 'border border-line-strong text-muted'}`}
+    >
+      <Mark aria-hidden size={12} strokeWidth={3} />
+    </span>
+  );
+}
+
 function Entry({ candidate }: { candidate: Candidate }): ReactElement {
   const { fate, source, value, secret, reason, via, cause, written, steps, file, line } = candidate;
   const wins = fate === 'wins';
-  const Mark = wins ? Check : fate === 'shadowed' ? X : Minus;
   return (
     <li className="group/entry relative flex gap-2.5 pb-3 last:pb-0">
       <span className="absolute top-5 bottom-0 left-[9.5px] border-l border-line-strong group-last/entry:hidden" />
-      <span
-        className={`grid size-5 shrink-0 place-items-center rounded-full ${wins ? 'bg-win text-surface' : 'border border-line-strong text-muted'}`}
-      >
-        <Mark aria-hidden size={12} strokeWidth={3} />
-      </span>
+      <FateMark fate={fate} />
       <div className="min-w-0 flex-1 wrap-anywhere">
         <p className="flex flex-wrap items-baseline gap-x-2">
           <span className={`font-semibold first-letter:uppercase ${wins ? 'text-win' : 'text-muted'}`}>{fate}</span>

@@ -2,7 +2,7 @@ import { Wrench } from 'lucide-react';
 import type { ReactElement } from 'react';
 import type { Finding, Fix } from '../../engine/model/finding.ts';
 import { counted } from '../../engine/model/prose.ts';
-import { useTableQuery, WHOLE_TABLE } from '../state/table-query.ts';
+import { showRow } from '../state/table-query.ts';
 import { useWorkbench } from '../state/workbench.ts';
 import { Button } from '../ui/Button.tsx';
 import { PlaceLink } from '../ui/PlaceLink.tsx';
@@ -11,22 +11,10 @@ import { useEngine } from '../worker/client.ts';
 
 const GROUNDS = { error: 'bg-danger-soft', warning: 'bg-warn-soft', info: 'bg-sunken' } as const;
 
-interface Props {
-  readonly finding: Finding;
-  /** Called once the finding's container and row are chosen. Without it the way there is not offered. */
-  readonly onWhy?: () => void;
-}
-
-export function FindingItem({ finding, onWhy }: Props): ReactElement {
+export function FindingItem({ finding }: { finding: Finding }): ReactElement {
   const { severity, summary, remedy, realError, rule, variable, containers = [], fixes = [] } = finding;
   const chosen = useEngine((state) => state.screen?.overview.chosen);
   const container = chosen !== undefined && containers.includes(chosen) ? chosen : containers[0];
-
-  function handleWhy(): void {
-    useTableQuery.setState({ ...WHOLE_TABLE, page: useTableQuery.getState().page });
-    useWorkbench.getState().setView({ container, row: variable });
-    onWhy?.();
-  }
 
   function handleFix(fix: Fix): void {
     useWorkbench.getState().fix(fix, useEngine.getState().resolved?.files ?? {});
@@ -57,8 +45,8 @@ export function FindingItem({ finding, onWhy }: Props): ReactElement {
               {fix.title}
             </Button>
           ))}
-          {onWhy && container !== undefined && (variable !== undefined || container !== chosen) && (
-            <Button small onClick={handleWhy}>
+          {container !== undefined && (variable !== undefined || container !== chosen) && (
+            <Button small onClick={() => showRow(container, variable)}>
               {variable === undefined ? 'Show container' : 'Why?'}
             </Button>
           )}

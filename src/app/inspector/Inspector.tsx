@@ -1,4 +1,5 @@
-import { type KeyboardEvent, lazy, type ReactElement, useId, useState } from 'react';
+import { type KeyboardEvent, lazy, type ReactElement, useEffect, useId, useState } from 'react';
+import { useRowRequests } from '../state/table-query.ts';
 import { useWorkbench } from '../state/workbench.ts';
 import { Deferred } from '../ui/Deferred.tsx';
 import { useEngine } from '../worker/client.ts';
@@ -46,6 +47,7 @@ function Results({ screen, compact }: { screen: Screen; compact: boolean }): Rea
   const { overview, table } = screen;
   const panel = useId();
   const [wanted, setWanted] = useState<TabId>('variables');
+  useEffect(() => useRowRequests.subscribe(() => setWanted('variables')), []);
   const tabs = tabsOf(screen);
   const tab = tabs.some(({ id }) => id === wanted) ? wanted : 'variables';
   return (
@@ -93,7 +95,7 @@ function Results({ screen, compact }: { screen: Screen; compact: boolean }): Rea
           <TablePanel screen={screen} onShowFindings={() => setWanted('findings')} />
         ) : (
           <Deferred>
-            <ListPanel tab={tab} onShowTable={() => setWanted('variables')} />
+            <ListPanel tab={tab} />
           </Deferred>
         )}
       </div>

@@ -69,17 +69,12 @@ function Manifests(): ReactElement {
   );
 }
 
-interface Props {
-  readonly tab: 'findings' | 'references' | 'manifests';
-  readonly onShowTable: () => void;
-}
-
 /** The inspector's tabs other than the table. */
-export default function ListPanel({ tab, onShowTable }: Props): ReactElement {
+export default function ListPanel({ tab }: { tab: 'findings' | 'references' | 'manifests' }): ReactElement {
   if (tab === 'manifests') return <Manifests />;
   return tab === 'findings' ? (
     <SearchedList key={tab} noun="findings" estimate={84} ask={inspectorTasks.findings}>
-      {(finding) => <FindingItem finding={finding} onWhy={onShowTable} />}
+      {(finding) => <FindingItem finding={finding} />}
     </SearchedList>
   ) : (
     <SearchedList key={tab} noun="references" estimate={80} ask={inspectorTasks.references}>

@@ -1,14 +1,17 @@
 import { Layers } from 'lucide-react';
-import { type CSSProperties, type ReactElement, useEffect, useRef, useState } from 'react';
+import { type CSSProperties, lazy, type ReactElement, useEffect, useRef, useState } from 'react';
 import { counted } from '../../engine/model/prose.ts';
 import { useTableQuery } from '../state/table-query.ts';
 import { Button } from '../ui/Button.tsx';
+import { Deferred } from '../ui/Deferred.tsx';
 import { SearchBox } from '../ui/SearchBox.tsx';
 import type { Screen, Table } from '../worker/protocol.ts';
 import { ContainerDetails } from './ContainerDetails.tsx';
 import { FindingItem } from './FindingItem.tsx';
 import { RevealButton } from './RevealButton.tsx';
 import { VariableTable } from './VariableTable.tsx';
+
+const WhyNot = lazy(() => import('./WhyNot.tsx'));
 
 function Toolbar({ table }: { table: Table }): ReactElement {
   const { filter, conflictsOnly } = useTableQuery();
@@ -86,13 +89,7 @@ export function TablePanel({ screen: { table, findings }, onShowFindings }: Prop
         <div className={table && 'sheet'} style={sizes}>
           <section aria-label="Findings for this container" className="pinned">
             {shown.map((finding) => (
-              <FindingItem
-                key={`${finding.file}:${finding.line} ${finding.message}`}
-                finding={finding}
-                onWhy={() =>
-                  table?.open && scroller?.querySelector('[aria-expanded=true]')?.scrollIntoView({ block: 'nearest' })
-                }
-              />
+              <FindingItem key={`${finding.file}:${finding.line} ${finding.message}`} finding={finding} />
             ))}
             {more > 0 && !filter && (
               <button
@@ -110,9 +107,12 @@ export function TablePanel({ screen: { table, findings }, onShowFindings }: Prop
           {table ? (
             <>
               <VariableTable table={table} scroller={scroller} />
-              {table.lines.total === 0 && (
-                <p className="pinned border-b p-4 text-center text-muted">No variable matches.</p>
+              {table.lines.total === 0 && !table.asked && (
+                <p className="pinned border-b p-4 text-center text-muted">
+                  {filter ? 'No variable matches.' : 'No conflicts.'}
+                </p>
               )}
+              <Deferred>{table.asked && <WhyNot name={table.asked} />}</Deferred>
               <ContainerDetails container={table.container} />
             </>
           ) : (

@@ -1,6 +1,6 @@
 import { type KeyboardEvent, type ReactElement, useEffect, useLayoutEffect, useRef, useState } from 'react';
 import { counted } from '../../engine/model/prose.ts';
-import { useTableQuery } from '../state/table-query.ts';
+import { useRowRequests, useTableQuery } from '../state/table-query.ts';
 import { useWorkbench } from '../state/workbench.ts';
 import { useWindow } from '../ui/use-window.ts';
 import type { Table, TableLine } from '../worker/protocol.ts';
@@ -88,12 +88,13 @@ export function VariableTable({ table, scroller }: { table: Table; scroller: HTM
     header,
     onPage: handlePage,
   });
+  const requests = useRowRequests();
   const atCursor = useCursorRows();
 
   // Typing may move a row, and the table should not chase it: only a new row or cursor scrolls.
   useEffect(() => {
     if (openIndex !== undefined) virtualizer.scrollToIndex(openIndex);
-  }, [table.open?.name, scroller]);
+  }, [table.open?.name, scroller, requests]);
   useEffect(() => {
     if (atCursor?.index !== undefined && !useWorkbench.getState().cursor?.jumped)
       virtualizer.scrollToIndex(atCursor.index);

@@ -1,5 +1,6 @@
 import type { Finding } from '../../engine/model/finding.ts';
 import type { Origin } from '../../engine/model/origin.ts';
+import { type WhyNot, whyNot } from '../../engine/query/why-not.ts';
 import type { Candidate, Container, JsonObject, VarReference } from '../../engine/report.ts';
 import { type Slice, sliceAround, type TableQuery, type TaskContext } from '../worker/protocol.ts';
 import { candidatesOf, findingsFor, nameOf, tableLines } from '../worker/table-lines.ts';
@@ -49,6 +50,9 @@ export function manifests(
 
 export const allManifests = ({ report }: TaskContext, revealed: boolean): string =>
   report.manifests.map(manifestWriter(report.manifests, revealed)).join('---\n');
+
+export const whyNotSet = ({ report, container }: TaskContext, name: string): WhyNot | undefined =>
+  container && whyNot(report, container, name);
 
 export interface CursorRows {
   readonly names: readonly string[];

@@ -7,6 +7,16 @@ export const WHOLE_TABLE: TableQuery = { filter: '', conflictsOnly: false, links
 /** How the table is narrowed and scrolled. Unlike the scenario's `view`, links do not keep it. */
 export const useTableQuery = create<TableQuery>(() => WHOLE_TABLE);
 
+/** Counts the calls of `showRow`. Each brings the table, and the open row in it, into view. */
+export const useRowRequests = create(() => 0);
+
 useWorkbench.subscribe((now, before) => {
   if (now.loads !== before.loads) useTableQuery.setState(WHOLE_TABLE);
 });
+
+/** Chooses a container and opens one of its rows, with nothing filtered away. */
+export function showRow(container: string | undefined, row: string | undefined): void {
+  useTableQuery.setState({ filter: '', conflictsOnly: false });
+  useWorkbench.getState().setView({ container, row });
+  useRowRequests.setState((count) => count + 1);
+}

@@ -25,7 +25,12 @@ export interface WorkbenchState {
   /** The text that the editor was last asked to select. Each request is a new object. */
   readonly shownOrigin?: Origin;
   /** Where the editor's cursor was last put. It `jumped` where a link put it there, and not the reader. */
-  readonly cursor?: { readonly file: string; readonly line: number; readonly jumped?: boolean };
+  readonly cursor?: {
+    readonly file: string;
+    readonly line: number;
+    readonly column: number;
+    readonly jumped?: boolean;
+  };
   /** Oldest first. */
   readonly changes: readonly Change[];
 

@@ -5,6 +5,7 @@ import { DropZone } from '../files/DropZone.tsx';
 import { useIntake } from '../files/intake.ts';
 import { usePagePaste } from '../files/paste.ts';
 import { Inspector } from '../inspector/Inspector.tsx';
+import { useRowRequests } from '../state/table-query.ts';
 import { useWorkbench } from '../state/workbench.ts';
 import { Button } from '../ui/Button.tsx';
 import { Deferred } from '../ui/Deferred.tsx';
@@ -49,6 +50,7 @@ function InTurns({ results }: { results: ReactNode }): ReactElement {
       }),
     [],
   );
+  useEffect(() => useRowRequests.subscribe(() => setSide('table')), []);
   const layer = (name: typeof side): string => `absolute inset-0 flex flex-col ${name === side ? '' : 'invisible'}`;
   return (
     <>

@@ -40,8 +40,8 @@ export interface Table {
   readonly open?: { readonly name?: string; readonly index: number };
   /** The length of the longest name among the lines, so that the column keeps its width while they scroll. */
   readonly longestName: number;
-  /** Whether the filter is exactly the name of a variable that the container gets. */
-  readonly filterIsSet: boolean;
+  /** The filter, where it reads as a question about a name that the container does not get. */
+  readonly asked?: string;
   /** True where the container's document is half typed, and this is its last readable state. */
   readonly stale: boolean;
 }

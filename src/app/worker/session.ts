@@ -10,7 +10,7 @@ import {
   type TaskContext,
   type Update,
 } from './protocol.ts';
-import { findingsFor, nameOf, tableLines } from './table-lines.ts';
+import { askedName, findingsFor, nameOf, tableLines } from './table-lines.ts';
 
 /** An edit that changes the size by no more than this many characters counts as typing. */
 const TYPED = 120;
@@ -83,7 +83,7 @@ export class Session {
         lines: sliceAround(lines, query.page),
         open: openIndex < 0 ? undefined : { name: view?.row, index: openIndex },
         longestName: lines.reduce((most, line) => Math.max(most, nameOf(line)?.length ?? 0), 0),
-        filterIsSet: env.some(({ name }) => name === query.filter.trim()),
+        asked: askedName(container, lines, query.filter.trim()),
         stale,
       };
     }

@@ -51,3 +51,10 @@ export function tableLines(
   const open = linksOpen || links.some((line) => nameOf(line) === openRow);
   return shown.concat({ type: 'links', count: links.length, open }, open ? links : []);
 }
+
+/** A filter asks "why not?" where it names nothing that is set, unless it is a lower-case word that finds rows. */
+export function askedName({ env }: Container, lines: readonly TableLine[], filter: string): string | undefined {
+  if (filter === '' || env.some(({ name }) => name === filter)) return undefined;
+  const isName = /^[A-Z][A-Z\d_]*$/.test(filter) || lines.some((line) => nameOf(line) === filter);
+  return isName || lines.length === 0 ? filter : undefined;
+}

@@ -1,0 +1,53 @@
+import { CircleHelp } from 'lucide-react';
+import type { ReactElement } from 'react';
+import type { Hint } from '../../engine/query/why-not.ts';
+import { showRow } from '../state/table-query.ts';
+import { Button } from '../ui/Button.tsx';
+import { PlaceLink } from '../ui/PlaceLink.tsx';
+import { useEngine } from '../worker/client.ts';
+import { useAnswer } from '../worker/use-answer.ts';
+import { inspectorTasks } from './inspector-tasks.ts';
+
+function HintItem({ hint }: { hint: Hint }): ReactElement {
+  const { text, variable, container } = hint;
+  return (
+    <li>
+      {text} <PlaceLink at={hint} />{' '}
+      {variable !== undefined && (
+        <Button
+          small
+          className="ml-1 max-w-full"
+          onClick={() => showRow(container ?? useEngine.getState().screen?.overview.chosen, variable)}
+        >
+          <span className="truncate">{container === undefined ? `Show ${variable}` : 'Show it there'}</span>
+        </Button>
+      )}
+    </li>
+  );
+}
+
+/** Why the chosen container does not get a variable of this name. */
+export default function WhyNot({ name }: { name: string }): ReactElement | null {
+  const { value } = useAnswer(() => inspectorTasks.whyNotSet(name), [name]);
+  if (!value || value.isSet) return null;
+  return (
+    <section
+      aria-label="Why not?"
+      aria-live="polite"
+      className="pinned flex gap-2 border-b bg-sunken p-3 wrap-anywhere"
+    >
+      <CircleHelp aria-hidden size={14} className="mt-0.75 shrink-0 text-accent" />
+      <div className="min-w-0 flex-1">
+        <h2 className="font-semibold">
+          Why not <span className="font-mono">{value.name}</span>?
+        </h2>
+        <p className="text-muted">{value.summary}</p>
+        <ul className="mt-2 list-disc space-y-1.5 pl-4 marker:text-muted">
+          {value.hints.map((hint) => (
+            <HintItem key={`${hint.file}:${hint.line} ${hint.text}`} hint={hint} />
+          ))}
+        </ul>
+      </div>
+    </section>
+  );
+}
