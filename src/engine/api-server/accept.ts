@@ -1,0 +1,148 @@
+import { type ApiObject, typeOf } from '../model/cluster.ts';
+import { defineRule, type Finding } from '../model/finding.ts';
+import type { Manifest } from '../model/manifest.ts';
+import { at, itemsAt, type MapNode, textAt } from '../model/node.ts';
+import { headOriginOf } from '../model/origin.ts';
+import type { CheckedSettings } from '../scenario.ts';
+import { decode } from './decode.ts';
+import { checkKind, intendedType, isClusterWide } from './kinds.ts';
+import { dnsLabel, dnsSubdomain, serviceName } from './names.ts';
+import { settleNullData } from './null-data.ts';
+import { validateData, validateService } from './validate-config.ts';
+import { CONTAINER_LISTS, validatePodEnv } from './validate-pod.ts';
+import { TEMPLATE_PATHS, validateWorkload } from './validate-workload.ts';
+import { Validator } from './validator.ts';
+
+const missingName = defineRule('missing-name', 'error', 'An object has no `metadata.name`.');
+
+/** More errors than this in one object are as good as one. */
+const MOST_FINDINGS = 50;
+const DECODED_TYPES = new Set([...TEMPLATE_PATHS.keys(), 'Service', 'ConfigMap', 'Secret', 'LimitRange']);
+
+export interface Accepted {
+  readonly object: ApiObject;
+  readonly findings: readonly Finding[];
+}
+
+/** The custom resources that the cluster serves, each with whether it is cluster-wide. */
+export type CustomTypes = ReadonlyMap<string, boolean>;
+
+export const firstError = (findings: readonly Finding[]): Finding | undefined =>
+  findings.find((finding) => finding.severity === 'error');
+
+/** Checks the env of a pod spec whose other fields are not ours to judge: a fragment's, or a custom resource's. */
+export function checkEnvOnly(
+  spec: MapNode,
+  path: readonly string[],
+  subject: string,
+  settings: CheckedSettings,
+): Finding[] {
+  const fields = { env: '[]EnvVar', envFrom: '[]EnvFromSource', command: '[]string', args: '[]string' };
+  const decoded = CONTAINER_LISTS.flatMap((list) =>
+    itemsAt(spec, list).flatMap((container) =>
+      Object.entries(fields).flatMap(([field, type]) => {
+        const node = at(container, field);
+        return node ? decode(node, type, settings, [...path, list, field]) : [];
+      }),
+    ),
+  );
+  if (firstError(decoded)) return decoded;
+  const check = new Validator(subject, settings);
+  validatePodEnv(check, spec, path.join('.'));
+  return [...decoded, ...check.findings];
+}
+
+function validate({ node, kind, name, namespace }: ApiObject, type: string, settings: CheckedSettings): Finding[] {
+  const check = new Validator(`${type} "${name}"`, settings);
+  const metadata = at(node, 'metadata');
+  if (name) check.name(metadata, 'metadata', 'name', kind === 'Service' ? serviceName : dnsSubdomain);
+  check.text(at(metadata, 'namespace') ?? metadata, 'metadata.namespace', namespace, dnsLabel);
+  check.metadata(metadata, 'metadata');
+  const templatePath = TEMPLATE_PATHS.get(type);
+  if (templatePath) validateWorkload(check, node, kind, templatePath);
+  else if (type === 'Service') validateService(check, node);
+  else if (type !== 'LimitRange') validateData(check, node, kind);
+  return check.findings;
+}
+
+function checkName({ node, kind, name }: ApiObject, settings: CheckedSettings): Finding | undefined {
+  if (name) return undefined;
+  const prefix = textAt(node, 'metadata', 'generateName');
+  return missingName({
+    at: headOriginOf(at(node, 'metadata') ?? node),
+    // `kubectl create`, Helm hooks and Argo CD all take such an object, so it is no fault of the manifest.
+    severity: prefix && !settings.complete ? 'info' : 'error',
+    summary: prefix
+      ? `This ${kind} has only a generateName, which kubectl apply refuses.`
+      : `This ${kind} has no name.`,
+    remedy: prefix ? 'Use kubectl create, or give it a name.' : 'Set metadata.name.',
+    realError: prefix ? `from ${prefix}: cannot use generate name with apply` : 'resource name may not be empty',
+  });
+}
+
+function judge(object: ApiObject, apiVersion: string, isDefined: boolean, settings: CheckedSettings): Finding[] {
+  const { node, fragment } = object;
+  const type = typeOf(object);
+  if (fragment) return checkEnvOnly(at(node, 'spec') as MapNode, ['spec'], `the pasted ${fragment}`, settings);
+  const early = [
+    checkKind(node, apiVersion, textAt(node, 'kind') ?? '', isDefined, settings),
+    checkName(object, settings),
+  ];
+  const findings = early.filter((finding) => finding !== undefined);
+  if (firstError(findings)) return findings;
+  if (!DECODED_TYPES.has(type)) {
+    const maps = ['labels', 'annotations'].map((key) => [key, at(node, 'metadata', key)] as const);
+    return [
+      ...findings,
+      ...maps.flatMap(([key, map]) => (map ? decode(map, '{}string', settings, ['metadata', key]) : [])),
+    ];
+  }
+  // The schema is today's, and the beta versions of workloads had fields of their own.
+  const decoded = decode(node, object.kind, { ...settings, complete: settings.complete && object.version === 'v1' });
+  return [...findings, ...decoded, ...(firstError(decoded) ? [] : validate(object, type, settings))];
+}
+
+function acceptAnew(manifest: Manifest, customTypes: CustomTypes, settings: CheckedSettings): Accepted {
+  const apiVersion = textAt(manifest.node, 'apiVersion') ?? '';
+  const { group, kind } = intendedType(apiVersion, textAt(manifest.node, 'kind') ?? '');
+  const type = typeOf({ group, kind });
+  const findings: Finding[] = [];
+  const hasData = type === 'ConfigMap' || type === 'Secret';
+  const node = hasData ? settleNullData(manifest.node, settings, findings) : manifest.node;
+  const hasNamespace = !(customTypes.get(type) ?? isClusterWide(apiVersion, kind));
+  const object: ApiObject = {
+    ...manifest,
+    node,
+    group,
+    kind,
+    version: apiVersion.slice(apiVersion.indexOf('/') + 1),
+    name: textAt(node, 'metadata', 'name') ?? '',
+    namespace: hasNamespace ? textAt(node, 'metadata', 'namespace') || settings.namespace : '',
+    moreKeys:
+      textAt(node, 'type') === 'kubernetes.io/service-account-token'
+        ? 'The cluster fills a service account token Secret.'
+        : undefined,
+  };
+  // What follows a syntax error may be half an object, whose faults would only bury the real one.
+  const all = manifest.unsent ? [] : [...judge(object, apiVersion, customTypes.has(type), settings), ...findings];
+  const refusal = manifest.unsent ?? firstError(all);
+  return { object: refusal ? { ...object, refusal } : object, findings: all.slice(0, MOST_FINDINGS) };
+}
+
+const acceptedByNode = new WeakMap<MapNode, Accepted & { settings: CheckedSettings; isClusterWide?: boolean }>();
+
+/** Sends one manifest to the API server. An unchanged manifest gives the same object again. */
+export function accept(manifest: Manifest, customTypes: CustomTypes, settings: CheckedSettings): Accepted {
+  const known = acceptedByNode.get(manifest.node);
+  if (
+    known?.settings === settings &&
+    known.isClusterWide === customTypes.get(typeOf(known.object)) &&
+    known.object.unsent === manifest.unsent &&
+    known.object.formerNames?.join() === manifest.formerNames?.join()
+  ) {
+    return known;
+  }
+  const accepted = acceptAnew(manifest, customTypes, settings);
+  acceptedByNode.set(manifest.node, { ...accepted, settings, isClusterWide: customTypes.get(typeOf(accepted.object)) });
+  return accepted;
+}

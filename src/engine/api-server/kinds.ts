@@ -1,0 +1,80 @@
+import { defineRule, type Finding } from '../model/finding.ts';
+import { at, type MapNode } from '../model/node.ts';
+import { headOriginOf } from '../model/origin.ts';
+import { isAtLeast } from '../model/release.ts';
+import type { CheckedSettings } from '../scenario.ts';
+import { nearMiss } from './decode.ts';
+import { kubernetesReleases } from './releases.ts';
+import { KINDS, NEWEST_SCHEMA, OLDEST_SCHEMA } from './schema.generated.ts';
+
+const unknownKind = defineRule('unknown-kind', 'error', 'The cluster does not serve this kind in this `apiVersion`.');
+
+const betaWorkloadsGone = kubernetesReleases.change(
+  '1.16',
+  'Workloads of extensions/v1beta1, apps/v1beta1 and apps/v1beta2 are refused.',
+);
+const betaCronJobsGone = kubernetesReleases.change('1.25', 'A CronJob of batch/v1beta1 is refused.');
+
+const versionsByKind = new Map<string, string[]>();
+for (const key of Object.keys(KINDS)) {
+  const [apiVersion = '', kind = ''] = key.split(' ');
+  versionsByKind.set(kind, [...(versionsByKind.get(kind) ?? []), apiVersion]);
+}
+
+export const groupOf = (apiVersion: string): string => apiVersion.slice(0, Math.max(0, apiVersion.indexOf('/')));
+
+const builtInGroups = new Set([...[...versionsByKind.values()].flat().map(groupOf), 'extensions']);
+
+export const isBuiltInGroup = (group: string): boolean => builtInGroups.has(group);
+
+export const isClusterWide = (apiVersion: string, kind: string): boolean =>
+  KINDS[`${apiVersion} ${kind}`]?.[2] === false;
+
+/** The built-in kind that an object is or is meant to be, as a group and a kind. */
+export function intendedType(apiVersion: string, kind: string): { group: string; kind: string } {
+  const group = groupOf(apiVersion);
+  // A custom resource's group always has a dot.
+  if (group.includes('.') || KINDS[`${apiVersion} ${kind}`]) return { group, kind };
+  const meant = versionsByKind.has(kind) ? kind : nearMiss(kind, versionsByKind.keys());
+  return meant ? { group: groupOf(versionsByKind.get(meant)?.[0] ?? ''), kind: meant } : { group, kind };
+}
+
+/** Whether the chosen release serves a built-in kind; undefined where the schemas in hand cannot say. */
+function isServed(apiVersion: string, kind: string, settings: CheckedSettings): boolean | undefined {
+  const release = kubernetesReleases.chosen(settings).split('.').slice(0, 2).join('.');
+  if (/^(extensions|apps)\/v1beta[12]$/.test(apiVersion) && /^(Deployment|\w+Set)$/.test(kind)) {
+    return !betaWorkloadsGone.in(settings);
+  }
+  if (apiVersion === 'batch/v1beta1' && kind === 'CronJob') return !betaCronJobsGone.in(settings);
+  const [first, last] = KINDS[`${apiVersion} ${kind}`] ?? [];
+  if (first && last) {
+    return (
+      (first === OLDEST_SCHEMA || isAtLeast(release, first)) && (last === NEWEST_SCHEMA || isAtLeast(last, release))
+    );
+  }
+  const isOutsideSchemas = !isAtLeast(release, OLDEST_SCHEMA) || !isAtLeast(NEWEST_SCHEMA, release);
+  return isOutsideSchemas && /alpha|beta/.test(apiVersion) ? undefined : false;
+}
+
+/** `isDefined` says that a CustomResourceDefinition or a modelled system brings the kind. */
+export function checkKind(
+  node: MapNode,
+  apiVersion: string,
+  kind: string,
+  isDefined: boolean,
+  settings: CheckedSettings,
+): Finding | undefined {
+  const group = groupOf(apiVersion);
+  if (isDefined || (isBuiltInGroup(group) && isServed(apiVersion, kind, settings) !== false)) return undefined;
+  const meant = intendedType(apiVersion, kind).kind;
+  const served = group.includes('.') ? undefined : versionsByKind.get(meant)?.at(-1);
+  if (!served && !settings.complete) return undefined;
+  return unknownKind({
+    at: headOriginOf(at(node, meant === kind ? 'apiVersion' : 'kind')),
+    summary: `Kubernetes ${kubernetesReleases.chosen(settings)} has no ${kind} in ${apiVersion}.`,
+    remedy: served
+      ? `Write kind ${meant} with apiVersion ${served}.`
+      : 'Add its CustomResourceDefinition, or turn `complete` off.',
+    realError: `no matches for kind "${kind}" in version "${apiVersion}"`,
+  });
+}

@@ -1,0 +1,50 @@
+import { fixOf, replaceText, writtenText } from '../findings/edits.ts';
+import { stringNode, withEntry, withLost } from '../model/build.ts';
+import { defineRule, type Finding } from '../model/finding.ts';
+import { isNull, type MapNode, mapAt, type Node } from '../model/node.ts';
+import { entryOriginOf } from '../model/origin.ts';
+import type { Releases } from '../model/release.ts';
+import { kubernetesReleases } from './releases.ts';
+
+const nullValue = defineRule(
+  'null-data-value',
+  'warning',
+  'A ConfigMap or Secret key has no value, so `kubectl apply` drops it.',
+);
+
+const nullDropsKey = kubernetesReleases.change(
+  '1.31',
+  'kubectl apply drops a ConfigMap or Secret key whose value is null. Before, the value was empty.',
+);
+
+function describe(key: string, node: Node, isDropped: boolean): Finding {
+  const [drops, empties] = ['drops the key', 'makes it an empty text'];
+  const [now, other] = isDropped ? [drops, empties] : [empties, drops];
+  return nullValue({
+    at: entryOriginOf(node),
+    summary: `${key} is null, so kubectl apply ${now}. ${isDropped ? 'Before' : 'From'} ${nullDropsKey.from} it ${other}.`,
+    remedy: 'Write "" for an empty value.',
+    fixes: [fixOf('Make it an empty text', replaceText(node, writtenText(node) ? '""' : ' ""'))],
+  });
+}
+
+/** What `kubectl apply` makes of null values in a ConfigMap or Secret. */
+export function settleNullData(object: MapNode, releases: Releases, findings: Finding[]): MapNode {
+  let settled = object;
+  for (const field of ['data', 'stringData']) {
+    const data = mapAt(object, field);
+    const nulls = [...(data?.entries ?? [])].filter(([, node]) => isNull(node));
+    if (!data || nulls.length === 0) continue;
+    const isDropped = nullDropsKey.in(releases);
+    const entries = new Map(data.entries);
+    for (const [key, node] of nulls) {
+      findings.push(describe(key, node, isDropped));
+      if (isDropped) entries.delete(key);
+      else entries.set(key, stringNode('', node));
+    }
+    const reason = `Its value is null, and from ${nullDropsKey.from} kubectl apply drops such a key.`;
+    const lost = isDropped ? nulls.map(([key, node]) => ({ key, node, loss: 'ignored' as const, reason })) : [];
+    settled = withEntry(settled, field, withLost({ ...data, entries }, lost));
+  }
+  return settled;
+}

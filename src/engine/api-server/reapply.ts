@@ -1,0 +1,89 @@
+import { mapNode, withEntry } from '../model/build.ts';
+import { type ApiObject, typeOf } from '../model/cluster.ts';
+import { defineRule, type Finding } from '../model/finding.ts';
+import { at, booleanAt, entriesAt, type Json, type MapNode, toJson } from '../model/node.ts';
+import { headOriginOf, placeText } from '../model/origin.ts';
+
+const definedTwice = defineRule(
+  'defined-twice',
+  'warning',
+  'Two different objects have the same kind, namespace and name.',
+);
+const updateRefused = defineRule(
+  'update-refused',
+  'error',
+  'A second definition changes a field that cannot be changed.',
+);
+
+/** The fields that an update cannot change, and what the API server says to an attempt. */
+const FROZEN = new Map<string, { readonly paths: readonly string[]; readonly complaint: string }>([
+  [
+    'Pod',
+    {
+      paths: ['spec'],
+      complaint: 'Forbidden: pod updates may not change fields other than `spec.containers[*].image`',
+    },
+  ],
+  ['Job.batch', { paths: ['spec.template'], complaint: 'field is immutable' }],
+  ...['Deployment', 'StatefulSet', 'DaemonSet', 'ReplicaSet'].map(
+    (kind) => [`${kind}.apps`, { paths: ['spec.selector'], complaint: 'field is immutable' }] as const,
+  ),
+]);
+const IMMUTABLE = {
+  paths: ['data', 'binaryData', 'stringData', 'immutable'],
+  complaint: 'Forbidden: field is immutable when `immutable` is set',
+};
+
+/** JSON with sorted keys and no nulls. `skipped` is a key that may differ. */
+function fingerprint(node: MapNode, path: string, skipped?: string): string | undefined {
+  const found = path ? at(node, ...path.split('.')) : node;
+  const sorted = (key: string, value: Json): Json | undefined => {
+    if (key === skipped || value === null) return undefined;
+    return typeof value === 'object' && !Array.isArray(value)
+      ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
+      : value;
+  };
+  return found && JSON.stringify(toJson(found), sorted);
+}
+
+/** kubectl removes only keys that it finds under `data`, and the server has moved those of `stringData` there. */
+function withLingeringKeys(earlier: MapNode, later: MapNode): MapNode {
+  if (at(earlier, 'data') && !at(later, 'data')) return later;
+  const lingering = [...entriesAt(earlier, 'stringData')].filter(
+    ([key]) => !at(later, 'data', key) && !at(earlier, 'data', key),
+  );
+  return lingering.length
+    ? withEntry(later, 'stringData', mapNode([...lingering, ...entriesAt(later, 'stringData')]))
+    : later;
+}
+
+/** What the cluster holds after `later` is applied over `earlier`. */
+export function reapply(earlier: ApiObject, later: ApiObject): { object: ApiObject; finding?: Finding } {
+  const type = typeOf(later);
+  const subject = `${later.kind} ${later.name}`;
+  const place = headOriginOf(at(later.node, 'metadata', 'name'));
+  const first = placeText(headOriginOf(at(earlier.node, 'metadata', 'name')));
+  if (fingerprint(earlier.node, '') === fingerprint(later.node, '')) return { object: later };
+  const frozen = booleanAt(earlier.node, 'immutable') ? IMMUTABLE : FROZEN.get(type);
+  const skipped = type === 'Pod' ? 'image' : undefined;
+  const changed = frozen?.paths.find(
+    (path) => fingerprint(earlier.node, path, skipped) !== fingerprint(later.node, path, skipped),
+  );
+  if (frozen && changed) {
+    const finding = updateRefused({
+      at: place,
+      summary: `${subject} is defined twice, and its ${changed} cannot be changed, so the first (${first}) stays.`,
+      remedy: 'Keep one definition.',
+      realError: `The ${later.kind} "${later.name}" is invalid: ${changed}: ${frozen.complaint}`,
+    });
+    return { object: earlier, finding };
+  }
+  const node = type === 'Secret' ? withLingeringKeys(earlier.node, later.node) : later.node;
+  const reason = `${subject} is defined again at ${placeText(place)}, which replaces this definition.`;
+  const replaces = { node: earlier.node, loss: 'removed', reason, cause: at(later.node, 'metadata', 'name') } as const;
+  const summary = `${subject} is defined twice; this one replaces the one at ${first}.`;
+  return {
+    object: { ...later, node: { ...node, replaces } },
+    finding: definedTwice({ at: place, summary, remedy: 'Keep one definition, or rename one.' }),
+  };
+}

@@ -1,0 +1,86 @@
+import { at, entriesAt, itemsAt, type MapNode, type Node, numberAt, textAt, toJson } from '../model/node.ts';
+import { validatePodSpec } from './validate-pod.ts';
+import type { Validator } from './validator.ts';
+
+/** The path from each kind of workload to its pod template. A Pod is its own. */
+export const TEMPLATE_PATHS: ReadonlyMap<string, readonly string[]> = new Map([
+  ['Pod', []],
+  ['ReplicationController', ['spec', 'template']],
+  ['Deployment.apps', ['spec', 'template']],
+  ['ReplicaSet.apps', ['spec', 'template']],
+  ['StatefulSet.apps', ['spec', 'template']],
+  ['DaemonSet.apps', ['spec', 'template']],
+  ['Job.batch', ['spec', 'template']],
+  ['CronJob.batch', ['spec', 'jobTemplate', 'spec', 'template']],
+]);
+
+function meets(expression: Node, labels: Node | undefined): boolean {
+  const key = textAt(expression, 'key') ?? '';
+  const isPresent = entriesAt(labels).has(key);
+  const isListed = isPresent && itemsAt(expression, 'values').some((value) => textAt(value) === textAt(labels, key));
+  const operator = textAt(expression, 'operator');
+  if (operator === 'In' || operator === 'NotIn') return isListed === (operator === 'In');
+  return isPresent === (operator === 'Exists');
+}
+
+function validateSelector(check: Validator, object: MapNode, kind: string): void {
+  const selector = at(object, 'spec', 'selector');
+  const labels = at(object, 'spec', 'template', 'metadata', 'labels');
+  const isPlain = kind === 'ReplicationController';
+  const wanted = entriesAt(isPlain ? (selector ?? labels) : at(selector, 'matchLabels'));
+  const expressions = isPlain ? [] : itemsAt(selector, 'matchExpressions');
+  if (wanted.size + expressions.length === 0) {
+    // The beta versions of the apps group took the selector from the template.
+    if (!/v1beta1$/.test(textAt(object, 'apiVersion') ?? '')) check.required(at(object, 'spec'), 'spec.selector');
+    return;
+  }
+  const hasLabel = ([key, value]: [string, Node]): boolean =>
+    entriesAt(labels).has(key) && (textAt(labels, key) ?? '') === (textAt(value) ?? '');
+  if ([...wanted].every(hasLabel) && expressions.every((expression) => meets(expression, labels))) return;
+  const complaint = `Invalid value: ${JSON.stringify(labels ? toJson(labels) : null)}: \`selector\` does not match template \`labels\``;
+  const summary = 'The selector does not match the labels of the pod template.';
+  check.fail(selector, 'spec.template.metadata.labels', complaint, { summary, remedy: 'Make the two agree.' });
+}
+
+function validateJob(check: Validator, job: Node | undefined, path: string): void {
+  const spec = at(job, 'template', 'spec');
+  if (!['OnFailure', 'Never'].includes(textAt(spec, 'restartPolicy') ?? '')) {
+    const advice = {
+      summary: 'A Job’s pod cannot restart always.',
+      remedy: 'Set restartPolicy to Never or OnFailure.',
+    };
+    const complaint = 'Required value: valid values: "OnFailure", "Never"';
+    check.fail(at(spec, 'restartPolicy') ?? spec, `${path}.template.spec.restartPolicy`, complaint, advice);
+  }
+  check.oneOf(job, path, 'completionMode', ['NonIndexed', 'Indexed']);
+  // A Job with neither count gets one completion by default; a CronJob's template gets no such default.
+  const lacksCompletions = numberAt(job, 'completions') === undefined && (path !== 'spec' || at(job, 'parallelism'));
+  if (textAt(job, 'completionMode') === 'Indexed' && lacksCompletions) check.required(job, `${path}.completions`);
+}
+
+export function validateWorkload(
+  check: Validator,
+  object: MapNode,
+  kind: string,
+  templatePath: readonly string[],
+): void {
+  const template = at(object, ...templatePath);
+  const spec = at(template, 'spec');
+  const path = [...templatePath, 'spec'].join('.');
+  if (!spec) {
+    check.required(template ?? object, `${path}.containers`);
+    return;
+  }
+  const claims = itemsAt(object, 'spec', 'volumeClaimTemplates').flatMap((claim) => at(claim, 'metadata') ?? []);
+  validatePodSpec(check, spec, path, claims);
+  if (kind === 'Pod') return;
+  check.metadata(at(template, 'metadata'), templatePath.join('.'));
+  if (kind === 'Job') validateJob(check, at(object, 'spec'), 'spec');
+  else if (kind === 'CronJob') {
+    if (!textAt(object, 'spec', 'schedule')) check.required(at(object, 'spec'), 'spec.schedule');
+    validateJob(check, at(object, 'spec', 'jobTemplate', 'spec'), 'spec.jobTemplate.spec');
+  } else {
+    validateSelector(check, object, kind);
+    check.oneOf(spec, path, 'restartPolicy', ['Always']);
+  }
+}
