@@ -1,0 +1,70 @@
+import { decodeBase64 } from '../model/base64.ts';
+import type { ApiObject } from '../model/cluster.ts';
+import { formerChildren, into, trace } from '../model/history.ts';
+import { contentOf, entriesAt, type Node, type Past, type Scalar, textOf } from '../model/node.ts';
+import { unknown, type Value } from '../model/value.ts';
+
+/** The value of one key of a ConfigMap or Secret, as a container would get it. */
+export interface Datum {
+  readonly value: Value;
+  readonly node: Scalar;
+  readonly isUtf8: boolean;
+  /** True where `node` holds the value in base64. */
+  readonly isEncoded: boolean;
+}
+
+/** A value that a key once had, or that env cannot see. */
+export interface PastDatum extends Datum {
+  readonly past: Past;
+}
+
+interface Data {
+  readonly current: ReadonlyMap<string, Datum>;
+  readonly former: ReadonlyMap<string, readonly PastDatum[]>;
+}
+
+function datumOf(node: Scalar, isEncoded: boolean): Datum {
+  if (!isEncoded || node.parts) return { value: contentOf(node), node, isUtf8: true, isEncoded };
+  const { text, isUtf8, badByte } = decodeBase64(textOf(node));
+  return { value: badByte === undefined ? text : unknown('not base64'), node, isUtf8, isEncoded };
+}
+
+function readData({ node: object, kind }: ApiObject): Data {
+  const current = new Map<string, Datum>();
+  const former = new Map<string, PastDatum[]>();
+  const remember = (key: string, past: Past, isEncoded: boolean): void => {
+    if (past.node.type !== 'scalar') return;
+    const pasts = former.get(key) ?? [];
+    pasts.push({ ...datumOf(past.node, isEncoded), past });
+    former.set(key, pasts);
+  };
+  for (const field of kind === 'Secret' ? ['stringData', 'data'] : ['data']) {
+    const isEncoded = kind === 'Secret' && field === 'data';
+    for (const [key, node] of entriesAt(object, field)) {
+      const stronger: Node | undefined = current.get(key)?.node;
+      const reason = 'stringData replaces data, key by key.';
+      if (stronger) remember(key, { node, loss: 'shadowed', reason, cause: stronger }, isEncoded);
+      else if (node.type === 'scalar') current.set(key, datumOf(node, isEncoded));
+      for (const past of trace(node).past) remember(key, past, isEncoded);
+    }
+    for (const past of formerChildren(into(trace(object), field))) remember(past.key ?? '', past, isEncoded);
+  }
+  for (const [key, node] of entriesAt(object, 'binaryData')) {
+    remember(key, { node, loss: 'ignored', reason: 'The key is under binaryData, which env never reads.' }, true);
+  }
+  return { current, former };
+}
+
+const dataByObject = new WeakMap<ApiObject, Data>();
+
+function cachedData(object: ApiObject): Data {
+  const data = dataByObject.get(object) ?? readData(object);
+  dataByObject.set(object, data);
+  return data;
+}
+
+/** The keys of a ConfigMap or Secret that env can read. */
+export const dataOf = (object: ApiObject): ReadonlyMap<string, Datum> => cachedData(object).current;
+
+/** For each key, the values that it had before, newest first. */
+export const formerDataOf = (object: ApiObject): ReadonlyMap<string, readonly PastDatum[]> => cachedData(object).former;

@@ -1,0 +1,95 @@
+import type { ApiObject } from '../model/cluster.ts';
+import { at, itemsAt, type Node, textAt } from '../model/node.ts';
+import { headOriginOf, placeText } from '../model/origin.ts';
+import { listed } from '../model/prose.ts';
+import { unknown } from '../model/value.ts';
+import type { Meaning } from './expand.ts';
+import { linksEnabled } from './link-set.ts';
+import { hasClusterIp, linkPrefix } from './links.ts';
+import type { Run } from './run.ts';
+import { isSecret } from './secrecy.ts';
+
+const LINK_NAME =
+  /^([A-Z][A-Z0-9_]*?)_(?:SERVICE_HOST|SERVICE_PORT(?:_[A-Z0-9_]+)?|PORT_\d+_(?:TCP|UDP|SCTP)(?:_[A-Z]+)?)$/;
+const RUNTIME_NAMES = new Set(['PATH', 'HOSTNAME', 'HOME']);
+
+const servicesByList = new WeakMap<readonly ApiObject[], Map<string, ApiObject[]>>();
+
+function servicesWithPrefix({ cluster }: Run, prefix: string): readonly ApiObject[] {
+  const all = cluster.list('Service');
+  let byPrefix = servicesByList.get(all);
+  if (!byPrefix) {
+    byPrefix = new Map();
+    for (const service of all) {
+      const key = linkPrefix(service.name);
+      if (!byPrefix.get(key)?.push(service)) byPrefix.set(key, [service]);
+    }
+    servicesByList.set(all, byPrefix);
+  }
+  return byPrefix.get(prefix) ?? [];
+}
+
+/** Why a name that looks like a Service link is none here, where the files can tell. */
+export function whyNoLink(run: Run, name: string): string | undefined {
+  const prefix = LINK_NAME.exec(name)?.[1];
+  if (!prefix) return undefined;
+  const services = servicesWithPrefix(run, prefix);
+  const local = services.find(({ namespace }) => namespace === run.pod.namespace);
+  const [other] = services;
+  if (!linksEnabled(run.pod)) return 'Service links are off in this pod.';
+  if (local)
+    return `Service ${local.name} ${hasClusterIp(local) ? 'has no such port' : 'has no cluster IP, so it makes no links'}.`;
+  return (
+    other && `Service ${other.name} is in namespace ${other.namespace}, and Service links do not cross namespaces.`
+  );
+}
+
+const entriesByList = new WeakMap<readonly Node[], ReadonlyMap<string | undefined, Node>>();
+
+/** The last entry of the container's `env` with this name. */
+export function entryNamed({ spec }: Run, name: string): Node | undefined {
+  const entries = itemsAt(spec, 'env');
+  const byName = entriesByList.get(entries) ?? new Map(entries.map((entry) => [textAt(entry, 'name'), entry]));
+  entriesByList.set(entries, byName);
+  return byName.get(name);
+}
+
+function whyUndefined(run: Run, name: string, later: Node | undefined, current: Node | undefined): string {
+  if (later && later === current) return `${name} refers to itself, and no earlier source sets it.`;
+  if (later)
+    return `${name} is defined later, at ${placeText(headOriginOf(later)) || 'the end of env'}, and a reference sees only what comes before it.`;
+  const defeat = run.ledger.offers.get(name)?.at(-1)?.defeat;
+  if (defeat) return `${name} is not set. ${defeat.reason}`;
+  if (RUNTIME_NAMES.has(name))
+    return `The runtime or the image sets ${name}, after the kubelet has expanded references.`;
+  return whyNoLink(run, name) ?? `Nothing in the pod defines ${name}.`;
+}
+
+/** What `$(name)` gives at this point: in the `env` entry `current` or, without one, in `command` and `args`. */
+export function meaningOf(run: Run, name: string, current?: Node): Meaning {
+  const offer = run.ledger.current(name) ?? run.links.offers.get(name)?.at(-1);
+  const doubts = run.ledger.threatsTo(name, offer);
+  if (offer) {
+    const { value, origin, isInvalidUtf8 } = offer;
+    const reason = `At this point ${name} comes from ${offer.source}.`;
+    return { outcome: 'expanded', value, secret: isSecret(name, offer), reason, from: origin, isInvalidUtf8, doubts };
+  }
+  const later = current && entryNamed(run, name);
+  const from = later && later !== current ? headOriginOf(at(later, 'name') ?? later) : undefined;
+  // In a command, `$(date)` is a shell's, and no key is named so.
+  const couldBeKey = /^[-.\w]+$/.test(name) && (current !== undefined || /[A-Z]/.test(name));
+  if (doubts.length > 0 && couldBeKey) {
+    const reason = `${listed(doubts)} may define ${name}. If not, the reference stays as written.`;
+    return {
+      outcome: 'unknown',
+      value: unknown(`${name}, if ${listed(doubts).replace(' and ', ' or ')} has it`),
+      reason,
+      from,
+    };
+  }
+  if (!run.cluster.settings.complete && !later && LINK_NAME.test(name) && !whyNoLink(run, name)) {
+    const reason = `A Service that is not among the files may define ${name}. If not, the reference stays as written.`;
+    return { outcome: 'unknown', value: unknown(`${name}, if that Service exists`), reason };
+  }
+  return { outcome: 'literal', value: `$(${name})`, reason: whyUndefined(run, name, later, current), from };
+}

@@ -1,0 +1,81 @@
+import { divideUp, ONE, quantityOf } from '../api-server/quantity.ts';
+import { kubernetesReleases } from '../api-server/releases.ts';
+import { defineRule } from '../model/finding.ts';
+import { at, itemsAt, type Node, type Scalar, scalarAt, textAt } from '../model/node.ts';
+import { headOriginOf } from '../model/origin.ts';
+import { unknown } from '../model/value.ts';
+import type { Reading } from './field-ref.ts';
+import type { Run } from './run.ts';
+
+const missingContainer = defineRule(
+  'missing-container',
+  'error',
+  'A `resourceFieldRef` names a container that the pod lacks.',
+);
+
+export const podLevelResources = kubernetesReleases.change(
+  '1.34',
+  'A limit in the pod’s own resources stands in for a container’s unset one. 1.32 and 1.33 drop that field.',
+);
+
+const isSet = (node: Scalar | undefined): node is Scalar => (quantityOf(node)?.nanos ?? 0n) !== 0n;
+
+function amountOf(node: Scalar, resource: string, reference: Node, remark?: string): Reading {
+  if (node.parts) return { value: node.parts, node };
+  const unit = resource === 'cpu' ? ONE / 1000n : ONE;
+  const divisor = quantityOf(at(reference, 'divisor'))?.nanos || ONE;
+  const amount = divideUp(quantityOf(node)?.nanos ?? 0n, unit);
+  const divided = `It is ${node.text} divided by ${textAt(reference, 'divisor') ?? 1}, rounded up.`;
+  return {
+    value: String(divideUp(amount, divideUp(divisor, unit) || 1n)),
+    node,
+    remark: remark ? `${remark} ${divided}` : divided,
+  };
+}
+
+function readUnsetLimit(run: Run, resource: string, reference: Node, isInitByName: boolean): Reading {
+  if (resource.startsWith('hugepages-')) return { value: '0', remark: 'The limit is not set.' };
+  if (isInitByName)
+    return { value: '0', remark: 'An unset limit of an init container reads as 0 through containerName.' };
+  const ofPod = podLevelResources.in(run.cluster.settings)
+    ? scalarAt(run.pod.spec, 'resources', 'limits', resource)
+    : undefined;
+  if (isSet(ofPod)) return amountOf(ofPod, resource, reference, 'The container has no limit, so the pod’s stands in.');
+  return {
+    value: unknown(`allocatable ${resource} of the node`),
+    remark: 'No limit is set, so the node’s size stands in.',
+  };
+}
+
+/** The value of a `resourceFieldRef`. */
+export function readResource(run: Run, reference: Node, variable: string): Reading {
+  const field = textAt(reference, 'resource') ?? '';
+  const resource = field.slice(field.indexOf('.') + 1);
+  const name = textAt(reference, 'containerName');
+  const named = (list: string): Node | undefined =>
+    itemsAt(run.pod.spec, list).find((each) => textAt(each, 'name') === name);
+  const container = name ? (named('containers') ?? named('initContainers')) : run.spec;
+  if (!container) {
+    const summary = `${variable} reads the resources of container ${name}, and the pod has none of that name.`;
+    const details = {
+      summary,
+      remedy: 'Correct containerName, or leave it out.',
+      realError: `container ${name} not found`,
+      variable,
+    };
+    if (!run.pod.workload.owner.fragment)
+      run.findings.push(missingContainer({ at: headOriginOf(at(reference, 'containerName')), ...details }));
+    return { value: unknown(`${field} of container ${name}`) };
+  }
+  const limit = scalarAt(container, 'resources', 'limits', resource);
+  if (field.startsWith('limits.')) {
+    return isSet(limit)
+      ? amountOf(limit, resource, reference)
+      : readUnsetLimit(run, resource, reference, Boolean(name) && !named('containers'));
+  }
+  const request = scalarAt(container, 'resources', 'requests', resource);
+  if (request) return amountOf(request, resource, reference);
+  return limit
+    ? amountOf(limit, resource, reference, 'An unset request copies the limit.')
+    : { value: '0', remark: 'No request is set.' };
+}

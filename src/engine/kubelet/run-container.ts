@@ -1,0 +1,74 @@
+import { kubernetesReleases } from '../api-server/releases.ts';
+import { defineRule } from '../model/finding.ts';
+import { contentOf, itemsAt, type Scalar } from '../model/node.ts';
+import { type Origin, originOf } from '../model/origin.ts';
+import type { Word } from '../report.ts';
+import { addEnv, expandWithin } from './env.ts';
+import { addEnvFrom } from './env-from.ts';
+import { Expander } from './expand.ts';
+import { meaningOf } from './meaning.ts';
+import type { Run } from './run.ts';
+
+const invalidUtf8 = defineRule('invalid-utf8', 'error', 'A value or an argument is not UTF-8.');
+
+const utf8Required = kubernetesReleases.change(
+  '1.34',
+  'The kubelet refuses a value that is not UTF-8. Before, it sent the bytes to the runtime.',
+);
+
+/** An item of `command` or `args`, with its text. */
+export interface WordAt {
+  readonly word: Word;
+  readonly node: Scalar;
+}
+
+function reportInvalidUtf8(
+  run: Run,
+  subject: string,
+  place: Origin | undefined,
+  isEncoded: boolean,
+  variable?: string,
+): void {
+  const isRefused = utf8Required.in(run.cluster.settings);
+  const cause = isEncoded
+    ? 'Its base64 decodes to bytes that are not text.'
+    : 'It refers to such a value, or has a $ in front of a non-ASCII character, which the kubelet breaks.';
+  const effect = isRefused
+    ? 'the container cannot be created'
+    : `the runtime may refuse it, as the kubelet does from ${utf8Required.from}`;
+  run.findings.push(
+    invalidUtf8({
+      at: place,
+      severity: isRefused ? 'error' : 'warning',
+      summary: `${subject} is not UTF-8, so ${effect}. ${cause}`,
+      remedy: isEncoded ? 'Plain text belongs under stringData; mount binary data as a file.' : 'Write $$ for that $.',
+      realError: isRefused ? 'grpc: error while marshaling: string field contains invalid UTF-8' : undefined,
+      variable,
+    }),
+  );
+}
+
+function expandWords(run: Run): WordAt[] {
+  const expander = new Expander((name) => meaningOf(run, name));
+  return (['command', 'args'] as const).flatMap((field) =>
+    itemsAt(run.spec, field)
+      .filter((node) => node.type === 'scalar')
+      .map((node) => {
+        const { value, steps = [], secret = node.secret, isInvalidUtf8 } = expandWithin(run, expander, node);
+        const origin = originOf(node);
+        if (isInvalidUtf8) reportInvalidUtf8(run, `An item of ${field}`, origin, false);
+        return { node, word: { ...origin, field, value, written: contentOf(node), steps, ...(secret && { secret }) } };
+      }),
+  );
+}
+
+/** The kubelet's algorithm. It fills the run's ledger and findings, and gives the expanded `command` and `args`. */
+export function runContainer(run: Run): WordAt[] {
+  addEnvFrom(run);
+  addEnv(run);
+  for (const name of run.ledger.offers.keys()) {
+    const offer = run.ledger.current(name);
+    if (offer?.isInvalidUtf8) reportInvalidUtf8(run, name, offer.origin, offer.isEncoded === true, name);
+  }
+  return expandWords(run);
+}

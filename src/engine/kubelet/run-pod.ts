@@ -1,0 +1,122 @@
+import { firstError } from '../api-server/accept.ts';
+import { CONTAINER_LISTS } from '../api-server/validate-pod.ts';
+import { diagnose } from '../findings/diagnose.ts';
+import type { Cluster } from '../model/cluster.ts';
+import { defineRule, type Finding } from '../model/finding.ts';
+import { into, intoNamed, type Traced } from '../model/history.ts';
+import { type MapNode, mapsAt, textAt } from '../model/node.ts';
+import { headOriginOf } from '../model/origin.ts';
+import type { Pod } from '../model/pod.ts';
+import type { Container, Row, Word } from '../report.ts';
+import type { ImageVariable } from '../runtime/images.ts';
+import { offersBelow } from './below.ts';
+import { Ledger } from './ledger.ts';
+import { linkSetOf } from './link-set.ts';
+import { foldRows } from './rows.ts';
+import type { Run } from './run.ts';
+import { runContainer } from './run-container.ts';
+import { volumeFaults } from './volumes.ts';
+
+const waitsForInit = defineRule('init-blocked', 'error', 'A container waits for an init container that cannot start.');
+
+/** One container after the kubelet. */
+export interface Started {
+  readonly container: Container;
+  readonly spec: MapNode;
+  readonly findings: readonly Finding[];
+}
+
+export type EnvByImage = ReadonlyMap<string, readonly ImageVariable[]>;
+
+function historyOf({ workload, spec }: Pod, list: string, container: MapNode): Traced {
+  const template = { node: workload.template, past: workload.pastTemplates ?? [] };
+  const { past } = into(template, 'spec');
+  return { ...intoNamed(into({ node: spec, past }, list), textAt(container, 'name') ?? ''), node: container };
+}
+
+/** Most of a container's rows are links that it shares with its namespace, so the full list waits until it is read. */
+function withEnv(body: Omit<Container, 'env'>, allRows: () => readonly Row[]): Container {
+  let rows: readonly Row[] | undefined;
+  return {
+    ...body,
+    get env(): readonly Row[] {
+      rows ??= allRows();
+      return rows;
+    },
+  };
+}
+
+function valuesOf(words: readonly Word[], field: Word['field']): Pick<Container, 'command' | 'args'> {
+  const values = words.filter((word) => word.field === field).map(({ value }) => value);
+  return values.length > 0 ? { [field]: values } : {};
+}
+
+function waitingFor({ container, spec }: Started): Finding {
+  return waitsForInit({
+    at: headOriginOf(spec),
+    summary: `Init container ${container.container} cannot start, so the containers after it wait.`,
+    remedy: `Mend ${container.container} first.`,
+    realError: 'PodInitializing',
+  });
+}
+
+/** Starts a pod's containers in order. `podId` is the front part of their ids. */
+export function runPod(pod: Pod, podId: string, cluster: Cluster, envByImage: EnvByImage): Started[] {
+  const { workload, namespace, refusal } = pod;
+  const links = linkSetOf(pod, cluster);
+  const obstacles = refusal ? [] : volumeFaults(pod, cluster);
+  const started: Started[] = [];
+  const uses = new Map<string, number>();
+  for (const list of CONTAINER_LISTS) {
+    for (const spec of mapsAt(pod.spec, list)) {
+      const run: Run = {
+        pod,
+        cluster,
+        spec,
+        history: historyOf(pod, list, spec),
+        links,
+        ledger: new Ledger(),
+        findings: [],
+      };
+      const wordsAt = runContainer(run);
+      const words = wordsAt.map(({ word }) => word);
+      const name = textAt(spec, 'name') ?? '';
+      const image = textAt(spec, 'image');
+      const use = (uses.get(name) ?? 0) + 1;
+      uses.set(name, use);
+      const { allRows, ...table } = foldRows(run.ledger, links, offersBelow(pod, envByImage.get(image ?? '')));
+      const isStopped = firstError(run.findings) !== undefined;
+      const isSidecar = textAt(spec, 'restartPolicy') === 'Always';
+      const body: Omit<Container, 'env'> = {
+        id: `${podId}/${name}${use > 1 ? `#${use}` : ''}`,
+        namespace,
+        kind: workload.owner.kind,
+        workload: workload.workload,
+        ...(workload.variant ? { variant: workload.variant } : {}),
+        container: name,
+        role: list === 'containers' ? 'regular' : isSidecar ? 'sidecar' : 'init',
+        ...(image ? { image } : {}),
+        status: refusal ? 'rejected' : isStopped || obstacles.length > 0 ? 'blocked' : 'starts',
+        ...headOriginOf(spec),
+        ...valuesOf(words, 'command'),
+        ...valuesOf(words, 'args'),
+        words,
+        ...table,
+        openSources: run.ledger.openSources,
+        notes: pod.notes.filter((note) => (note.container ?? name) === name).map(({ container: _, ...note }) => note),
+      };
+      const findings = [
+        ...(refusal ? [refusal] : []),
+        ...obstacles,
+        ...run.findings,
+        ...pod.findings,
+        ...diagnose(run, wordsAt),
+      ];
+      const result = { container: withEnv(body, allRows), spec, findings };
+      started.push(result);
+      if (isStopped && !refusal && list === 'initContainers' && obstacles.length === 0)
+        obstacles.push(waitingFor(result));
+    }
+  }
+  return started;
+}

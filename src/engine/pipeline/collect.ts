@@ -1,0 +1,78 @@
+import type { Started } from '../kubelet/run-pod.ts';
+import type { Finding } from '../model/finding.ts';
+import { type Origin, originOf } from '../model/origin.ts';
+import { byText } from '../model/prose.ts';
+
+const SEVERITIES = ['error', 'warning', 'info'];
+
+const keys = new WeakMap<Finding, string>();
+
+function keyOf(finding: Finding): string {
+  const { rule, file, line, column, message, variable, fixes } = finding;
+  // Two containers that need different edits keep a finding each.
+  const edit = fixes?.[0]?.edits[0];
+  const key = keys.get(finding) ?? [rule, file, line, column, variable, edit?.file, edit?.line, message].join('\n');
+  keys.set(finding, key);
+  return key;
+}
+
+/** Finds the containers whose text holds a line. */
+function containersAt(started: readonly Started[]): (finding: Finding) => string[] {
+  let byFile: Map<string, { id: string; range: Origin }[]> | undefined;
+  const index = (): Map<string, { id: string; range: Origin }[]> => {
+    const ranges = new Map<string, { id: string; range: Origin }[]>();
+    for (const { container, spec } of started) {
+      const range = originOf(spec);
+      if (range && !ranges.get(range.file)?.push({ id: container.id, range }))
+        ranges.set(range.file, [{ id: container.id, range }]);
+    }
+    for (const list of ranges.values()) list.sort((a, b) => a.range.line - b.range.line);
+    return ranges;
+  };
+  return ({ file, line }) => {
+    if (file === undefined || line === undefined) return [];
+    byFile ??= index();
+    const ranges = byFile.get(file) ?? [];
+    let [low, high] = [0, ranges.length];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if ((ranges[middle]?.range.line ?? 0) <= line) low = middle + 1;
+      else high = middle;
+    }
+    const ids: string[] = [];
+    for (let each = ranges[--low]; each && each.range.endLine >= line; each = ranges[--low]) ids.unshift(each.id);
+    return ids;
+  };
+}
+
+/** A patch that lifts an entry above its reference is the cause, so the plainer finding would only repeat it. */
+function withoutEchoes(findings: readonly Finding[]): Finding[] {
+  const subjects = ({ variable, containers = [] }: Finding): string[] => containers.map((id) => `${id}\n${variable}`);
+  const lifted = new Set(findings.filter(({ rule }) => rule === 'patch-lifts-reference').flatMap(subjects));
+  return findings.filter(
+    (finding) => finding.rule !== 'forward-reference' || !subjects(finding).some((each) => lifted.has(each)),
+  );
+}
+
+/** Says each thing once, ties it to the containers that it is about, and puts errors first. */
+export function collectFindings(general: readonly Finding[], started: readonly Started[]): Finding[] {
+  const merged = new Map<string, { finding: Finding; ids: Set<string> }>();
+  const add = (finding: Finding, ids: readonly string[]): void => {
+    const entry = merged.get(keyOf(finding)) ?? { finding, ids: new Set() };
+    merged.set(keyOf(finding), entry);
+    for (const id of ids) entry.ids.add(id);
+  };
+  for (const { container, findings } of started) for (const finding of findings) add(finding, [container.id]);
+  const around = containersAt(started);
+  for (const finding of general)
+    add(finding, finding.containers ?? (merged.has(keyOf(finding)) ? [] : around(finding)));
+  const tied = Array.from(merged.values(), ({ finding, ids }) =>
+    ids.size > 0 ? { ...finding, containers: [...ids] } : finding,
+  );
+  return withoutEchoes(tied).sort(
+    (a, b) =>
+      SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity) ||
+      byText(a.file ?? '', b.file ?? '') ||
+      (a.line ?? 0) - (b.line ?? 0),
+  );
+}

@@ -1,0 +1,61 @@
+import { Store } from '../api-server/store.ts';
+import { CONTAINER_LISTS } from '../api-server/validate-pod.ts';
+import type { EnvByImage, Started } from '../kubelet/run-pod.ts';
+import type { ApiObject, Cluster } from '../model/cluster.ts';
+import type { Finding } from '../model/finding.ts';
+import { itemsAt, textAt } from '../model/node.ts';
+import type { Workload } from '../model/pod.ts';
+import { readImages } from '../runtime/images.ts';
+import type { Files } from '../scenario.ts';
+import { Memory } from './remember.ts';
+import type { Controlled } from './run-controllers.ts';
+import { runWorkload } from './run-workload.ts';
+
+export interface Pods {
+  readonly started: readonly Started[];
+  readonly startedByWorkload: ReadonlyMap<Workload, readonly Started[]>;
+  readonly findings: readonly Finding[];
+}
+
+const imagesOf = ({ template }: Workload): string[] =>
+  CONTAINER_LISTS.flatMap((list) => itemsAt(template, 'spec', list)).flatMap(
+    (container) => textAt(container, 'image') ?? [],
+  );
+
+let lastEnvByImage: EnvByImage = new Map();
+
+/** The map of the last run where it holds the same, so that pods can tell by identity. */
+function interned(envByImage: EnvByImage): EnvByImage {
+  const isSame =
+    envByImage.size === lastEnvByImage.size &&
+    [...envByImage].every(([image, env]) => lastEnvByImage.get(image) === env);
+  if (!isSame) lastEnvByImage = envByImage;
+  return lastEnvByImage;
+}
+
+const memory = new Memory<Workload, readonly Started[]>();
+
+/** Runs the first pod of each workload. One whose inputs have not changed keeps its last result. */
+export function runPods({ workloads, cluster }: Controlled, objects: readonly ApiObject[], files: Files): Pods {
+  const images = readImages(files, cluster.settings, [...new Set(workloads.flatMap(imagesOf))]);
+  const envByImage = interned(images.envByImage);
+  // A rejected pod is shown as it would be with the faults mended, and one syntax error refuses many objects.
+  const mended: Cluster = new Store(
+    objects.filter(({ refusal }) => refusal),
+    cluster.settings,
+    cluster,
+    true,
+  );
+  const uses = new Map<string, number>();
+  const startedByWorkload = new Map<Workload, readonly Started[]>();
+  for (const workload of workloads) {
+    const { namespace, owner, variant, refusal } = workload;
+    const names = `${namespace}/${owner.kind}/${workload.workload}${variant ? `/${variant}` : ''}`;
+    const use = (uses.get(names) ?? 0) + 1;
+    uses.set(names, use);
+    const podId = use > 1 ? `${names}#${use}` : names;
+    const run = (seen: Cluster): Started[] => runWorkload(workload, podId, seen, envByImage);
+    startedByWorkload.set(workload, memory.recall(workload, refusal ? mended : cluster, [podId, envByImage], run));
+  }
+  return { started: [...startedByWorkload.values()].flat(), startedByWorkload, findings: images.findings };
+}

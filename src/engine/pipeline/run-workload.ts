@@ -1,0 +1,33 @@
+import { applyLimitRanges } from '../admission/limit-range.ts';
+import { checkEnvOnly, firstError } from '../api-server/accept.ts';
+import { firstPod } from '../controllers/first-pod.ts';
+import { type EnvByImage, runPod, type Started } from '../kubelet/run-pod.ts';
+import type { Cluster } from '../model/cluster.ts';
+import type { Pod, Workload } from '../model/pod.ts';
+import type { CheckedSettings } from '../scenario.ts';
+import { SYSTEMS } from '../systems/index.ts';
+import type { System } from '../systems/system.ts';
+
+export function isSwitchedOn({ id, activation, releases }: System, settings: CheckedSettings): boolean {
+  if (activation === 'webhook') return settings.webhooks?.includes(id) === true;
+  return activation === 'always' || (releases !== undefined && settings[releases.setting] !== undefined);
+}
+
+/** An operator's pod template meets the API server only now, with whatever the custom resource put into it. */
+function validated(pod: Pod, settings: CheckedSettings): Pod {
+  const { system, controller, name } = pod.workload;
+  if (!system || pod.refusal) return pod;
+  const findings = checkEnvOnly(pod.spec, ['spec', 'template', 'spec'], `${controller} "${name}"`, settings);
+  return { ...pod, refusal: firstError(findings), findings: [...pod.findings, ...findings] };
+}
+
+/** Takes a workload's first pod through admission and the kubelet. */
+export function runWorkload(workload: Workload, podId: string, cluster: Cluster, envByImage: EnvByImage): Started[] {
+  const systems = SYSTEMS.filter((system) => isSwitchedOn(system, cluster.settings));
+  const created = applyLimitRanges(validated(firstPod(workload, cluster.settings), cluster.settings), cluster);
+  const pod = systems.reduce((admitted, system) => system.admit?.(admitted, cluster) ?? admitted, created);
+  return runPod(pod, podId, cluster, envByImage).map(({ container, spec, findings }) => {
+    const more = systems.flatMap((system) => system.diagnose?.({ container, spec, pod, cluster }) ?? []);
+    return { container, spec, findings: [...findings, ...more] };
+  });
+}

@@ -1,0 +1,33 @@
+export { listSystems, type SystemInfo } from './engine/catalog.ts';
+export { applyFix } from './engine/findings/apply-fix.ts';
+export { LIMITS } from './engine/limits.ts';
+export {
+  type Finding,
+  type Fix,
+  listRules,
+  type RuleInfo,
+  type Severity,
+  type TextEdit,
+} from './engine/model/finding.ts';
+export type { Origin } from './engine/model/origin.ts';
+export { type Part, type Unknown, type Value, valueText } from './engine/model/value.ts';
+export type {
+  Candidate,
+  Container,
+  ExpansionStep,
+  Holder,
+  JsonObject,
+  KustomizeSummary,
+  Layer,
+  Note,
+  NoteItem,
+  OpenSource,
+  Report,
+  Row,
+  Status,
+  UnsetRow,
+  VarReference,
+  Word,
+} from './engine/report.ts';
+export { resolve } from './engine/resolve.ts';
+export type { Files, Scenario, Settings, Side, View } from './engine/scenario.ts';
