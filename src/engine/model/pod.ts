@@ -27,6 +27,8 @@ export interface Workload {
   /** Why no pod is made. */
   readonly refusal?: Finding;
   readonly notes?: readonly PodNote[];
+  /** What the system that made it has to tell about each container. Its `diagnose` hands them on. */
+  readonly findingsByContainer?: ReadonlyMap<string, readonly Finding[]>;
   /** The id of the system that made it. */
   readonly system?: string;
 }
