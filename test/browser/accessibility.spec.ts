@@ -1,0 +1,49 @@
+import { editor, expect, expectAccessible, finalValue, open, row, test, toggle } from './support/app.ts';
+import { configMap, deployment, stream } from './support/manifests.ts';
+
+for (const colorScheme of ['light', 'dark'] as const) {
+  test(`the ${colorScheme} page and its panels have no serious violation`, async ({ page }) => {
+    await page.emulateMedia({ colorScheme });
+    await open(page);
+    await editor(page);
+    await row(page, 'LOG_LEVEL').getByRole('button', { name: 'shadowed info' }).click();
+    await expect(page.getByRole('region', { name: 'Reach of this key' })).toBeVisible();
+    await expectAccessible(page);
+
+    for (const [button, panel] of [
+      [/^Environment/, page.getByRole('region', { name: 'vcluster' })],
+      [/^Container:/, page.getByRole('listbox')],
+    ] as const) {
+      await page.getByRole('button', { name: button }).click();
+      await expect(panel).toBeVisible();
+      await expectAccessible(page);
+      await page.keyboard.press('Escape');
+    }
+    await page.getByRole('tab', { name: /Findings/ }).click();
+    await expect(page.getByRole('region', { name: 'List of findings' })).toBeVisible();
+    await expectAccessible(page);
+  });
+}
+
+test('at phone width nothing scrolls sideways, and the table and the source take turns', async ({ page }) => {
+  await page.setViewportSize({ width: 360, height: 720 });
+  await open(page);
+  await expect(finalValue(page, 'LOG_LEVEL')).toHaveText('debug');
+  const overflow = () =>
+    document.querySelector('.sheet').parentElement.scrollWidth + document.documentElement.scrollWidth;
+  expect(await page.evaluate(overflow)).toBeLessThanOrEqual(2 * 360);
+  await expectAccessible(page);
+  await row(page, 'LOG_LEVEL').getByRole('button', { name: 'shadowed info' }).click();
+  await expect((await editor(page)).getByText('info')).toBeInViewport();
+  await page.getByRole('button', { name: 'Table', exact: true }).click();
+  await expect(row(page, 'LOG_LEVEL')).toBeInViewport();
+});
+
+test('many layers do not push the name and the value out of sight', async ({ page }) => {
+  const names = Array.from({ length: 12 }, (_, index) => `layer-${index}`);
+  const api = deployment('api', `envFrom:\n${names.map((name) => `- configMapRef: { name: ${name} }`).join('\n')}`);
+  await open(page, { files: { 'app.yaml': stream(api, ...names.map((name) => configMap(name, `MODE: ${name}`))) } });
+  await row(page, 'MODE').getByRole('button', { name: 'wins layer-11' }).scrollIntoViewIfNeeded();
+  await expect(toggle(page, 'MODE')).toBeInViewport({ ratio: 1 });
+  await expect(finalValue(page, 'MODE')).toBeInViewport({ ratio: 1 });
+});

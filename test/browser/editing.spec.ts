@@ -1,0 +1,116 @@
+import {
+  editor,
+  editorText,
+  expect,
+  finalValue,
+  findings,
+  open,
+  paste,
+  replaceText,
+  row,
+  test,
+} from './support/app.ts';
+import { deployment } from './support/manifests.ts';
+
+const OWN = deployment('own', 'env:\n- name: GREETING\n  value: hello');
+const UNQUOTED = deployment('api', 'env:\n- name: PORT\n  value: 8080 # the listener');
+
+const tabs = (page) => page.getByRole('navigation', { name: 'Files' }).getByRole('button');
+
+async function fileAction(page, name) {
+  await page.getByRole('button', { name: 'File actions' }).click();
+  await page.getByRole('menuitem', { name }).click();
+}
+
+test('the table does not wait for Monaco', async ({ page }) => {
+  await page.route('**/Editor-*.js', () => undefined);
+  await open(page);
+  await expect(finalValue(page, 'LOG_LEVEL')).toHaveText('debug');
+  await expect(page.getByRole('region', { name: 'Text of app.yaml' })).toContainText('kind: Deployment');
+});
+
+for (const [where, act] of [
+  ['anywhere on the page', async () => undefined],
+  ['in the middle of the editor', async (page) => (await editor(page)).click()],
+] as const) {
+  test(`a paste ${where} takes the place of the example`, async ({ page }) => {
+    await open(page);
+    await expect(page.getByText('This is an example.')).toBeVisible();
+    await act(page);
+    await paste(page, OWN);
+    await expect(finalValue(page, 'GREETING')).toHaveText('hello');
+    await expect(page.getByText('This is an example.')).toHaveCount(0);
+    expect(await editorText(page)).toBe(OWN);
+  });
+}
+
+test('the Paste button reads the clipboard, and a later paste becomes another file', async ({ page }) => {
+  await open(page);
+  await page.evaluate((text) => navigator.clipboard.writeText(text), OWN);
+  await page.getByRole('button', { name: 'Paste', exact: true }).click();
+  await expect(finalValue(page, 'GREETING')).toHaveText('hello');
+  await paste(page, deployment('second'));
+  await expect(tabs(page)).toHaveText(['app.yaml', 'pasted.yaml']);
+});
+
+test('the table follows typing, and stays while the document is half typed', async ({ page }) => {
+  await open(page, { files: { 'app.yaml': OWN } });
+  await (await editor(page)).getByText('hello').click();
+  await page.keyboard.press('End');
+  await page.keyboard.type('-there');
+  await expect(finalValue(page, 'GREETING')).toHaveText('hello-there');
+  await page.keyboard.type(': [x');
+  await expect(findings(page).getByRole('img', { name: 'Error' })).toBeVisible();
+  await expect(page.locator('.squiggly-error')).not.toHaveCount(0);
+  await expect(row(page, 'GREETING')).toBeVisible();
+});
+
+test('files are added, renamed and removed, and a removal is undone', async ({ page }) => {
+  await open(page, { files: { 'app.yaml': '# nothing yet\n' } });
+  await page.getByRole('button', { name: 'New file' }).click();
+  await replaceText(page, OWN);
+  await expect(finalValue(page, 'GREETING')).toHaveText('hello');
+
+  await fileAction(page, 'Rename this file');
+  const name = page.getByRole('textbox', { name: /New path/ });
+  await expect(name).toBeFocused();
+  await name.fill('app.yaml');
+  await name.press('Enter');
+  await expect(page.getByText('app.yaml already exists.')).toBeVisible();
+  await name.fill('own.yaml');
+  await name.press('Enter');
+  await expect(tabs(page)).toHaveText(['app.yaml', 'own.yaml']);
+
+  await fileAction(page, 'Remove this file');
+  await expect(page.getByText('No container yet')).toBeVisible();
+  await page.getByRole('button', { name: 'Undo' }).click();
+  await expect(finalValue(page, 'GREETING')).toHaveText('hello');
+  expect(await editorText(page)).toBe(OWN);
+});
+
+test('a fix in a finding keeps comments and CRLF, and Undo takes it back', async ({ page }) => {
+  const text = UNQUOTED.replaceAll('\n', '\r\n');
+  await open(page, { files: { 'app.yaml': text } });
+  await editor(page);
+  await findings(page).getByRole('button', { name: 'Quote the value' }).click();
+  await expect(page.getByText('starts', { exact: true })).toBeVisible();
+  expect(await editorText(page)).toBe(text.replace('8080', '"8080"'));
+  await page.getByRole('button', { name: 'Undo' }).click();
+  await expect(page.getByText('rejected', { exact: true })).toBeVisible();
+  expect(await editorText(page)).toBe(text);
+});
+
+test('a finding is a marker with a quick fix, which Ctrl+Z takes back', async ({ page }) => {
+  await open(page, { files: { 'app.yaml': UNQUOTED } });
+  const lines = await editor(page);
+  await expect(page.locator('.squiggly-error')).toHaveCount(1);
+  await lines.getByText('8080').click();
+  await page.keyboard.press('ControlOrMeta+.');
+  await expect(page.locator('.action-widget')).toContainText('Quote the value');
+  await page.keyboard.press('Enter');
+  await expect(lines).toContainText('"8080"');
+  await expect(page.locator('.squiggly-error')).toHaveCount(0);
+  await page.keyboard.press('ControlOrMeta+Z');
+  await expect(page.getByText('rejected', { exact: true })).toBeVisible();
+  expect(await editorText(page)).toBe(UNQUOTED);
+});

@@ -1,0 +1,172 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import {
+  account,
+  editor,
+  expect,
+  expectAccessible,
+  finalValue,
+  findings,
+  open,
+  row,
+  selectedText,
+  test,
+  toggle,
+} from './support/app.ts';
+import { deployment, service } from './support/manifests.ts';
+
+const overlay = (level) => `resources: [../../base]
+configMapGenerator:
+  - name: settings
+    behavior: merge
+    literals: [LOG_LEVEL=${level}]
+`;
+
+const TREE = {
+  'base/kustomization.yaml': `resources: [api.yaml]
+configMapGenerator:
+  - name: settings
+    envs: [app.env]
+secretGenerator:
+  - name: login
+    literals: [PIN=open-sesame]
+`,
+  'base/api.yaml': deployment('api', 'envFrom:\n- configMapRef: { name: settings }'),
+  'base/app.env': '# Defaults\nREGION=north\nLOG_LEVEL=info\nTAG\n',
+  'overlays/prod/kustomization.yaml': overlay('warn'),
+  'overlays/staging/kustomization.yaml': overlay('debug'),
+};
+
+const CLUTTER = {
+  '.git/hidden.yaml': service('from-git'),
+  'README.md': '# Shop',
+  'logo.png': Buffer.from([137, 80, 78, 71, 0, 0]),
+  'compose.yaml': 'services: {}',
+  '.env': 'NOT_FOR_THE_CLUSTER=1',
+};
+
+function write(files) {
+  const folder = test.info().outputPath('shop');
+  for (const [path, content] of Object.entries(files)) {
+    mkdirSync(dirname(join(folder, path)), { recursive: true });
+    writeFileSync(join(folder, path), content);
+  }
+  return folder;
+}
+
+async function drop(page, paths) {
+  const session = await page.context().newCDPSession(page);
+  for (const type of ['dragEnter', 'dragOver', 'drop']) {
+    await session.send('Input.dispatchDragEvent', {
+      type,
+      x: 300,
+      y: 300,
+      data: { items: [], files: paths, dragOperationsMask: 1 },
+    });
+  }
+}
+
+async function pick(page, folder) {
+  const chooser = page.waitForEvent('filechooser');
+  await page.getByRole('button', { name: 'Open a folder' }).click();
+  await (await chooser).setFiles(folder);
+}
+
+for (const [how, bring] of [
+  ['picked', pick],
+  ['dropped', (page, folder) => drop(page, [folder])],
+] as const) {
+  test(`a ${how} base with two overlays leads from a shadowed value to its env file`, async ({ page }) => {
+    await open(page);
+    await bring(page, write({ ...TREE, ...CLUTTER }));
+    await expect(page.getByRole('status', { name: 'Notices' })).toContainText(
+      'Opened 5 files; skipped 4 unrelated files',
+    );
+    const root = page.getByRole('combobox', { name: 'Folder to build' });
+    await root.selectOption('overlays/staging');
+    await expect(finalValue(page, 'LOG_LEVEL')).toHaveText('debug');
+    await root.selectOption('overlays/prod');
+    await expect(finalValue(page, 'LOG_LEVEL')).toHaveText('warn');
+
+    await toggle(page, 'LOG_LEVEL').click();
+    await expect(account(page, 'LOG_LEVEL')).toHaveText([/overlays\/prod\/kustomization\.yaml:5/, /base\/app\.env:3/]);
+    await editor(page);
+    await row(page, 'LOG_LEVEL').getByRole('button', { name: 'shadowed info' }).click();
+    await expect(page.getByRole('treeitem', { selected: true })).toHaveText('app.env');
+    await expect.poll(() => selectedText(page)).toMatch(/^(LOG_LEVEL=)?info$/);
+  });
+}
+
+test('dropped files join the open ones, a folder asks first, and a binary is refused by name', async ({ page }) => {
+  await open(page, { files: { 'mine.yaml': deployment('mine') } });
+  const folder = write({ ...TREE, ...CLUTTER, 'redis.yaml': service('redis') });
+  await drop(page, [join(folder, 'logo.png')]);
+  await expect(page.getByRole('status', { name: 'Notices' })).toContainText('Could not read logo.png (binary');
+  await drop(page, [join(folder, 'redis.yaml')]);
+  await expect(page.getByRole('navigation', { name: 'Files' }).getByRole('button')).toHaveText([
+    'mine.yaml',
+    'redis.yaml',
+  ]);
+  await drop(page, [folder]);
+  await page.getByRole('button', { name: 'Add beside them' }).click();
+  await expect(page.getByRole('button', { name: '8 files' })).toBeVisible();
+});
+
+test('the tree is worked by keyboard', async ({ page }) => {
+  await open(page, { files: TREE });
+  await page.getByRole('tree').focus();
+  await page.keyboard.press('End');
+  await page.keyboard.press('Enter');
+  await expect(page.getByRole('heading', { name: 'overlays/staging/kustomization.yaml' })).toBeVisible();
+  await page.keyboard.press('Home');
+  await page.keyboard.press('ArrowLeft');
+  await expect(page.getByRole('treeitem', { name: 'app.env' })).toHaveCount(0);
+  await editor(page);
+  await expectAccessible(page);
+});
+
+test('a bare key is empty in a new kustomize, and takes the build environment in an old one', async ({ page }) => {
+  await open(page, { files: TREE, settings: { kustomizeRoot: 'base' } });
+  await expect(finalValue(page, 'TAG')).toHaveText('empty');
+  const release = page.getByRole('combobox', { name: 'kustomize release' });
+  await expect(release.getByRole('option', { name: /^4\.5\.7/ })).toContainText('kubectl');
+  await release.selectOption('4.5.7');
+  await expect(finalValue(page, 'TAG')).toHaveText(/^‹.*›$/);
+  await page.getByRole('button', { name: /^Build environment/ }).click();
+  await page.getByRole('textbox', { name: 'TAG' }).fill('v2');
+  await expect(finalValue(page, 'TAG')).toHaveText('v2');
+  await page.getByRole('button', { name: 'Unset TAG' }).click();
+  await expect(finalValue(page, 'TAG')).toHaveText('empty');
+});
+
+test('the built manifests have their hashes, with Secret data masked until it is revealed', async ({ page }) => {
+  await open(page, { files: TREE, settings: { kustomizeRoot: 'overlays/prod' } });
+  await page.getByRole('tab', { name: 'Built manifests' }).click();
+  const list = page.getByRole('region', { name: 'List of manifests' });
+  await expect(list).toContainText(/name: settings-\w{10}/);
+  await expect(list).toContainText('PIN: ••••••••');
+  await page.getByRole('button', { name: 'Reveal secrets' }).click();
+  await expect(list).toContainText(`PIN: ${btoa('open-sesame')}`);
+});
+
+test('every $(NAME) of a build is listed with its fate', async ({ page }) => {
+  const fields = 'workingDir: /$(DB)\nenv:\n- { name: HOST, value: $(DB) }\n- { name: URL, value: "db://$(HOST)" }';
+  const kustomization =
+    'resources: [api.yaml, db.yaml]\nvars:\n- name: DB\n  objref: { apiVersion: v1, kind: Service, name: db }\n';
+  await open(page, {
+    files: { 'kustomization.yaml': kustomization, 'api.yaml': deployment('api', fields), 'db.yaml': service('db') },
+  });
+  await page.getByRole('tab', { name: '$(NAME)' }).click();
+  const list = page.getByRole('region', { name: 'List of references' }).locator('[data-index]');
+  await expect(list).toHaveText([
+    /\$\(DB\).*left literal.*workingDir.*varReference/s,
+    /\$\(DB\).*replaced by kustomize/,
+    /\$\(HOST\).*expanded by the kubelet/,
+  ]);
+});
+
+test('a kustomization alone says which files it needs', async ({ page }) => {
+  await open(page, { files: { 'kustomization.yaml': TREE['base/kustomization.yaml'] } });
+  await expect(findings(page)).toContainText('api.yaml');
+  await expect(findings(page)).toContainText('app.env');
+});

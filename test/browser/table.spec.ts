@@ -1,0 +1,155 @@
+import {
+  account,
+  editor,
+  expect,
+  finalValue,
+  findings,
+  open,
+  row,
+  selectedText,
+  table,
+  test,
+  toggle,
+} from './support/app.ts';
+import { configMap, deployment, service, stream } from './support/manifests.ts';
+
+const clipboard = (page) => page.evaluate(() => navigator.clipboard.readText());
+
+test('a row has a column for each layer, with the winner marked and the loser struck through', async ({ page }) => {
+  await open(page);
+  await expect(finalValue(page, 'LOG_LEVEL')).toHaveText('debug');
+  await expect(row(page, 'LOG_LEVEL').getByRole('button', { name: 'wins debug' })).toBeVisible();
+  const loser = row(page, 'LOG_LEVEL').getByRole('button', { name: 'shadowed info' });
+  await expect(loser.getByText('info')).toHaveCSS('text-decoration-line', 'line-through');
+  const column = await loser.evaluate((button) => button.closest('td').cellIndex);
+  await expect(table(page).getByRole('columnheader').nth(column)).toContainText('defaults');
+});
+
+test('an open row gives each candidate and each $(VAR) step', async ({ page }) => {
+  await open(page);
+  await expect(account(page, 'LOG_LEVEL')).toHaveText([
+    /wins.*debug.*app\.yaml:21/,
+    /shadowed.*ConfigMap defaults.*info.*app\.yaml:35/,
+  ]);
+  await toggle(page, 'CACHE_URL').click();
+  await expect(account(page, 'CACHE_URL').getByRole('listitem')).toHaveText([
+    /\$\(CACHE_HOST\) stays as written/,
+    /\$\(REDIS_PORT\) becomes 6379/,
+  ]);
+  await expect(account(page, 'LOG_LEVEL')).toHaveCount(0);
+});
+
+test('a candidate selects its text, Escape comes back, and the cursor marks its row', async ({ page }) => {
+  await open(page);
+  const lines = await editor(page);
+  await expect(lines).toContainText('shadowed by env');
+  const loser = row(page, 'LOG_LEVEL').getByRole('button', { name: 'shadowed info' });
+  await loser.click();
+  await expect.poll(() => selectedText(page)).toBe('info');
+  await page.keyboard.press('Escape');
+  await expect(loser).toBeFocused();
+
+  await lines.getByText('status.podIP').click();
+  await expect(table(page).locator('[aria-current]').getByRole('rowheader')).toHaveText('POD_IP');
+});
+
+test('the filter, conflicts only and the folded links narrow the table', async ({ page }) => {
+  await open(page);
+  await expect(row(page, 'REDIS_SERVICE_HOST')).toHaveCount(0);
+  await page.getByRole('button', { name: /more variables from Services/ }).click();
+  await expect(finalValue(page, 'REDIS_SERVICE_PORT')).toHaveText('6379');
+
+  await page.getByRole('button', { name: /Conflicts only/ }).click();
+  await expect(table(page).getByRole('rowheader')).toHaveText(['DB_HOST', 'LOG_LEVEL', 'REDIS_PORT']);
+  await page.keyboard.press('/');
+  await page.keyboard.type('log');
+  await expect(table(page).getByRole('rowheader')).toHaveText(['LOG_LEVEL']);
+});
+
+test('a secret is masked, and not searched, until it is revealed', async ({ page }) => {
+  await open(page);
+  const inspector = page.getByRole('region', { name: 'Inspector' });
+  await toggle(page, 'DB_PASSWORD').click();
+  await expect(account(page, 'DB_PASSWORD')).toHaveCount(1);
+  expect(await inspector.innerHTML()).not.toContain('correct-horse');
+  await page.getByRole('searchbox', { name: /Filter/ }).fill('horse');
+  await expect(table(page).getByRole('rowheader')).toHaveCount(0);
+  await page.getByRole('searchbox', { name: /Filter/ }).clear();
+  await page.getByRole('button', { name: 'Reveal secrets' }).click();
+  await expect(finalValue(page, 'DB_PASSWORD')).toHaveText('correct-horse');
+});
+
+test('args are expanded, blanks at the end of a value are drawn, and a copy is exact', async ({ page }) => {
+  const fields = 'args: ["--at=$(HOST)"]\nenv:\n- { name: HOST, value: db }\n- { name: TEXT, value: "a b \\n" }';
+  await open(page, { files: { 'app.yaml': deployment('api', fields) } });
+  await expect(page.getByRole('region', { name: 'Inspector' }).getByText('--at=db')).toBeVisible();
+  await expect(finalValue(page, 'TEXT')).toHaveText('a b·\\n');
+  await page.getByRole('button', { name: 'Copy the value of TEXT' }).click();
+  await expect.poll(() => clipboard(page)).toBe('a b \n');
+});
+
+test('the picker shows each status, and is searched and worked by keyboard', async ({ page }) => {
+  const blocked = deployment('worker', 'envFrom:\n- configMapRef: { name: absent }');
+  await open(page, {
+    files: { 'app.yaml': stream(deployment('api', 'env: [{ name: WHO, value: api }]'), blocked) },
+    settings: { complete: true },
+  });
+  await expect(findings(page)).toContainText('configmap "absent" not found');
+  await page.getByRole('button', { name: /^Container:/ }).click();
+  await expect(page.getByRole('option')).toHaveText([/api.*starts/, /worker.*blocked/]);
+  await page.getByRole('combobox', { name: 'Search containers' }).pressSequentially('api');
+  await page.keyboard.press('Enter');
+  await expect(finalValue(page, 'WHO')).toHaveText('api');
+  await expect(page.getByRole('button', { name: /^Container:/ })).toBeFocused();
+});
+
+test('arrow keys go from row to row', async ({ page }) => {
+  await open(page, { files: { 'app.yaml': deployment('api', 'env: [{ name: A, value: a }, { name: B, value: b }]') } });
+  await toggle(page, 'A').focus();
+  await page.keyboard.press('ArrowDown');
+  await page.keyboard.press('Enter');
+  await expect(account(page, 'B')).toHaveCount(1);
+});
+
+test('a row says which absent source could still override it', async ({ page }) => {
+  const fields = 'envFrom:\n- configMapRef: { name: here }\n- secretRef: { name: elsewhere }';
+  await open(page, { files: { 'app.yaml': stream(deployment('api', fields), configMap('here', 'MODE: fast')) } });
+  await expect(finalValue(page, 'MODE')).toContainText('unless Secret elsewhere sets it');
+});
+
+test('a name that is not set is answered with why not', async ({ page }) => {
+  await open(page);
+  await page.getByRole('searchbox', { name: /Filter/ }).fill('LOGLEVEL');
+  const answer = page.getByRole('region', { name: 'Why not?' });
+  await expect(answer).toContainText('Nothing in the files sets LOGLEVEL');
+  await answer.getByRole('button', { name: 'Show LOG_LEVEL' }).click();
+  await expect(account(page, 'LOG_LEVEL').first()).toBeVisible();
+  await expect(answer).toHaveCount(0);
+});
+
+test('the cursor on a key shows where it arrives and where it loses', async ({ page }) => {
+  const from = 'envFrom:\n- configMapRef: { name: shared }\n';
+  const text = stream(
+    configMap('shared', 'COLOUR: teal'),
+    deployment('api', from),
+    deployment('web', `${from}env: [{ name: COLOUR, value: red }]`),
+    service('api'),
+  );
+  await open(page, { files: { 'app.yaml': text }, view: { container: 'default/Deployment/api/app' } });
+  await (await editor(page)).getByText('teal').click();
+  const reach = page.getByRole('region', { name: 'Reach of this key' });
+  await expect(reach).toContainText('It reaches 1 container and loses in 1.');
+  await reach.getByRole('button', { name: /Deployment web/ }).click();
+  await expect(finalValue(page, 'COLOUR')).toHaveText('red');
+});
+
+test('markup in names, values and paths stays text', async ({ page }) => {
+  const markup = '<img src=x id=planted>';
+  const fields = `args: ["${markup}"]\nenv:\n- { name: "<b id>", value: "${markup}$(${markup})" }\n- { name: __proto__, value: ordinary }`;
+  await open(page, { files: { [`${markup}.yaml`]: deployment('api', fields) }, view: { row: '<b id>' } });
+  await expect(finalValue(page, '<b id>')).toHaveText(`${markup}$(${markup})`);
+  await expect(finalValue(page, '__proto__')).toHaveText('ordinary');
+  await editor(page);
+  await expect(page.getByRole('navigation', { name: 'Files' })).toHaveText(`${markup}.yaml`);
+  await expect(page.locator('#planted, b[id]')).toHaveCount(0);
+});
