@@ -6,8 +6,7 @@ const port = Number(process.env.WHYENV_TEST_PORT ?? 4317);
 const output = process.env.WHYENV_TEST_OUTPUT ?? 'test-results';
 const site = JSON.stringify(join(output, 'site'));
 // Serving from a sub-path shows that the built site works from one.
-const base = '/whyenv/';
-const baseURL = `http://127.0.0.1:${port}${base}`;
+const baseURL = `http://127.0.0.1:${port}/whyenv/`;
 
 export default defineConfig({
   testDir: 'test/browser',
@@ -28,7 +27,7 @@ export default defineConfig({
   webServer: {
     command: [
       `npx vite build --logLevel error --emptyOutDir --outDir ${site}`,
-      `npx vite preview --outDir ${site} --base ${base} --host 127.0.0.1 --port ${port} --strictPort`,
+      `node test/browser/support/serve.mjs ${site} ${baseURL}`,
     ].join(' && '),
     url: baseURL,
     timeout: 300_000,
