@@ -11,6 +11,9 @@ export {
 } from './engine/model/finding.ts';
 export type { Origin } from './engine/model/origin.ts';
 export { type Part, type Unknown, type Value, valueText } from './engine/model/value.ts';
+export { type Cause, type CheckedVariable, checkEnv, type EnvCheck, type Verdict } from './engine/query/check-env.ts';
+export { type DataKey, type KeyUse, type Reach, reach, reachAt } from './engine/query/reach.ts';
+export { type Hint, type WhyNot, whyNot } from './engine/query/why-not.ts';
 export type {
   Candidate,
   Container,

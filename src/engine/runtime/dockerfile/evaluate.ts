@@ -26,7 +26,6 @@ interface Stage {
 export interface Built {
   /** Those of the last stage, which is the one that `docker build` makes unless it is given a target. */
   readonly env: readonly ImageVariable[];
-  readonly unknownBase?: string;
   readonly fault?: ImageFault;
 }
 
@@ -35,6 +34,7 @@ export type BaseEnv = (image: string) => readonly ImageVariable[] | undefined;
 
 const MOST_CHARACTERS = 1024 * 1024;
 const MOST_DEFAULTS = 8;
+const DEFAULT_PATH = '/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin';
 const PLATFORM_ARG = /^(?:BUILD|TARGET)(?:PLATFORM|OS|OSVERSION|ARCH|VARIANT)$/;
 
 const plain = (value: Value, secret = false): Binding => ({ value, defaults: [], secret });
@@ -98,7 +98,10 @@ class Build {
     const scope = new Map(parent?.scope ?? env?.map((each) => [each.name, plain(each.value)]));
     const title = typeof value === 'string' && !secret ? `base image ${base}` : 'the base image';
     this.#spend(64 * (scope.size + (env?.length ?? 0)));
-    this.stage = { unknownBase: env ? parent?.unknownBase : title, scope, env: [...(env ?? [])] };
+    // The runtime's default PATH does not hold for a base that may have its own.
+    const basePath = { name: 'PATH', value: unknown(`PATH of ${title}`), source: title };
+    if (env && !parent && !scope.has('PATH')) scope.set('PATH', plain(DEFAULT_PATH));
+    this.stage = { unknownBase: env ? parent?.unknownBase : title, scope, env: [...(env ?? [basePath])] };
     if (name) this.#stages.set(name.toLowerCase(), this.stage);
   }
 
@@ -163,7 +166,7 @@ export function evaluateDockerfile(file: string, text: string, baseEnv: BaseEnv)
       build.run(instruction);
     }
     if (!build.hasStage) throw new BuildError('It has no FROM.');
-    return { env: build.stage.env, unknownBase: build.stage.unknownBase };
+    return { env: build.stage.env };
   } catch (error) {
     if (!(error instanceof BuildError)) throw error;
     return { env: [], fault: { at, text: error.message, isLimit: error.isLimit } };

@@ -1,0 +1,80 @@
+import { existsSync } from 'node:fs';
+import { parseArgs } from 'node:util';
+import { closest, distance } from 'fastest-levenshtein';
+import {
+  COMMANDS,
+  type Command,
+  type CommandName,
+  FLAGS,
+  type Flag,
+  type Flags,
+  SETTING_FLAGS,
+  synopsisOf,
+  UsageError,
+} from './usage.ts';
+
+export interface Invocation {
+  /** The command's NAME, KEY or ENV_FILE. */
+  readonly subject: string;
+  readonly paths: readonly string[];
+  readonly flags: Flags;
+  readonly format?: string;
+}
+
+const OPTIONS = Object.fromEntries(
+  Object.entries<Flag>(FLAGS).map(([name, { value, short, multiple = false }]) => [
+    name,
+    { type: value ? ('string' as const) : ('boolean' as const), multiple, ...(short && { short }) },
+  ]),
+);
+
+/** ` Did you mean X?`, where one of the words is close. */
+export function suggestion(word: string, words: readonly string[], prefix = ''): string {
+  const nearest = words.length > 0 ? closest(word, words) : undefined;
+  return nearest && distance(word, nearest) <= Math.min(3, word.length / 2) ? ` Did you mean ${prefix}${nearest}?` : '';
+}
+
+export function parseFlags(args: string[]): { flags: Flags; words: string[] } {
+  const { tokens } = parseArgs({ args, options: OPTIONS, strict: false, tokens: true });
+  for (const token of tokens) {
+    if (token.kind !== 'option' || Object.hasOwn(FLAGS, token.name)) continue;
+    const hint =
+      token.rawName === '-f' ? ' Give paths without a flag.' : suggestion(token.name, Object.keys(FLAGS), '--');
+    throw new UsageError(`There is no flag ${token.rawName}.${hint}`);
+  }
+  try {
+    const { values, positionals } = parseArgs({ args, options: OPTIONS, allowPositionals: true });
+    return { flags: values as Flags, words: positionals };
+  } catch (error) {
+    throw new UsageError((error as Error).message.split('\n')[0]);
+  }
+}
+
+export function commandNamed(word: string): CommandName {
+  if (Object.hasOwn(COMMANDS, word)) return word as CommandName;
+  const hint =
+    word === '-' || existsSync(word)
+      ? ` Did you mean whyenv resolve ${word}?`
+      : suggestion(word, Object.keys(COMMANDS));
+  throw new UsageError(`There is no command ${word}.${hint || ' whyenv --help lists them.'}`);
+}
+
+function formatOf({ formats }: Command, { format, json, sarif }: Flags): string | undefined {
+  const [asked, other] = new Set([format, json && 'json', sarif && 'sarif'].filter((each) => typeof each === 'string'));
+  if (other) throw new UsageError(`The output cannot be both ${asked} and ${other}.`);
+  if (asked !== undefined && !formats?.includes(asked))
+    throw new UsageError(`--format must be one of ${formats?.join(', ')}.`);
+  return asked ?? formats?.[0];
+}
+
+export function checkUse(name: CommandName, words: readonly string[], flags: Flags): Invocation {
+  const command: Command = COMMANDS[name];
+  const allowed: readonly string[] = [...command.flags, ...(command.reads ? Object.keys(SETTING_FLAGS) : [])];
+  const stray = Object.keys(flags).find((flag) => !allowed.includes(flag));
+  if (stray) throw new UsageError(`whyenv ${name} takes no --${stray}. whyenv ${name} --help lists what it takes.`);
+  const [subject = '', ...paths] = command.subject ? words : ['', ...words];
+  if (command.reads !== paths.length > 0 || (command.subject && !subject)) {
+    throw new UsageError(`Usage: ${synopsisOf(name)}${command.reads ? ' (a PATH of - reads standard input)' : ''}`);
+  }
+  return { subject, paths, flags, format: formatOf(command, flags) };
+}

@@ -1,0 +1,38 @@
+#!/usr/bin/env node
+import { checkUse, commandNamed, type Invocation, parseFlags } from './arguments.ts';
+import { help, version } from './help.ts';
+import { type Outcome, print, tell } from './output/terminal.ts';
+import { type CommandName, UsageError } from './usage.ts';
+
+/** Each is loaded when it is asked for, so that help and serving do not wait for the engine. */
+const RUNNERS: Record<CommandName, () => Promise<{ run(invocation: Invocation): Promise<Outcome> }>> = {
+  serve: () => import('./commands/serve.ts'),
+  open: () => import('./commands/open.ts'),
+  link: () => import('./commands/link.ts'),
+  resolve: () => import('./commands/resolve.ts'),
+  explain: () => import('./commands/explain.ts'),
+  reach: () => import('./commands/reach.ts'),
+  check: () => import('./commands/check.ts'),
+  'check-pod': () => import('./commands/check-pod.ts'),
+};
+
+async function run(args: string[]): Promise<Outcome> {
+  const { flags, words } = parseFlags(args);
+  if (flags.version) return { lines: [version()] };
+  const [first, ...rest] = words[0] === 'help' ? words.slice(1) : words;
+  const name = first === undefined ? undefined : commandNamed(first);
+  if (flags.help || words[0] === 'help') return { lines: help(name) };
+  const invocation = checkUse(name ?? 'serve', rest, flags);
+  return (await RUNNERS[name ?? 'serve']()).run(invocation);
+}
+
+try {
+  const { lines, failed } = await run(process.argv.slice(2));
+  // Set first, since a reader that closes the pipe ends the printing.
+  process.exitCode = failed ? 1 : 0;
+  await print(lines);
+} catch (error) {
+  process.exitCode = 2;
+  if (error instanceof UsageError) tell(error.message);
+  else for (const line of String((error as Error).stack ?? error).split('\n')) tell(line);
+}

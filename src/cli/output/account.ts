@@ -1,0 +1,40 @@
+import { listed } from '../../engine/model/prose.ts';
+import type { WhyNot } from '../../engine/query/why-not.ts';
+import type { Candidate, ExpansionStep, Row } from '../../engine/report.ts';
+import type { Input } from '../input/index.ts';
+import { aside, valuePieces } from './pieces.ts';
+import { type Line, styled } from './terminal.ts';
+
+function stepLine(input: Input, { text, outcome, value, reason, from }: ExpansionStep): Line {
+  const result = outcome === 'literal' ? [' stays as it is'] : [' gives ', ...valuePieces(value)];
+  return ['      ', styled('cyan', text), ...result, `. ${reason}`, aside(input, from)];
+}
+
+function candidateLines(input: Input, candidate: Candidate): Line[] {
+  const { fate, source, value, reason, via, cause, written, steps = [], file, line } = candidate;
+  const verdict = fate === 'wins' ? styled('green', '✔ wins') : styled('red', `✗ ${fate}`);
+  const offer = fate === 'skipped' ? [] : [' = ', ...valuePieces(value)];
+  const entry = via?.file === file && via?.line === line ? undefined : via;
+  return [
+    ['  ', verdict, `: ${source}`, ...offer, aside(input, candidate), aside(input, entry, 'via ')],
+    [`    ${reason}`, aside(input, cause)],
+    ...(written !== undefined && steps.length > 0 ? [['    Written as ', ...valuePieces(written)]] : []),
+    ...steps.map((step) => stepLine(input, step)),
+  ];
+}
+
+export function accountLines(input: Input, { name, value, winner, shadowed, mayBeOverriddenBy }: Row): Line[] {
+  const doubt =
+    mayBeOverriddenBy &&
+    `  The keys of ${listed(mayBeOverriddenBy)} are not known. One that gives this name would win.`;
+  return [
+    ['  ', styled('bold', name), '=', ...valuePieces(value)],
+    ...[winner, ...shadowed].flatMap((candidate) => candidateLines(input, candidate)),
+    ...(doubt ? [[styled('magenta', doubt)]] : []),
+  ];
+}
+
+export const whyNotLines = (input: Input, { summary, hints }: WhyNot): Line[] => [
+  [styled('yellow', `  ${summary}`)],
+  ...hints.map((hint) => [`  - ${hint.text}`, aside(input, hint)]),
+];

@@ -1,0 +1,78 @@
+import type { Finding, Severity } from '../../engine/model/finding.ts';
+import type { Origin } from '../../engine/model/origin.ts';
+import { MASK } from '../../engine/model/secrecy.ts';
+import { partsOf, type Value, valueText } from '../../engine/model/value.ts';
+import { labelOf } from '../../engine/query/label.ts';
+import type { Container } from '../../engine/report.ts';
+import type { Input } from '../input/index.ts';
+import { escaped, type Line, type Piece, type Style, styled } from './terminal.ts';
+
+const SEVERITY_STYLES: Readonly<Record<Severity, Style>> = { error: 'red', warning: 'yellow', info: 'cyan' };
+/** A longer cell pushes only its own line to the right. */
+const WIDEST_COLUMN = 44;
+
+export const placeIn = ({ pathOf }: Input, at: Partial<Origin> | undefined): string =>
+  at?.file === undefined ? '' : `${pathOf(at.file)}:${at.line}`;
+
+/** ` (file:line)`, or nothing where no file is behind the thing. */
+export function aside(input: Input, at: Partial<Origin> | undefined, lead = ''): Piece {
+  const helm = at?.helmSource ? `, from ${at.helmSource}` : '';
+  return at?.file === undefined ? '' : styled('dim', ` (${lead}${placeIn(input, at)}${helm})`);
+}
+
+/** A value as it is or, where that would mislead, as a JSON string. */
+export function valuePieces(value: Value): Piece[] {
+  const text = valueText(value);
+  const isQuoted = text === '' || text !== text.trim() || text.startsWith('"') || escaped(text) !== text;
+  const pieces = partsOf(value).map((part) => {
+    if (typeof part !== 'string') return styled('magenta', `‹${part.unknown}›`);
+    return isQuoted ? part.replace(/["\\]/g, '\\$&') : part;
+  });
+  return isQuoted ? ['"', ...pieces, '"'] : pieces;
+}
+
+/** The mask, with the white space at the value's ends: a stray newline is the commonest fault of a secret. */
+export function masked(text: string): string {
+  const [head, tail] = [text.length - text.trimStart().length, text.trimEnd().length];
+  return tail === 0 ? text : `${text.slice(0, head)}${MASK}${text.slice(tail)}`;
+}
+
+export function heading(input: Input, container: Container): Line {
+  const { status, role } = container;
+  const state = styled(status === 'starts' ? 'green' : 'red', status);
+  return [
+    styled('bold', labelOf(container)),
+    role === 'regular' ? '' : ` (${role})`,
+    '  ',
+    state,
+    aside(input, container),
+  ];
+}
+
+export function findingLine(input: Input, finding: Finding): Piece[] {
+  const { severity, message, rule, helmSource } = finding;
+  const place = placeIn(input, finding) || 'whyenv';
+  const tags = ` [${rule}]${helmSource ? ` (from ${helmSource})` : ''}`;
+  return [
+    styled('bold', `${place}: `),
+    styled(SEVERITY_STYLES[severity], severity),
+    `: ${message}`,
+    styled('dim', tags),
+  ];
+}
+
+const widthOf = (cell: readonly Piece[]): number =>
+  cell.reduce((sum, piece) => sum + escaped(typeof piece === 'string' ? piece : piece.text).length, 0);
+
+/** Lines up rows of cells. */
+export function columns(rows: readonly (readonly (readonly Piece[])[])[]): Line[] {
+  const widths: number[] = [];
+  for (const cells of rows) {
+    for (const [index, width] of cells.map(widthOf).entries()) {
+      widths[index] = Math.max(widths[index] ?? 0, width > WIDEST_COLUMN ? 0 : width);
+    }
+  }
+  return rows.map((cells) =>
+    cells.flatMap((cell, index) => ['  ', ...cell, ' '.repeat(Math.max(0, (widths[index] ?? 0) - widthOf(cell)))]),
+  );
+}

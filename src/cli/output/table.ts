@@ -1,0 +1,61 @@
+import type { Finding } from '../../engine/model/finding.ts';
+import { byText, counted, listed } from '../../engine/model/prose.ts';
+import type { Candidate, Container } from '../../engine/report.ts';
+import type { Input } from '../input/index.ts';
+import { aside, columns, heading, valuePieces } from './pieces.ts';
+import { type Line, type Piece, styled } from './terminal.ts';
+
+function sourceOf(input: Input, { layers }: Container, candidate: Candidate): Piece[] {
+  const { source, layerId } = candidate;
+  const title = layers.find(({ id }) => id === layerId)?.title ?? candidate.layer;
+  const isPlain = source.includes(title) || layerId === 'service';
+  return [isPlain ? source : `${title}: ${source}`, aside(input, candidate)];
+}
+
+/** One container's variables, each above the candidates that it beat. Harmless Service links are only counted. */
+export function tableLines(
+  input: Input,
+  container: Container,
+  findings: readonly Finding[],
+  isUnfolded: boolean,
+): Line[] {
+  const { env, unset, counts, words, openSources, notes } = container;
+  const named = new Set(findings.map(({ variable }) => variable));
+  const shown = env.filter(({ link, name }) => isUnfolded || !link || named.has(name));
+  const loser = (candidate: Candidate): Piece[][] => [
+    [styled('dim', `  ${candidate.fate}`)],
+    candidate.fate === 'skipped' ? [] : valuePieces(candidate.value),
+    sourceOf(input, container, candidate),
+  ];
+  const rows = [
+    ...shown
+      .toSorted((a, b) => Number(a.link) - Number(b.link) || byText(a.name, b.name))
+      .flatMap(({ name, value, winner, shadowed, mayBeOverriddenBy }) => [
+        [
+          [styled('bold', name)],
+          valuePieces(value),
+          [
+            ...sourceOf(input, container, winner),
+            styled('magenta', mayBeOverriddenBy ? `, unless ${listed(mayBeOverriddenBy)} has it` : ''),
+          ],
+        ],
+        ...shadowed.map(loser),
+      ]),
+    ...unset.flatMap(({ name, candidates }) => [
+      [[styled('bold', name)], [styled('yellow', '(not set)')]],
+      ...candidates.map(loser),
+    ]),
+  ];
+  const folded = counts.variables - shown.length;
+  return [
+    heading(input, container),
+    ...columns([['VARIABLE', 'VALUE', 'SOURCE'].map((title) => [styled('dim', title)]), ...rows]),
+    ...(folded > 0 ? [[styled('dim', `  and ${counted(folded, 'Service link')}, which --all lists`)]] : []),
+    ...openSources.map((open) => [styled('magenta', `  ${open.reason} It may set more.`), aside(input, open)]),
+    ...words.map(({ field, value }, index) => {
+      const position = index - words.findIndex((word) => word.field === field);
+      return [styled('dim', `  ${field}[${position}]  `), ...valuePieces(value)];
+    }),
+    ...notes.map(({ title, text }) => [styled('cyan', `  ${title}`), text ? `: ${text}` : '']),
+  ];
+}

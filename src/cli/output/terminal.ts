@@ -1,0 +1,88 @@
+import { Readable } from 'node:stream';
+import { pipeline } from 'node:stream/promises';
+import { styleText } from 'node:util';
+import { UsageError } from '../usage.ts';
+
+export type Style = 'bold' | 'dim' | 'red' | 'green' | 'yellow' | 'cyan' | 'magenta';
+
+export interface Styled {
+  readonly text: string;
+  readonly style: Style;
+}
+
+export type Piece = string | Styled;
+
+/** Text that is printed as it is: JSON and exports, which do their own escaping. */
+export interface Verbatim {
+  readonly verbatim: string;
+}
+
+/** One line. Every piece is escaped when it is printed, so no name or value can steer the terminal. */
+export type Line = string | readonly Piece[] | Verbatim;
+
+export interface Outcome {
+  readonly lines: Iterable<Line>;
+  /** Exits 1. */
+  readonly failed?: boolean;
+}
+
+export const styled = (style: Style, text: string): Styled => ({ style, text });
+
+/** Controls, line separators, and characters such as those that reverse the direction of text. */
+export const UNPRINTABLE = /[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu;
+const SHORT_ESCAPES: Readonly<Record<string, string>> = { '\n': '\\n', '\r': '\\r', '\t': '\\t' };
+const CHUNK = 64 * 1024;
+
+/** The escapes are those of JSON. */
+export const escaped = (text: string): string =>
+  text.replace(
+    UNPRINTABLE,
+    (found) =>
+      SHORT_ESCAPES[found] ??
+      found.replace(/[\s\S]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`),
+  );
+
+function hasColour(): boolean {
+  const { NO_COLOR, FORCE_COLOR, TERM } = process.env;
+  if (NO_COLOR) return false;
+  return FORCE_COLOR ? !['0', 'false'].includes(FORCE_COLOR) : process.stdout.isTTY && TERM !== 'dumb';
+}
+
+function* chunksOf(lines: Iterable<Line>): Generator<string> {
+  const isColoured = hasColour();
+  const draw = (piece: Piece): string => {
+    if (typeof piece === 'string') return escaped(piece);
+    const text = escaped(piece.text);
+    return isColoured && text ? styleText(piece.style, text, { validateStream: false }) : text;
+  };
+  let chunk = '';
+  for (const line of lines) {
+    if (typeof line === 'string') chunk += `${escaped(line)}\n`;
+    else chunk += 'verbatim' in line ? line.verbatim : `${line.map(draw).join('').trimEnd()}\n`;
+    if (chunk.length < CHUNK) continue;
+    yield chunk;
+    chunk = '';
+  }
+  yield chunk;
+}
+
+// A failed write also reaches `print`, which decides whether it matters.
+process.stdout.on('error', () => {});
+process.stderr.on('error', () => {});
+
+/** Writes to standard output as fast as its reader takes it, and stops quietly when the reader is gone. */
+export async function print(lines: Iterable<Line>): Promise<void> {
+  try {
+    await pipeline(Readable.from(chunksOf(lines)), process.stdout, { end: false });
+    await new Promise<void>((resolve, reject) =>
+      process.stdout.write('', (error) => (error ? reject(error) : resolve())),
+    );
+  } catch (error) {
+    const { code, syscall, message } = error as NodeJS.ErrnoException;
+    if (code === 'EPIPE' || code === 'ECONNRESET') return;
+    throw syscall === 'write' ? new UsageError(`Cannot write the output: ${message}`) : error;
+  }
+}
+
+/** Says something on standard error. */
+export const tell = (message: string): void => void process.stderr.write(`whyenv: ${escaped(message)}\n`);

@@ -1,0 +1,119 @@
+/** Wrong use, or input that cannot be read. It is printed without a stack, and the exit code is 2. */
+export class UsageError extends Error {}
+
+export interface Flag {
+  /** What follows the flag, for the help. A flag without it is a switch. */
+  readonly value?: string;
+  readonly short?: string;
+  readonly multiple?: true;
+  readonly about: string;
+}
+
+export const SETTING_FLAGS = {
+  namespace: { value: 'NAME', short: 'n', about: 'The namespace of objects that name none. Default: default.' },
+  complete: { about: 'The files are the whole cluster, so what they lack is an error.' },
+  kubernetes: { value: 'RELEASE', about: 'The release of Kubernetes. Default, as for each release: the newest.' },
+  kustomize: { value: 'RELEASE', about: 'The release of kustomize.' },
+  'kustomize-root': { value: 'FOLDER', about: 'The kustomization to build, where a folder holds several.' },
+  'build-env': {
+    value: 'NAME[=VALUE]',
+    multiple: true,
+    about: 'A variable of the shell that ran kustomize. NAME alone reads yours.',
+  },
+  vcluster: { value: 'RELEASE', about: 'The pods run in a vcluster of this release.' },
+  'postgres-operator': { value: 'RELEASE', about: 'The release of postgres-operator.' },
+  olm: { value: 'RELEASE', about: 'The release of the Operator Lifecycle Manager.' },
+  webhook: { value: 'ID', multiple: true, about: 'Switches an admission webhook on.' },
+  image: { value: 'IMAGE=FILE', multiple: true, about: 'The Dockerfile or config JSON of an image.' },
+} as const satisfies Record<string, Flag>;
+
+export const FLAGS = {
+  ...SETTING_FLAGS,
+  container: { value: 'NAME', short: 'c', about: 'Only this container: app, api, api/app or shop/Deployment/api/app.' },
+  all: { about: 'Lists what is otherwise only counted, such as harmless Service links.' },
+  'show-secrets': { about: 'Leaves secret values in.' },
+  format: { value: 'FORMAT', about: 'The form of the output.' },
+  json: { about: 'Short for --format json.' },
+  sarif: { about: 'Short for --format sarif.' },
+  'fail-on': { value: 'SEVERITY', about: 'The least severity that exits 1: error (default), warning or info.' },
+  ignore: { value: 'RULE', multiple: true, about: 'Leaves out the findings of a rule.' },
+  url: { value: 'ADDRESS', about: 'The address of the app. Default: $WHYENV_URL, or where whyenv serves it.' },
+  port: { value: 'PORT', short: 'p', about: 'The port on 127.0.0.1. Default: the first free one from 5480.' },
+  'no-open': { about: 'Prints the address and starts no browser.' },
+  help: { short: 'h', about: 'Prints help.' },
+  version: { short: 'v', about: 'Prints the version.' },
+} as const satisfies Record<string, Flag>;
+
+export type FlagName = keyof typeof FLAGS;
+
+export type Flags = {
+  readonly [Name in FlagName]?: (typeof FLAGS)[Name] extends { multiple: true }
+    ? string[]
+    : (typeof FLAGS)[Name] extends { value: string }
+      ? string
+      : boolean;
+};
+
+export interface Command {
+  /** What comes before the paths. */
+  readonly subject?: string;
+  /** Whether it takes paths, and with them every setting. */
+  readonly reads: boolean;
+  readonly about: string;
+  readonly flags: readonly FlagName[];
+  /** The first is the default. */
+  readonly formats?: readonly string[];
+}
+
+export const COMMANDS = {
+  serve: {
+    reads: false,
+    about: 'Serves the app on loopback. This is what whyenv alone does.',
+    flags: ['port', 'no-open'],
+  },
+  open: { reads: true, about: 'Serves the app and opens the input in it.', flags: ['container', 'port', 'no-open'] },
+  link: {
+    reads: true,
+    about: 'Prints a link to the input, with its secrets redacted.',
+    flags: ['container', 'url', 'show-secrets'],
+  },
+  resolve: {
+    reads: true,
+    about: 'Prints each container’s table, or the report.',
+    flags: ['container', 'all', 'show-secrets', 'format', 'json'],
+    formats: ['table', 'json', 'markdown', 'dotenv', 'shell'],
+  },
+  explain: {
+    subject: 'NAME',
+    reads: true,
+    about: 'Says why a variable has its value, or why it is not set.',
+    flags: ['container', 'all', 'show-secrets'],
+  },
+  reach: { subject: 'KEY', reads: true, about: 'Says which containers a ConfigMap or Secret key reaches.', flags: [] },
+  check: {
+    reads: true,
+    about: 'Prints the findings, and exits 1 on errors.',
+    flags: ['fail-on', 'ignore', 'format', 'json', 'sarif'],
+    formats: ['text', 'json', 'sarif'],
+  },
+  'check-pod': {
+    subject: 'ENV_FILE',
+    reads: true,
+    about: 'Holds the output of kubectl exec POD -- env against the files.',
+    flags: ['container', 'all', 'show-secrets'],
+  },
+} as const satisfies Record<string, Command>;
+
+export type CommandName = keyof typeof COMMANDS;
+
+export const DEFAULT_PORT = 5480;
+
+export function synopsisOf(name: CommandName): string {
+  const { subject, reads }: Command = COMMANDS[name];
+  return ['whyenv', name, subject, reads && 'PATH…'].filter(Boolean).join(' ');
+}
+
+export function flagText(name: FlagName): string {
+  const { short, value }: Flag = FLAGS[name];
+  return `${short ? `-${short}, ` : ''}--${name}${value ? ` ${value}` : ''}`;
+}
