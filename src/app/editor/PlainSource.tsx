@@ -52,7 +52,7 @@ export function PlainSource({ path }: { path: string }): ReactElement {
             aria-current={current ? 'location' : undefined}
             className={`w-max min-w-full pr-3 whitespace-pre ${current ? 'bg-accent-soft' : ''}`}
           >
-            <span aria-hidden className="mr-4 inline-block min-w-12 text-right text-muted select-none">
+            <span aria-hidden className="mr-4 inline-block min-w-10.5 text-right text-muted select-none">
               {number}
             </span>
             {coloured(line.slice(0, LONGEST_LINE).trimEnd())}

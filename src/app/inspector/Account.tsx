@@ -19,8 +19,9 @@ export function FateMark({ fate }: Pick<Candidate, 'fate'>): ReactElement {
   );
 }
 
-function Entry({ candidate }: { candidate: Candidate }): ReactElement {
+function Entry({ candidate, above }: { candidate: Candidate; above?: Candidate }): ReactElement {
   const { fate, source, value, secret, reason, via, cause, written, steps, file, line } = candidate;
+  const inEntry = via?.file === file && Math.abs((via?.line ?? 0) - (line ?? 0)) <= 1;
   const wins = fate === 'wins';
   return (
     <li className="group/entry relative flex gap-2.5 pb-3 last:pb-0">
@@ -34,10 +35,10 @@ function Entry({ candidate }: { candidate: Candidate }): ReactElement {
             <ValueText value={value} secret={secret} most={5000} className={wins ? '' : 'text-muted line-through'} />
           )}
           <PlaceLink at={candidate} />
-          {(via?.file !== file || via?.line !== line) && <PlaceLink lead="via" at={via} />}
+          {!inEntry && <PlaceLink lead="via" at={via} />}
           <PlaceLink lead="because of" at={cause} />
         </p>
-        <p className="text-muted">{reason}</p>
+        {reason !== above?.reason && <p className="text-muted">{reason}</p>}
         {written !== undefined && steps && steps.length > 0 && (
           <Steps written={written} steps={steps} secret={secret} />
         )}
@@ -64,7 +65,7 @@ export function Account({ name, candidates, mayBeOverriddenBy = [] }: Props): Re
       )}
       <ol aria-label={`Candidates for ${name}`}>
         {candidates.slice(0, MOST_CANDIDATES).map((candidate, index) => (
-          <Entry key={index} candidate={candidate} />
+          <Entry key={index} candidate={candidate} above={candidates[index - 1]} />
         ))}
       </ol>
       {candidates.length > MOST_CANDIDATES && (

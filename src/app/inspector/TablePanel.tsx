@@ -1,5 +1,5 @@
 import { Layers } from 'lucide-react';
-import { type CSSProperties, lazy, type ReactElement, useEffect, useRef, useState } from 'react';
+import { lazy, type ReactElement, useEffect, useRef, useState } from 'react';
 import { counted } from '../../engine/model/prose.ts';
 import { useTableQuery } from '../state/table-query.ts';
 import { Button } from '../ui/Button.tsx';
@@ -9,6 +9,7 @@ import type { Screen, Table } from '../worker/protocol.ts';
 import { ContainerDetails } from './ContainerDetails.tsx';
 import { FindingItem } from './FindingItem.tsx';
 import { RevealButton } from './RevealButton.tsx';
+import { sheetSizes } from './TableHead.tsx';
 import { VariableTable } from './VariableTable.tsx';
 
 const WhyNot = lazy(() => import('./WhyNot.tsx'));
@@ -77,7 +78,6 @@ export function TablePanel({ screen: { table, findings }, onShowFindings }: Prop
   // Notes would push the table down, so they come to the front only where there is no table.
   const shown = filter && table ? [] : findings.items.filter(({ severity }) => severity !== 'info' || !table);
   const more = findings.total - shown.length;
-  const sizes = { '--layers': table?.container.layers.length, '--longest-name': table?.longestName } as CSSProperties;
   return (
     <>
       {table && <Toolbar table={table} />}
@@ -86,7 +86,7 @@ export function TablePanel({ screen: { table, findings }, onShowFindings }: Prop
         ref={setScroller}
         className="@container relative min-h-0 flex-auto scroll-pt-16 overflow-auto"
       >
-        <div className={table && 'sheet'} style={sizes}>
+        <div className={table && 'sheet'} style={table && sheetSizes(table)}>
           <section aria-label="Findings for this container" className="pinned">
             {shown.map((finding) => (
               <FindingItem key={`${finding.file}:${finding.line} ${finding.message}`} finding={finding} />

@@ -14,7 +14,14 @@ import { Account } from './Account.tsx';
 
 const MOST_IN_CELL = 3;
 
-function CandidateButton({ candidate, name }: { candidate: Candidate; name: string }): ReactElement {
+interface CandidateProps {
+  readonly candidate: Candidate;
+  readonly name: string;
+  /** A winner with no rival is only a mark, since its value stands beside the name. */
+  readonly alone: boolean;
+}
+
+function CandidateButton({ candidate, name, alone }: CandidateProps): ReactElement {
   const { fate, value, secret, source, file } = candidate;
   const wins = fate === 'wins';
   const { showOrigin, setView } = useWorkbench.getState();
@@ -22,12 +29,12 @@ function CandidateButton({ candidate, name }: { candidate: Candidate; name: stri
     <button
       type="button"
       title={`${source} ${placeText(candidate)}`}
-      className={`flex h-6 max-w-full items-center gap-1 rounded-md px-1.5 text-xs hover:ring-1 hover:ring-current ${wins ? 'bg-win-soft text-win' : 'text-muted'}`}
+      className={`flex h-6 max-w-full min-w-6 items-center gap-1 rounded-md px-1.5 text-xs [--color-unknown-soft:transparent] hover:ring-1 hover:ring-current ${wins ? 'text-win' : 'text-muted'} ${wins && !alone ? 'bg-win-soft' : ''}`}
       onClick={() => (file === undefined ? setView({ row: name }) : showOrigin(candidate))}
     >
       {wins && <Check aria-hidden size={12} strokeWidth={3} className="shrink-0" />}
       <span className={wins || fate === 'shadowed' ? 'sr-only' : 'italic'}>{fate} </span>
-      {fate !== 'skipped' && (
+      {fate !== 'skipped' && !alone && (
         <ValueText
           value={value}
           secret={secret}
@@ -99,7 +106,7 @@ export function VariableRow({ line, layers, open, rowIndex }: Props): ReactEleme
           return (
             <td key={id} className="layer-cell" data-layer={detail ? `${title} · ${detail}` : title}>
               {own.slice(0, MOST_IN_CELL).map((candidate, index) => (
-                <CandidateButton key={index} candidate={candidate} name={name} />
+                <CandidateButton key={index} candidate={candidate} name={name} alone={row?.shadowed.length === 0} />
               ))}
               {own.length > MOST_IN_CELL && (
                 <span className="px-1.5 text-xs text-muted">{own.length - MOST_IN_CELL} more</span>

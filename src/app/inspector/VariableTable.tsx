@@ -1,21 +1,21 @@
-import { type KeyboardEvent, type ReactElement, useEffect, useLayoutEffect, useRef, useState } from 'react';
+import { type KeyboardEvent, lazy, type ReactElement, useEffect, useRef, useState } from 'react';
 import { counted } from '../../engine/model/prose.ts';
 import { useRowRequests, useTableQuery } from '../state/table-query.ts';
 import { useWorkbench } from '../state/workbench.ts';
-import { useWindow } from '../ui/use-window.ts';
-import type { Table, TableLine } from '../worker/protocol.ts';
+import { Deferred } from '../ui/Deferred.tsx';
+import type { ListWindow } from '../ui/use-window.ts';
+import { PAGE_SIZE, type Table, type TableLine } from '../worker/protocol.ts';
 import { nameOf } from '../worker/table-lines.ts';
+import { TableHead } from './TableHead.tsx';
 import { useCursorRows } from './use-cursor-rows.ts';
 import { Chevron, VariableRow } from './VariableRow.tsx';
+
+const RowWindow = lazy(() => import('./RowWindow.tsx'));
 
 const STEPS = new Map<string, 'nextElementSibling' | 'previousElementSibling'>([
   ['ArrowDown', 'nextElementSibling'],
   ['ArrowUp', 'previousElementSibling'],
 ] as const);
-
-const handlePage = (page: number): void => {
-  if (page !== useTableQuery.getState().page) useTableQuery.setState({ page });
-};
 
 /** Up and Down go from row to row. */
 function handleKeyDown(event: KeyboardEvent<HTMLTableSectionElement>): void {
@@ -67,107 +67,81 @@ function Spacer({ height }: { height: number }): ReactElement | null {
   );
 }
 
+/** Scrolls as little as will show a row. scrollIntoView would also scroll the page that embeds this one. */
+function reveal(table: HTMLTableElement | null, index: number, scroller: HTMLElement | null): boolean {
+  const row = table?.querySelector(`[data-index="${index}"]`)?.getBoundingClientRect();
+  if (!row || !scroller) return false;
+  const view = scroller.getBoundingClientRect();
+  const pastTop = row.top - view.top - (table?.tHead?.offsetHeight ?? 0);
+  scroller.scrollTop += Math.min(pastTop, Math.max(0, row.bottom - view.top - scroller.clientHeight));
+  return true;
+}
+
+/** A short table is drawn whole, for find-in-page and screen readers. Of a long one, only the rows in view are. */
 export function VariableTable({ table, scroller }: { table: Table; scroller: HTMLElement | null }): ReactElement {
-  const { container, lines } = table;
+  const { container, columns, lines } = table;
   const openIndex = table.open?.index;
-  const { layers } = container;
   const openRow = useWorkbench((state) => state.scenario.view?.row);
   const element = useRef<HTMLTableElement>(null);
-  const [margin, setMargin] = useState(0);
-  const [header, setHeader] = useState(0);
-  useLayoutEffect(() => {
-    const height = element.current?.tHead?.offsetHeight ?? 0;
-    setHeader(height);
-    setMargin((element.current?.offsetTop ?? 0) + height);
-  });
-  const { virtualizer, items, above, below } = useWindow({
-    count: lines.total,
-    scroller,
-    estimate: 36,
-    margin,
-    header,
-    onPage: handlePage,
-  });
+  const [inView, setInView] = useState<ListWindow>();
+  const long = lines.total > PAGE_SIZE;
+  const whole = lines.items.slice(0, PAGE_SIZE).map((_, index) => ({ index: lines.start + index, size: 0 }));
+  const { virtualizer, items, above, below } =
+    long && inView ? inView : { virtualizer: undefined, items: whole, above: 0, below: 0 };
   const requests = useRowRequests();
   const atCursor = useCursorRows();
 
+  function scrollTo(index: number | undefined): void {
+    if (index !== undefined && !reveal(element.current, index, scroller))
+      virtualizer?.scrollToIndex(index, { align: 'start' });
+  }
   // Typing may move a row, and the table should not chase it: only a new row or cursor scrolls.
+  useEffect(() => scrollTo(openIndex), [table.open?.name, scroller, requests, virtualizer]);
   useEffect(() => {
-    if (openIndex !== undefined) virtualizer.scrollToIndex(openIndex);
-  }, [table.open?.name, scroller, requests]);
-  useEffect(() => {
-    if (atCursor?.index !== undefined && !useWorkbench.getState().cursor?.jumped)
-      virtualizer.scrollToIndex(atCursor.index);
+    if (!useWorkbench.getState().cursor?.jumped) scrollTo(atCursor?.index);
   }, [atCursor?.names[0]]);
 
   return (
-    <table
-      ref={element}
-      aria-label={`Variables of ${container.container}`}
-      aria-rowcount={lines.total + 2 + Number(openIndex !== undefined)}
-      className={`variables ${table.stale ? 'saturate-0' : ''}`}
-    >
-      <colgroup>
-        <col className="w-(--name)" />
-        <col className="w-(--value)" />
-      </colgroup>
-      <thead>
-        <tr aria-rowindex={1}>
-          <th scope="col" rowSpan={2} className="name-cell pl-6.5!">
-            Variable
-          </th>
-          <th scope="col" rowSpan={2} className="value-cell">
-            Value
-          </th>
-          {layers.length > 0 && (
-            <td colSpan={layers.length} className="px-3 pt-1.5">
-              {layers.length > 1 && (
-                <span className="flex items-center gap-2 text-[0.6875rem] whitespace-nowrap text-muted">
-                  lowest precedence
-                  <span className="precedence-arrow" />
-                  highest
-                </span>
+    <>
+      <table
+        ref={element}
+        aria-label={`Variables of ${container.container}`}
+        aria-rowcount={lines.total + 2 + Number(openIndex !== undefined)}
+        className={`variables ${table.stale ? 'saturate-0' : ''}`}
+      >
+        <TableHead columns={columns} />
+        <Spacer height={above} />
+        {items.map(({ index, size }) => {
+          const line = lines.items[index - lines.start];
+          if (!line) return <Spacer key={index} height={size} />;
+          const name = nameOf(line);
+          const rowIndex = index + 3 + Number(index > (openIndex ?? index));
+          return (
+            <tbody
+              key={name === undefined ? 'links' : `variable ${name}`}
+              ref={virtualizer?.measureElement}
+              data-index={index}
+              aria-current={name !== undefined && atCursor?.names.includes(name) ? 'location' : undefined}
+              onKeyDown={handleKeyDown}
+            >
+              {line.type === 'links' ? (
+                <LinksRow
+                  line={line}
+                  columns={columns.length + 2}
+                  rowIndex={rowIndex}
+                  holdsOpenRow={(openIndex ?? 0) > index}
+                />
+              ) : (
+                <VariableRow line={line} layers={columns} open={name === openRow} rowIndex={rowIndex} />
               )}
-            </td>
-          )}
-        </tr>
-        <tr aria-rowindex={2}>
-          {layers.map(({ id, title, detail }) => (
-            <th key={id} scope="col" title={detail ? `${title}: ${detail}` : title} className="align-top!">
-              <span className="line-clamp-2 wrap-anywhere">{title}</span>{' '}
-              <span className="line-clamp-2 font-normal wrap-anywhere text-muted">{detail}</span>
-            </th>
-          ))}
-        </tr>
-      </thead>
-      <Spacer height={above} />
-      {items.map(({ index, size }) => {
-        const line = lines.items[index - lines.start];
-        if (!line) return <Spacer key={index} height={size} />;
-        const name = nameOf(line);
-        const rowIndex = index + 3 + Number(index > (openIndex ?? index));
-        return (
-          <tbody
-            key={name === undefined ? 'links' : `variable ${name}`}
-            ref={virtualizer.measureElement}
-            data-index={index}
-            aria-current={name !== undefined && atCursor?.names.includes(name) ? 'location' : undefined}
-            onKeyDown={handleKeyDown}
-          >
-            {line.type === 'links' ? (
-              <LinksRow
-                line={line}
-                columns={layers.length + 2}
-                rowIndex={rowIndex}
-                holdsOpenRow={(openIndex ?? 0) > index}
-              />
-            ) : (
-              <VariableRow line={line} layers={layers} open={name === openRow} rowIndex={rowIndex} />
-            )}
-          </tbody>
-        );
-      })}
-      <Spacer height={below} />
-    </table>
+            </tbody>
+          );
+        })}
+        <Spacer height={below} />
+      </table>
+      <Deferred>
+        {long && <RowWindow count={lines.total} scroller={scroller} table={element} onChange={setInView} />}
+      </Deferred>
+    </>
   );
 }

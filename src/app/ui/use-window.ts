@@ -14,7 +14,7 @@ interface Options {
   readonly onPage?: (page: number) => void;
 }
 
-interface ListWindow {
+export interface ListWindow {
   readonly virtualizer: Virtualizer<HTMLElement, Element>;
   readonly items: readonly VirtualItem[];
   /** The heights of the items that are not drawn. */

@@ -24,7 +24,7 @@ export function Invitation(): ReactElement | null {
           <span className="pointer-coarse:hidden">
             Press <kbd className="font-sans font-semibold text-ink">{PASTE_KEYS}</kbd> anywhere, or drop a folder.{' '}
           </span>
-          Nothing leaves your browser.
+          Nothing is uploaded.
         </span>
       </p>
       <div className="flex gap-2">

@@ -1,6 +1,5 @@
 import { CodeXml, Table2 } from 'lucide-react';
 import { lazy, type ReactElement, type ReactNode, useEffect, useState } from 'react';
-import { Group, Panel, Separator } from 'react-resizable-panels';
 import { DropZone } from '../files/DropZone.tsx';
 import { useIntake } from '../files/intake.ts';
 import { usePagePaste } from '../files/paste.ts';
@@ -12,6 +11,7 @@ import { Deferred } from '../ui/Deferred.tsx';
 import { useMedia } from '../ui/use-media.ts';
 import { Invitation } from './Invitation.tsx';
 import { SourcePane } from './SourcePane.tsx';
+import { Split } from './Split.tsx';
 import { Toast } from './Toast.tsx';
 
 const FolderDialog = lazy(() => import('../files/FolderDialog.tsx'));
@@ -19,19 +19,15 @@ const FolderDialog = lazy(() => import('../files/FolderDialog.tsx'));
 function SideBySide({ results }: { results: ReactNode }): ReactElement {
   return (
     <div className="relative min-h-0 flex-1">
-      <Group>
-        <Panel defaultSize="37%" minSize={280} className="flex flex-col">
-          <SourcePane />
-          <Invitation />
-        </Panel>
-        <Separator
-          aria-label="Resize the editor"
-          className="w-px bg-line-strong hover:bg-accent hover:ring-1 hover:ring-accent focus-visible:outline-offset-0"
-        />
-        <Panel minSize={360} className="flex flex-col">
-          {results}
-        </Panel>
-      </Group>
+      <Split
+        first={
+          <>
+            <SourcePane />
+            <Invitation />
+          </>
+        }
+        second={results}
+      />
       <Toast />
     </div>
   );

@@ -1,5 +1,5 @@
 import type { Finding, Severity } from '../../engine/model/finding.ts';
-import type { Container, KustomizeSummary, Report, Row, UnsetRow } from '../../engine/report.ts';
+import type { Container, KustomizeSummary, Layer, Report, Row, UnsetRow } from '../../engine/report.ts';
 import type { Scenario, Settings, View } from '../../engine/scenario.ts';
 
 /** Long lists cross from the worker a few pages at a time. */
@@ -33,8 +33,14 @@ export type TableLine =
   | { readonly type: 'unset'; readonly row: UnsetRow; readonly severity?: Severity }
   | { readonly type: 'links'; readonly count: number; readonly open: boolean };
 
+export interface Column extends Layer {
+  /** Whether any of its candidates competes or is lost. Only those are drawn with their values, and need room. */
+  readonly contested: boolean;
+}
+
 export interface Table {
-  readonly container: Omit<Container, 'env' | 'ownEnv' | 'unset'>;
+  readonly container: Omit<Container, 'env' | 'ownEnv' | 'unset' | 'layers'>;
+  readonly columns: readonly Column[];
   readonly lines: Slice<TableLine>;
   /** The view's open row, where it is among the lines. */
   readonly open?: { readonly name?: string; readonly index: number };

@@ -10,7 +10,7 @@ import {
   type TaskContext,
   type Update,
 } from './protocol.ts';
-import { askedName, findingsFor, nameOf, tableLines } from './table-lines.ts';
+import { askedName, columnsOf, findingsFor, nameOf, tableLines } from './table-lines.ts';
 
 /** An edit that changes the size by no more than this many characters counts as typing. */
 const TYPED = 120;
@@ -75,11 +75,12 @@ export class Session {
     for (const { severity } of all) counts[severity] += 1;
     let table: Table | undefined;
     if (container) {
-      const { env, ownEnv, unset, ...rest } = container;
+      const { env, ownEnv, unset, layers, ...rest } = container;
       const lines = tableLines(container, findings, query, view?.row);
       const openIndex = view?.row === undefined ? -1 : lines.findIndex((line) => nameOf(line) === view.row);
       table = {
         container: rest,
+        columns: columnsOf(container),
         lines: sliceAround(lines, query.page),
         open: openIndex < 0 ? undefined : { name: view?.row, index: openIndex },
         longestName: lines.reduce((most, line) => Math.max(most, nameOf(line)?.length ?? 0), 0),

@@ -1,7 +1,7 @@
 import type { Finding, Severity } from '../../engine/model/finding.ts';
 import { valueText } from '../../engine/model/value.ts';
 import type { Candidate, Container, Report, Row } from '../../engine/report.ts';
-import type { TableLine, TableQuery } from './protocol.ts';
+import type { Column, TableLine, TableQuery } from './protocol.ts';
 
 /** The findings about a container, and those about no container, in the report's order. */
 export const findingsFor = (report: Report, id: string | undefined): Finding[] =>
@@ -13,6 +13,14 @@ export const candidatesOf = (line: TableLine): readonly Candidate[] => {
   if (line.type === 'links') return [];
   return line.type === 'set' ? [line.row.winner, ...line.row.shadowed] : line.row.candidates;
 };
+
+export function columnsOf({ layers, ownEnv, unset }: Container): Column[] {
+  const rivals = ownEnv.flatMap(({ winner, shadowed }) => (shadowed.length > 0 ? [winner, ...shadowed] : []));
+  const contested = new Set(
+    [...rivals, ...unset.flatMap(({ candidates }) => candidates)].map(({ layerId }) => layerId),
+  );
+  return layers.map((layer) => ({ ...layer, contested: contested.has(layer.id) }));
+}
 
 function rankOf(line: TableLine): number {
   if (line.type === 'links') return 5;
