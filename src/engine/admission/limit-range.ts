@@ -88,7 +88,11 @@ const podAmounts =
       0n,
     );
     const [first] = amountsOf([...itemsAt(spec, 'containers'), ...inits]);
-    const nanos = amountsOf(inits).reduce((most, each) => (each.nanos > most ? each.nanos : most), sum);
+    const nanos =
+      amountsOf(inits)
+        .map((each) => each.nanos)
+        .concat(sum)
+        .sort((a, b) => Number(b - a))[0] ?? sum;
     return quantityOf(at(spec, 'resources', side, resource)) ?? (first && { ...first, nanos });
   };
 

@@ -121,7 +121,7 @@ function acceptAnew(manifest: Manifest, customTypes: CustomTypes, settings: Chec
     moreKeys:
       textAt(node, 'type') === 'kubernetes.io/service-account-token'
         ? 'The cluster fills a service account token Secret.'
-        : undefined,
+        : manifest.moreKeys,
   };
   // What follows a syntax error may be half an object, whose faults would only bury the real one.
   const all = manifest.unsent ? [] : [...judge(object, apiVersion, customTypes.has(type), settings), ...findings];

@@ -1,6 +1,7 @@
 import type { Fix, TextEdit } from '../model/finding.ts';
 import { at, listAt, type MapNode, mapsAt, type Node, type Scalar, scalarAt, textOf } from '../model/node.ts';
 import { originIn, type Source, type Span } from '../model/origin.ts';
+import { byText } from '../model/prose.ts';
 import type { Holder } from '../report.ts';
 
 /** A span whose text stands in a file as it is, so that it can be edited. */
@@ -29,8 +30,17 @@ function edit(source: Source, start: number, end: number, text: string): TextEdi
   };
 }
 
+function overlap(edits: readonly TextEdit[]): boolean {
+  const sorted = edits.toSorted((a, b) => byText(a.file, b.file) || a.line - b.line || a.column - b.column);
+  return sorted.some(({ file, line, column }, index) => {
+    const before = sorted[index - 1];
+    return before?.file === file && (before.endLine - line || before.endColumn - column) > 0;
+  });
+}
+
+/** A fix, where each of its edits can be made and they can be made together. */
 export function fixOf(title: string, ...edits: readonly (TextEdit | undefined)[]): Fix | undefined {
-  return edits.every((each) => each !== undefined) ? { title, edits } : undefined;
+  return edits.every((each) => each !== undefined) && !overlap(edits) ? { title, edits } : undefined;
 }
 
 export function replaceText(span: Span, text: string): TextEdit | undefined {
@@ -38,12 +48,17 @@ export function replaceText(span: Span, text: string): TextEdit | undefined {
 }
 
 /** Replaces `search` wherever it stands in a scalar's own text, which keeps the quoting and all else. */
-export function replaceInside(scalar: Scalar, search: string, replacement: string): (TextEdit | undefined)[] {
+export function replaceInside(
+  scalar: Scalar,
+  search: string | RegExp,
+  replacement: string | ((found: string) => string),
+): (TextEdit | undefined)[] {
   if (!isEditable(scalar)) return [undefined];
-  const written = writtenText(scalar);
   const edits: TextEdit[] = [];
-  for (let found = written.indexOf(search); found >= 0; found = written.indexOf(search, found + search.length)) {
-    edits.push(edit(scalar.source, scalar.start + found, scalar.start + found + search.length, replacement));
+  const pattern = typeof search === 'string' ? new RegExp(search.replace(/\W/g, '\\$&'), 'g') : search;
+  for (const { 0: found, index } of writtenText(scalar).matchAll(pattern)) {
+    const text = typeof replacement === 'string' ? replacement : replacement(found);
+    edits.push(edit(scalar.source, scalar.start + index, scalar.start + index + found.length, text));
   }
   return edits.length > 0 ? edits : [undefined];
 }

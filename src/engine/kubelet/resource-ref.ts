@@ -1,5 +1,5 @@
 import { divideUp, ONE, quantityOf } from '../api-server/quantity.ts';
-import { kubernetesReleases } from '../api-server/releases.ts';
+import { kubernetesReleases, releaseDiffers } from '../api-server/releases.ts';
 import { defineRule } from '../model/finding.ts';
 import { at, itemsAt, type Node, type Scalar, scalarAt, textAt } from '../model/node.ts';
 import { headOriginOf } from '../model/origin.ts';
@@ -13,7 +13,7 @@ const missingContainer = defineRule(
   'A `resourceFieldRef` names a container that the pod lacks.',
 );
 
-export const podLevelResources = kubernetesReleases.change(
+const podLevelResources = kubernetesReleases.change(
   '1.34',
   'A limit in the pod’s own resources stands in for a container’s unset one. 1.32 and 1.33 drop that field.',
 );
@@ -37,10 +37,14 @@ function readUnsetLimit(run: Run, resource: string, reference: Node, isInitByNam
   if (resource.startsWith('hugepages-')) return { value: '0', remark: 'The limit is not set.' };
   if (isInitByName)
     return { value: '0', remark: 'An unset limit of an init container reads as 0 through containerName.' };
-  const ofPod = podLevelResources.in(run.cluster.settings)
-    ? scalarAt(run.pod.spec, 'resources', 'limits', resource)
-    : undefined;
-  if (isSet(ofPod)) return amountOf(ofPod, resource, reference, 'The container has no limit, so the pod’s stands in.');
+  const ofPod = scalarAt(run.pod.spec, 'resources', 'limits', resource);
+  if (isSet(ofPod) && podLevelResources.in(run.cluster.settings)) {
+    return amountOf(ofPod, resource, reference, 'The container has no limit, so the pod’s stands in.');
+  }
+  if (isSet(ofPod)) {
+    const summary = `Before Kubernetes ${podLevelResources.from} the pod’s own ${resource} limit is not used, so a resourceFieldRef gives the node’s size.`;
+    run.findings.push(releaseDiffers({ at: headOriginOf(ofPod), summary, remedy: 'Set the limit on the container.' }));
+  }
   return {
     value: unknown(`allocatable ${resource} of the node`),
     remark: 'No limit is set, so the node’s size stands in.',

@@ -10,6 +10,7 @@ import { envColumn } from './precedence.ts';
 import { absenceFinding, type DataKind, lookUp, lookUpFormer, missingKeyFinding } from './references.ts';
 import { readResource } from './resource-ref.ts';
 import type { Run } from './run.ts';
+import { unmountedFileFault } from './volumes.ts';
 
 export interface ValueFrom {
   readonly variable: string;
@@ -103,6 +104,8 @@ export function offersOfValueFrom(run: Run, from: ValueFrom): Offer[] {
     return [downwardOffer(readResource(run, resource, variable), source, at(resource, 'resource') ?? resource, from)];
   }
   const file = at(valueFrom, 'fileKeyRef');
+  const fault = file && unmountedFileFault(run.pod, file, variable);
+  if (fault) run.findings.push(fault);
   const source = file ? `file ${textAt(file, 'path')}` : 'valueFrom';
   const value = unknown(file ? `key ${textAt(file, 'key')} of ${source}` : 'a valueFrom without a source');
   return [downwardOffer({ value }, source, file ?? valueFrom, from)];

@@ -40,7 +40,7 @@ function faultOf(
   ];
 }
 
-export function mountedVolumes({ spec }: Pod): Set<string | undefined> {
+function mountedVolumes({ spec }: Pod): Set<string | undefined> {
   const containers = CONTAINER_LISTS.flatMap((list) => itemsAt(spec, list));
   return new Set(
     containers.flatMap((container) => itemsAt(container, 'volumeMounts')).map((mount) => textAt(mount, 'name')),
@@ -66,4 +66,17 @@ export function volumeFaults(pod: Pod, cluster: Cluster): Finding[] {
         });
       }),
     );
+}
+
+/** The kubelet reads a `fileKeyRef` from the volume's folder, which it sets up only for a mount. */
+export function unmountedFileFault(pod: Pod, reference: Node, variable: string): Finding | undefined {
+  const name = textAt(reference, 'volumeName');
+  if (pod.refusal || pod.workload.owner.fragment || mountedVolumes(pod).has(name)) return undefined;
+  const summary = `${variable} is read from volume ${name}, which no container mounts, so the container cannot be created.`;
+  return missingVolume({
+    at: headOriginOf(reference),
+    summary,
+    remedy: 'Mount it in the init container that writes the file.',
+    variable,
+  });
 }

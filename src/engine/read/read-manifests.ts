@@ -26,7 +26,7 @@ interface DocumentRead extends Read {
 }
 
 const ENDS_FILE = 'kubectl applies nothing from here to the end of the file.';
-const HELM_ACTION = /\{\{-?\s*(?:\.Values|\.Release|\.Chart|include )/;
+const HELM_ACTION = /\{\{[^}\n]{0,80}?(?:\.Values\b|\.Release\.|\.Chart\.|\binclude ")/;
 
 function templateFinding(source: Source, offset: number, severity?: 'warning'): Finding {
   return unrendered({
@@ -41,9 +41,11 @@ function problemFinding(problem: Problem, source: Source): Finding {
   const place = originOf(problem);
   if (problem.kind === 'limit') return inputLimit({ at: place, summary: `This document is refused. ${problem.text}` });
   // Quoted braces, as in an alert rule, are valid YAML and no reason to blame a template.
-  const action = /(?:^|: |- )[ \t]{0,80}\{\{/m.exec(source.text);
-  const isHelm = HELM_ACTION.test(source.text);
-  if (isHelm || (action && problem.kind === 'map-key')) return templateFinding(source, source.text.indexOf('{{'));
+  const action = /(?<=(?:^|: |- )[ \t]{0,80})\{\{/m.exec(source.text);
+  const isToBlame =
+    action && (problem.kind === 'map-key' || originIn(source, action.index, action.index).line === place?.line);
+  const offset = HELM_ACTION.exec(source.text)?.index ?? (isToBlame ? action.index : undefined);
+  if (offset !== undefined) return templateFinding(source, offset);
   return unreadable({ at: place, summary: `${problem.text} ${ENDS_FILE}` });
 }
 

@@ -1,0 +1,105 @@
+import type { Offer } from '../kubelet/ledger.ts';
+import type { Run } from '../kubelet/run.ts';
+import { defineRule, type Finding } from '../model/finding.ts';
+import { at, itemsAt, type Node, textAt } from '../model/node.ts';
+import { headOriginOf, placeText } from '../model/origin.ts';
+import { listed } from '../model/prose.ts';
+import { deleteItem, fixOf } from './edits.ts';
+
+const duplicateEnv = defineRule('duplicate-env', 'warning', 'An `env` list names a variable twice.');
+const emptyHides = defineRule(
+  'empty-hides-value',
+  'warning',
+  'An `env` entry without a value makes a variable of `envFrom` empty.',
+);
+const missingLabel = defineRule(
+  'missing-label',
+  'warning',
+  'A `fieldRef` reads a label or annotation that the pod lacks. Only a note where nothing suggests a slip.',
+);
+const binaryData = defineRule(
+  'binary-data-ignored',
+  'info',
+  'A key under `binaryData` does not reach the environment.',
+);
+
+function duplicateFinding(run: Run, name: string, copies: readonly Node[]): Finding {
+  const last = copies.at(-1) as Node;
+  const earlier = copies.slice(0, -1);
+  const entries = itemsAt(run.spec, 'env');
+  const between = entries.slice(entries.indexOf(copies[0] as Node), entries.indexOf(last) + 1);
+  // An optional reference falls back on the entry above it, and a reference in between reads that entry.
+  const isNeeded =
+    run.ledger.offers.get(name)?.some(({ entry, defeat }) => entry === last && defeat) ||
+    between.some((entry) => textAt(entry, 'value')?.includes(`$(${name})`));
+  return duplicateEnv({
+    at: headOriginOf(last),
+    summary: `${name} is in env at ${listed(copies.map((entry) => placeText(headOriginOf(entry))))}, and the last one wins. Duplicates break upgrades: server-side apply refuses them, and a patch fails on $setElementOrder.`,
+    remedy: 'Keep one. kubectl apply then deletes both from the live object, so apply a second time and check it.',
+    variable: name,
+    fixes: [isNeeded ? undefined : fixOf('Drop the earlier duplicate', ...earlier.map(deleteItem))],
+  });
+}
+
+/** What a system adds beside the user's entry is that system's to explain. */
+function duplicates(run: Run): Finding[] {
+  const byName = new Map<string, Node[]>();
+  for (const entry of itemsAt(run.spec, 'env')) {
+    const name =
+      entry.writer?.layer || (entry.type === 'map' && (entry.label ?? entry.service))
+        ? undefined
+        : textAt(entry, 'name');
+    if (name && !byName.get(name)?.push(entry)) byName.set(name, [entry]);
+  }
+  return [...byName]
+    .filter(([, copies]) => copies.length > 1)
+    .map(([name, copies]) => duplicateFinding(run, name, copies));
+}
+
+function emptyFinding(run: Run, name: string, offer: Offer): Finding | undefined {
+  const { entry, remark, isDownward } = offer;
+  const hidden = run.ledger.offers
+    .get(name)
+    ?.findLast((each) => each.column.tier === 'envFrom' && !each.defeat && each.value !== '');
+  const effect = hidden ? ` That hides the value from ${hidden.source}.` : '';
+  if (isDownward && remark) {
+    const isSlip = hidden !== undefined || remark.includes('template');
+    const remedy = 'Put it in the metadata of the pod template.';
+    return missingLabel({
+      at: offer.origin,
+      severity: isSlip ? undefined : 'info',
+      summary: `${name} is empty. ${remark}${effect}`,
+      remedy,
+      variable: name,
+    });
+  }
+  if (!hidden || !entry || at(entry, 'value') || at(entry, 'valueFrom')) return undefined;
+  return emptyHides({
+    at: headOriginOf(entry),
+    summary: `${name} has no value in env, which sets it to an empty text.${effect}`,
+    remedy: 'Delete the entry, or write value: "" if you mean it.',
+    variable: name,
+    fixes: [itemsAt(run.spec, 'env').length > 1 ? fixOf('Drop the empty entry', deleteItem(entry)) : undefined],
+  });
+}
+
+function binaryFindings({ ledger }: Run, winners: ReadonlyMap<string, Offer>): Finding[] {
+  const findings: Finding[] = [];
+  for (const [name, [offer]] of ledger.offers) {
+    if (winners.has(name) || !offer?.isEncoded || offer.holder?.kind !== 'ConfigMap' || offer.column.tier !== 'envFrom')
+      continue;
+    const summary = `${name} is not set: it is under binaryData in ${offer.source}, which env never reads.`;
+    findings.push(binaryData({ at: offer.origin, summary, remedy: 'Move it to data.', variable: name }));
+  }
+  return findings;
+}
+
+/** Entries that get in each other's way. */
+export function entryFindings(run: Run, winners: ReadonlyMap<string, Offer>): Finding[] {
+  const findings = [...duplicates(run), ...binaryFindings(run, winners)];
+  for (const [name, offer] of winners) {
+    const finding = offer.value === '' ? emptyFinding(run, name, offer) : undefined;
+    if (finding) findings.push(finding);
+  }
+  return findings;
+}

@@ -1,0 +1,118 @@
+import { nearMiss } from '../api-server/decode.ts';
+import { entryNamed, whyNoLink } from '../kubelet/meaning.ts';
+import type { Run } from '../kubelet/run.ts';
+import { defineRule, type Finding, type Fix } from '../model/finding.ts';
+import { at, itemsAt, type Node, textAt } from '../model/node.ts';
+import { headOriginOf, placeText } from '../model/origin.ts';
+import { sameValue } from '../model/value.ts';
+import type { ExpansionStep } from '../report.ts';
+import { fixOf, moveAbove, replaceInside } from './edits.ts';
+import type { Text } from './texts.ts';
+
+const forwardReference = defineRule(
+  'forward-reference',
+  'warning',
+  'A `$(VAR)` stands above the entry that defines it, and stays as written.',
+);
+const undefinedReference = defineRule(
+  'undefined-reference',
+  'warning',
+  'Nothing defines a `$(VAR)`, so it stays as written.',
+);
+const earlierValue = defineRule(
+  'reference-to-earlier-value',
+  'info',
+  'A `$(VAR)` gets a value that a later entry replaces.',
+);
+
+/** Past this many entries, working out what has to move is not worth a wait on each keystroke. */
+const LONGEST_LIST_TO_REORDER = 500;
+const MOST_NAMES_TO_COMPARE = 500;
+
+/** Moves an entry above its user, together with the entries between them that it needs in turn. */
+function moveUp(run: Run, name: string, later: Node, user: Node): Fix | undefined {
+  const entries = itemsAt(run.spec, 'env');
+  if (entries.length > LONGEST_LIST_TO_REORDER) return undefined;
+  const needed = new Set([name]);
+  const moved: Node[] = [];
+  for (const entry of entries.slice(entries.indexOf(user), entries.indexOf(later) + 1).reverse()) {
+    if (!needed.has(textAt(entry, 'name') ?? '')) continue;
+    if (entry === user) return undefined;
+    moved.unshift(entry);
+    for (const [, inner = ''] of (textAt(entry, 'value') ?? '').matchAll(/\$\(([^)$]*)\)/g)) needed.add(inner);
+  }
+  return fixOf(`Move ${name} above ${textAt(user, 'name')}`, ...moved.flatMap((entry) => moveAbove(entry, user)));
+}
+
+function forwardFinding(run: Run, { node, subject, variable, entry }: Text, step: ExpansionStep, later: Node): Finding {
+  const name = step.name ?? '';
+  const isAdded = later.writer?.layer !== undefined || (later.type === 'map' && later.label !== undefined);
+  const where = isAdded
+    ? `is injected below this line by ${later.writer?.title ?? 'a controller'}`
+    : `is defined later, at ${placeText(step.from)}`;
+  const doubt = step.outcome === 'unknown' ? ', unless an object that is not provided has that key' : '';
+  return forwardReference({
+    at: headOriginOf(node),
+    summary: `${subject} keeps ${step.text} as written${doubt}: ${name} ${where}, and a reference sees only what comes before it.`,
+    remedy: isAdded ? `Define ${name} yourself above ${subject}, or use it in args.` : `Move ${name} above ${subject}.`,
+    variable,
+    fixes: [entry && !isAdded ? moveUp(run, name, later, entry) : undefined],
+  });
+}
+
+function undefinedFinding(run: Run, text: Text, { name = '', reason, text: written }: ExpansionStep): Finding[] {
+  const { node, subject, variable, isScript, isSecret } = text;
+  // An image's entrypoint may hand its arguments to a shell, for which `$(date)` is a command.
+  const mayBeCommand = isScript || (!variable && !at(run.spec, 'command'));
+  const looksLikeName = mayBeCommand ? /^[A-Z_][A-Z0-9_]*$/.test(name) : /^ ?[A-Za-z_][-.\w]* ?$/.test(name);
+  if (!looksLikeName || (name === 'PATH' && variable === 'PATH')) return [];
+  const names = run.ledger.offers.size > MOST_NAMES_TO_COMPARE ? [] : [...run.ledger.offers.keys()];
+  const meant = nearMiss(
+    name.trim(),
+    names.filter((each) => each !== variable && each !== name && run.ledger.current(each)),
+  );
+  const usual = whyNoLink(run, name)
+    ? 'Use the Service’s DNS name.'
+    : `Define ${isSecret ? 'it' : name} in env, or write $$( to keep the text on purpose.`;
+  return [
+    undefinedReference({
+      at: headOriginOf(node),
+      summary: isSecret
+        ? `${subject} keeps a $(…) as written, as nothing defines that name.`
+        : `${subject} keeps ${written} as written. ${reason}`,
+      remedy: meant ? `Did you mean $(${meant})?` : usual,
+      variable,
+      fixes: [meant ? fixOf(`Refer to ${meant}`, ...replaceInside(node, written, `$(${meant})`)) : undefined],
+    }),
+  ];
+}
+
+function earlierValueFinding(
+  run: Run,
+  { node, subject, variable }: Text,
+  { name = '', value }: ExpansionStep,
+): Finding[] {
+  const final = run.ledger.current(name);
+  if (!variable || name === variable || !final || sameValue(final.value, value)) return [];
+  const summary = `${subject} gets the value that ${name} has at this line, not the one that ${placeText(final.via) || 'a later entry'} gives it.`;
+  return [
+    earlierValue({
+      at: headOriginOf(node),
+      summary,
+      remedy: `For the final value, put ${subject} below that entry.`,
+      variable,
+    }),
+  ];
+}
+
+/** References that do not give what their writer will have expected. */
+export function referenceFindings(run: Run, text: Text): Finding[] {
+  const steps = new Map(text.steps.map((step) => [step.name, step]));
+  return [...steps].flatMap(([name, step]) => {
+    if (name === undefined) return [];
+    if (step.outcome === 'expanded') return earlierValueFinding(run, text, step);
+    const later = text.entry && entryNamed(run, name);
+    if (later && later !== text.entry) return [forwardFinding(run, text, step, later)];
+    return step.outcome === 'literal' ? undefinedFinding(run, text, step) : [];
+  });
+}

@@ -1,0 +1,169 @@
+import { CONTAINER_LISTS } from '../api-server/validate-pod.ts';
+import type { Offer } from '../kubelet/ledger.ts';
+import type { LinkSet } from '../kubelet/link-set.ts';
+import { linkPrefix } from '../kubelet/links.ts';
+import type { Run } from '../kubelet/run.ts';
+import type { ApiObject } from '../model/cluster.ts';
+import { defineRule, type Finding, type Fix } from '../model/finding.ts';
+import { mapAt, mapsAt, textAt } from '../model/node.ts';
+import { headOriginOf } from '../model/origin.ts';
+import { counted, listed } from '../model/prose.ts';
+import { valueText } from '../model/value.ts';
+import { disableServiceLinks, setInEnv } from './edits.ts';
+import type { Text } from './texts.ts';
+
+const portLink = defineRule(
+  'service-link-port',
+  'warning',
+  'A Service makes a `_PORT` variable that is a URL. Only a note where nothing shows that the program reads it.',
+);
+const collision = defineRule(
+  'service-link-collision',
+  'warning',
+  'Two Services make the same variable, and the winner is random.',
+);
+const manyServices = defineRule('many-services', 'warning', 'Hundreds of Services swell the environment.');
+
+/** Programs that are reported to fail at start when a Service has their own name. */
+const FRAGILE = new Set([
+  'kafka',
+  'kafka-rest',
+  'schema-registry',
+  'vllm',
+  'registry',
+  'spark-master',
+  'edgedb',
+  'redisinsight',
+  'mariadb',
+]);
+/** Names whose `_PORT` many programs read, to connect or to listen. */
+const COMMON =
+  /^(?:redis|postgres(?:ql)?|mysql|mongo(?:db)?|rabbitmq|memcached|db|database|smtp|api|app|server|http|web)$|.-service$/;
+const MANY_SERVICES = 200;
+/** What an address takes, for one that is not known. */
+const ADDRESS_BYTES = 13;
+
+const LINKS_OFF = 'set enableServiceLinks: false';
+
+function linksOffFix({ pod: { workload } }: Run): Fix | undefined {
+  const spec = workload.system || workload.owner.fragment ? undefined : mapAt(workload.template, 'spec');
+  return spec && disableServiceLinks(spec);
+}
+
+function setPortFix({ pod: { workload }, spec }: Run, name: string, port: string): Fix | undefined {
+  const written = CONTAINER_LISTS.flatMap((list) => mapsAt(workload.template, 'spec', list));
+  const container = workload.system ? undefined : written.find((each) => textAt(each, 'name') === textAt(spec, 'name'));
+  return container && setInEnv(container, name, port, `Set ${name} to ${port}`);
+}
+
+/** `evidence` says why the program will read the variable. Without it the finding is a note, shared by the namespace. */
+function portFinding(run: Run, name: string, evidence?: string): Finding[] {
+  const offer = run.ledger.current(name) ?? run.links.offers.get(name)?.at(-1);
+  const service = offer?.holder?.kind === 'Service' ? offer.holder.name : '';
+  if (!offer || name !== `${linkPrefix(service)}_PORT` || service === 'kubernetes') return [];
+  const url = valueText(offer.value);
+  const port = /:(\d+)$/.exec(url)?.[1];
+  if (!port) return [];
+  const lookalike = service.endsWith('-service')
+    ? ` It is the _PORT link of ${service}, not the _SERVICE_PORT link of ${service.slice(0, -'-service'.length)}.`
+    : '';
+  const isFatalIfSet = service === 'kafka';
+  return [
+    portLink({
+      at: offer.origin,
+      severity: evidence ? undefined : 'info',
+      summary: `${name} is ${url}, not a number. No line of the pod sets it: Service ${service} does, in every pod of the namespace, whichever it selects.${lookalike} ${evidence ?? ''}${evidence ? ' ' : ''}A pod that is older than the Service gets it only at its next start.`,
+      remedy: isFatalIfSet
+        ? `Rename the Service or ${LINKS_OFF}. Some Kafka images exit if it is set at all, so another value will not help.`
+        : `The number is in ${linkPrefix(service)}_SERVICE_PORT. Set ${name} in env, which wins, or rename the Service, or ${LINKS_OFF}.`,
+      variable: name,
+      fixes: evidence ? [linksOffFix(run), isFatalIfSet ? undefined : setPortFix(run, name, port)] : [],
+    }),
+  ];
+}
+
+const suspectsByList = new WeakMap<readonly ApiObject[], readonly string[]>();
+/** A namespace of a thousand `…-service` names is not helped by a thousand notes. */
+const MOST_SUSPECTS = 12;
+
+function suspectsOf({ cluster, pod }: Run): readonly string[] {
+  const services = cluster.list('Service', pod.namespace);
+  const suspects =
+    suspectsByList.get(services) ??
+    services
+      .map(({ name }) => name)
+      .filter((name) => FRAGILE.has(name) || COMMON.test(name))
+      .sort((a, b) => Number(FRAGILE.has(b)) - Number(FRAGILE.has(a)))
+      .slice(0, MOST_SUSPECTS);
+  suspectsByList.set(services, suspects);
+  return suspects;
+}
+
+function portFindings(run: Run, winners: ReadonlyMap<string, Offer>, texts: readonly Text[]): Finding[] {
+  const evidence = new Map<string, string | undefined>();
+  const program = textAt(run.spec, 'image')?.split(/[@]/)[0]?.split('/').at(-1)?.split(':')[0] ?? '';
+  for (const service of suspectsOf(run)) {
+    const stem = service.replace('-master', '');
+    const isItsOwn =
+      FRAGILE.has(service) &&
+      (program === stem ||
+        program.endsWith(`-${stem}`) ||
+        program === `${stem}-openai` ||
+        textAt(run.spec, 'name') === service);
+    evidence.set(`${linkPrefix(service)}_PORT`, isItsOwn ? 'This program is known to read that name.' : undefined);
+  }
+  for (const name of winners.keys()) {
+    if (name.endsWith('_HOST'))
+      evidence.set(
+        `${name.slice(0, -'HOST'.length)}PORT`,
+        `The container sets ${name}, so its program probably reads both.`,
+      );
+  }
+  for (const { node, subject, steps } of texts) {
+    for (const { name, text } of steps)
+      if (name?.endsWith('_PORT') && node.text.includes(`:${text}`))
+        evidence.set(name, `${subject} uses it as a port.`);
+  }
+  return [...evidence].flatMap(([name, why]) => portFinding(run, name, why));
+}
+
+function collisionFindings({ links, ledger }: Run): Finding[] {
+  return links.contested
+    .slice(0, MOST_SUSPECTS)
+    .filter((name) => !ledger.current(name))
+    .map((name) => {
+      const rivals = (links.offers.get(name) ?? []).slice(0, -1);
+      const summary = `${listed(rivals.map(({ source }) => source))} each make ${name}, and the kubelet picks one at random for each container.`;
+      return collision({
+        at: rivals.at(-1)?.origin,
+        summary,
+        remedy: `Rename one, set ${name} in env, or ${LINKS_OFF}.`,
+        variable: name,
+      });
+    });
+}
+
+const bytesBySet = new WeakMap<LinkSet, number>();
+
+function sizeFindings(run: Run): Finding[] {
+  const { links, pod } = run;
+  if (links.services.length < MANY_SERVICES) return [];
+  const sizeOf = ([name, offers]: [string, readonly Offer[]]): number =>
+    name.length + 2 + valueText(offers.at(-1)?.value ?? '').replace(/‹.*?›/g, '0'.repeat(ADDRESS_BYTES)).length;
+  const bytes = bytesBySet.get(links) ?? [...links.offers].reduce((sum, entry) => sum + sizeOf(entry), 0);
+  bytesBySet.set(links, bytes);
+  const summary = `${counted(links.services.length, 'Service')} add ${counted(links.offers.size, 'variable')} and about ${counted(bytes, 'byte')} to each container. Near 2 MB a process fails with "argument list too long", and scripts that pass the environment on fail from 128 KiB.`;
+  return [
+    manyServices({
+      at: headOriginOf(pod.spec),
+      summary,
+      remedy: 'Set enableServiceLinks: false.',
+      fixes: [linksOffFix(run)],
+    }),
+  ];
+}
+
+/** Failures in which a Service link has no rival, and so shadows nothing. */
+export function linkFindings(run: Run, winners: ReadonlyMap<string, Offer>, texts: readonly Text[]): Finding[] {
+  return [...portFindings(run, winners, texts), ...collisionFindings(run), ...sizeFindings(run)];
+}

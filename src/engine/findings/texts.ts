@@ -1,0 +1,62 @@
+import type { Offer } from '../kubelet/ledger.ts';
+import type { WordAt } from '../kubelet/run-container.ts';
+import { isSecret } from '../kubelet/secrecy.ts';
+import { type Node, type Scalar, textOf } from '../model/node.ts';
+import type { ExpansionStep } from '../report.ts';
+
+/** A text with a `$` that the kubelet expands: a value in `env`, or an item of `command` or `args`. */
+export interface Text {
+  readonly node: Scalar;
+  readonly steps: readonly ExpansionStep[];
+  /** The variable's name, `command` or `args`. */
+  readonly subject: string;
+  /** Both are set for a value in `env`. */
+  readonly variable?: string;
+  readonly entry?: Node;
+  /** True where a shell runs the text, and so has its own use for a `$`. */
+  readonly isScript: boolean;
+  /** No finding may quote a part of such a text. */
+  readonly isSecret: boolean;
+}
+
+const SHELL = /(?:^|\/)(?:(?:ba|z|da|a|k)?sh|pwsh|powershell)(?:\.exe)?$/;
+const RUNS_TEXT = /^-(?:[a-z]*c[a-z]*|Command)$/;
+
+/** The position from which words are a script. With `-c` at the head of `args`, the image's entrypoint is a shell. */
+function scriptStart(words: readonly WordAt[]): number {
+  const texts = words.map(({ node }) => textOf(node));
+  const shell = texts.findIndex((text) => SHELL.test(text));
+  const flag = texts.findIndex((text, index) => index > shell && RUNS_TEXT.test(text));
+  if (shell >= 0) return flag < 0 ? words.length : flag;
+  return words[0]?.word.field === 'args' && /^-[eux]*c[eux]*$/.test(texts[0] ?? '') ? 0 : words.length;
+}
+
+export function textsOf(winners: ReadonlyMap<string, Offer>, words: readonly WordAt[]): Text[] {
+  const texts: Text[] = [];
+  for (const [variable, offer] of winners) {
+    const { node, entry, holder, steps = [] } = offer;
+    if (!node || holder || !textOf(node).includes('$')) continue;
+    const isScript = /^#!/.test(textOf(node));
+    texts.push({
+      node,
+      steps,
+      subject: variable,
+      variable,
+      entry,
+      isScript,
+      isSecret: isSecret(variable, { ...offer, secret: node.secret }) === true,
+    });
+  }
+  const start = scriptStart(words);
+  for (const [index, { node, word }] of words.entries()) {
+    if (!textOf(node).includes('$')) continue;
+    texts.push({
+      node,
+      steps: word.steps,
+      subject: word.field,
+      isScript: index > start,
+      isSecret: node.secret === true,
+    });
+  }
+  return texts;
+}

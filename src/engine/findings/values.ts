@@ -1,0 +1,102 @@
+import type { Offer } from '../kubelet/ledger.ts';
+import type { Run } from '../kubelet/run.ts';
+import { isSecret } from '../kubelet/secrecy.ts';
+import { defineRule, type Finding } from '../model/finding.ts';
+import { headOriginOf } from '../model/origin.ts';
+import { valueText } from '../model/value.ts';
+import { stripNewline } from './strip-newline.ts';
+
+const trailingNewline = defineRule(
+  'trailing-newline',
+  'warning',
+  'A one-line value ends in a newline. Only a note where it is no secret.',
+);
+const unexpanded = defineRule(
+  'reference-in-data',
+  'warning',
+  'A `$(VAR)` stands in a ConfigMap or Secret, whose values are never expanded.',
+);
+const pathReplaced = defineRule(
+  'path-replaced',
+  'warning',
+  'The pod replaces the image’s `PATH`. Only a note where the usual folders stay.',
+);
+const unusable = defineRule('unusable-value', 'warning', 'A value has a NUL byte or is too long for a Linux process.');
+
+/** MAX_ARG_STRLEN: what Linux allows one `NAME=value`. */
+const LONGEST_VARIABLE = 128 * 1024;
+
+type Check = (name: string, text: string, offer: Offer, run: Run) => Finding | undefined;
+
+const newline: Check = (name, text, offer) => {
+  if (!offer.node || text.indexOf('\n') !== text.length - 1 || text.length < 2) return undefined;
+  const isEchoed = offer.isEncoded && !offer.node.writer;
+  return trailingNewline({
+    at: headOriginOf(offer.node),
+    severity: isSecret(name, offer) ? undefined : 'info',
+    summary: `${name} ends in a newline, which the process gets as part of the value.`,
+    remedy: isEchoed
+      ? 'Encode it with `echo -n` or `printf`.'
+      : offer.node.style === 'block' && !offer.node.writer
+        ? 'Write |- for the block.'
+        : 'Take the newline out.',
+    variable: name,
+    fixes: [stripNewline(offer.node, offer.isEncoded === true, text)],
+  });
+};
+
+const referenceInData: Check = (name, text, offer, run) => {
+  if (!offer.holder || !text.includes('$(')) return undefined;
+  const names = Array.from(text.matchAll(/\$\(([A-Za-z_]\w*)\)/g), ([, inner = '']) => inner);
+  const defined = names.find((inner) => run.ledger.current(inner) ?? run.links.offers.get(inner));
+  const inner = defined ?? names.find((each) => /^[A-Z][A-Z0-9_]+$/.test(each));
+  if (!inner || (!defined && isSecret(name, offer))) return undefined;
+  return unexpanded({
+    at: headOriginOf(offer.node),
+    severity: defined && !text.trimEnd().includes('\n') ? undefined : 'info',
+    summary: `${name} keeps ${isSecret(name, offer) ? 'a $(…)' : `$(${inner})`} as written: values from ConfigMaps and Secrets are never expanded.`,
+    remedy: `Move ${name} to env, below what it refers to.`,
+    variable: name,
+  });
+};
+
+const path: Check = (name, text, offer) => {
+  if (name !== 'PATH' || offer.column.layer.layer !== offer.column.tier) return undefined;
+  const folders = text.split(':');
+  const isComplete = folders.includes('/usr/bin') && folders.includes('/bin') && !/\$[({]?PATH\b/.test(text);
+  return pathReplaced({
+    at: offer.origin,
+    severity: isComplete ? 'info' : undefined,
+    summary:
+      'This replaces the image’s PATH whole, and $(PATH) cannot read the image’s value. The container’s command may not be found.',
+    remedy: 'Write out every folder, or extend PATH in the entrypoint.',
+    variable: name,
+  });
+};
+
+const tooMuch: Check = (name, text, { origin }) => {
+  const isTooLong = name.length + text.length + 2 > LONGEST_VARIABLE;
+  if (!isTooLong && !text.includes('\0')) return undefined;
+  const fault = isTooLong
+    ? 'is longer than the 128 KiB that Linux allows one variable'
+    : 'has a NUL byte, which no process can receive';
+  return unusable({
+    at: origin,
+    summary: `${name} ${fault}, so the runtime will fail to start it.`,
+    remedy: 'Mount it as a file.',
+    variable: name,
+  });
+};
+
+/** Final values that will surprise the process. */
+export function valueFindings(run: Run, winners: ReadonlyMap<string, Offer>): Finding[] {
+  const findings: Finding[] = [];
+  for (const [name, offer] of winners) {
+    const text = valueText(offer.value);
+    for (const check of [newline, referenceInData, path, tooMuch]) {
+      const finding = check(name, text, offer, run);
+      if (finding) findings.push(finding);
+    }
+  }
+  return findings;
+}
