@@ -34,3 +34,8 @@ export type {
 } from './engine/report.ts';
 export { resolve } from './engine/resolve.ts';
 export type { Files, Scenario, Settings, Side, View } from './engine/scenario.ts';
+export { type ExportFormat, type ExportOptions, exportTable } from './scenario/export/index.ts';
+export { type Opened, type OpenFailure, parseScenarioFile } from './scenario/file.ts';
+export { decodeLink, encodeLink } from './scenario/link.ts';
+export { maskReport } from './scenario/mask.ts';
+export { prepareShare, type Share, type ShareOptions } from './scenario/share.ts';
