@@ -48,7 +48,8 @@ export default defineConfig({
   // Relative addresses let the built site work from any sub-path.
   base: './',
   plugins: [react(), tailwindcss(), contentSecurityPolicy(), serviceWorker()],
-  worker: { format: 'es' },
+  // Without `strict`, the worker's lazy chunks import its entry, which a browser may then run twice.
+  worker: { format: 'es', rolldownOptions: { preserveEntrySignatures: 'strict' } },
   // Monaco is one large chunk, and loads after the table.
   build: { outDir: 'dist', target: 'es2023', chunkSizeWarningLimit: 4000 },
 });

@@ -123,6 +123,20 @@ class Masker {
     };
   }
 
+  /** A parser's message may quote the text that it stumbled over. What the redacted file still has may stay. */
+  #withoutQuotes(finding: Finding): Finding {
+    const kept = this.#redaction?.scenario.files[finding.file ?? ''] ?? '';
+    const mask = (text: string): string =>
+      text.replace(/"((?:[^"\\]|\\.)+)"/g, (quoted, inner) => (kept.includes(inner) ? quoted : `"${MASK}"`));
+    const { message, summary, realError } = finding;
+    return {
+      ...finding,
+      message: mask(message),
+      summary: mask(summary),
+      ...(realError && { realError: mask(realError) }),
+    };
+  }
+
   /** A fix's text may be moved from a secret line, or be a secret written anew. Only a scenario can rule that out. */
   findings(findings: readonly Finding[]): Finding[] {
     const secretLines = new Set(this.#redaction?.lines.map(({ file, line }) => `${file}:${line}`));
@@ -135,7 +149,8 @@ class Masker {
       ...fix,
       edits: fix.edits.map((edit) => ({ ...edit, text: edit.text && MASK })),
     });
-    return findings.map((finding) => {
+    return findings.map((given) => {
+      const finding = secretLines.has(`${given.file}:${given.line}`) ? this.#withoutQuotes(given) : given;
       const isNamed = holdsSecret(finding.variable ?? '');
       const fixes = finding.fixes?.map((fix) => (!isNamed && isHarmless(fix) ? fix : mask(fix)));
       return fixes ? { ...finding, fixes } : finding;

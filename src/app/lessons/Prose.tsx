@@ -6,7 +6,6 @@ export function Prose({ text }: { text: string }): ReactNode {
     index % 2 === 0 ? (
       piece
     ) : (
-      // biome-ignore lint/suspicious/noArrayIndexKey: the pieces of a sentence never move.
       <code key={index} className="rounded-sm bg-hover px-1 text-[0.92em] wrap-anywhere text-ink">
         {piece}
       </code>

@@ -43,5 +43,11 @@ function dotenvValue(value: string): string {
     .replaceAll('\r', '\\r')}"`;
 }
 
-export const toDotenv = (container: Container): string =>
-  write(container, { names: /^[\w.-]+$/, assign: (name, value) => `${name}=${dotenvValue(value)}` });
+function dotenvLine(name: string, value: string): string {
+  const written = dotenvValue(value);
+  const isDisputed = written.startsWith('"') && /[\\"$]/.test(value);
+  const note = isDisputed ? `${comment('readers of dotenv differ on these escapes; they are Docker Compose’s')}\n` : '';
+  return `${note}${name}=${written}`;
+}
+
+export const toDotenv = (container: Container): string => write(container, { names: /^[\w.-]+$/, assign: dotenvLine });

@@ -16,10 +16,12 @@ export class Answers {
   }
 
   #add(name: string, candidates: readonly Candidate[]): void {
-    const isSecret = looksSecret(name);
-    for (const { file, line, endLine, layer, written, value } of candidates) {
+    const isNamed = looksSecret(name);
+    for (const { file, line, endLine, layer, written, value, holder } of candidates) {
       const text = written ?? value;
       if (file === undefined || layer === 'service' || typeof text !== 'string') continue;
+      // A replacement can fill a Secret from anywhere.
+      const isSecret = isNamed || holder?.kind === 'Secret';
       // An origin may begin at the key, with the value on the line below.
       for (const at of new Set([line, endLine])) {
         const place = `${file}:${at}:${text}`;
@@ -28,7 +30,7 @@ export class Answers {
     }
   }
 
-  /** Whether the value at this line goes to a secret-looking variable; undefined where it reaches no container. */
+  /** Whether the value at this line goes into a Secret or a secret-looking variable; undefined where it reaches no container. */
   isSecret(file: string, line: number, text: string): boolean | undefined {
     return this.#secretByPlace.get(`${file}:${line}:${text}`);
   }

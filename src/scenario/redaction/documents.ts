@@ -6,6 +6,7 @@ import { redactInline } from './inline.ts';
 import { redactLines, type Suspicion } from './lines.ts';
 import { type Mark, Marker, type Target } from './marks.ts';
 import { holdsSecret, isSwitch } from './names.ts';
+import { redactRepaired } from './repair.ts';
 import { rewriteScalar } from './rewrite.ts';
 import { type Leaf, readSyntax, textsAt } from './syntax.ts';
 import { insideQuotes } from './vault.ts';
@@ -61,7 +62,7 @@ function redactValue(text: string, mark: Mark, line: number, place: Place): stri
     case 'patch':
       return redactEmbedded(text, 'other', place);
     case 'text':
-      return redactEmbedded(text, 'unknown', place);
+      return answers.isSecret(file, line, text) ? hideNamed() : redactEmbedded(text, 'unknown', place);
     case 'identity':
       return /[@?\s]/.test(text) && text.includes('://') ? redactInline(text, vault) : text;
   }
@@ -97,18 +98,26 @@ function redactComments(gap: string, suspicion: Suspicion, followsSecret: boolea
     .join('\n');
 }
 
+/** For text without a tree. */
+function redactLoose(text: string, target: Target, { context }: Place): string {
+  // Which files a broken secretGenerator reads cannot be told, so every word after it may name one.
+  const generator = /secretGenerator.*?(?=\n(?!literals|envs?|files)[a-z]\w+:|$)/is.exec(text)?.[0] ?? '';
+  for (const word of generator.match(/[\w./-]+/g) ?? [])
+    context.use(word, /\.ya?ml$/.test(word) ? 'secret-file' : 'secret-env');
+  return redactLines(text, context.vault, target === 'secret' ? 'all' : 'none');
+}
+
 function redactDocument(text: string, target: Target, place: Place): string {
+  const redactSound = (sound: string): string => redactTree(sound, target, place) ?? sound;
+  return redactTree(text, target, place) ?? redactLoose(redactRepaired(text, redactSound), target, place);
+}
+
+/** Gives undefined where the text is not a map or a list. */
+function redactTree(text: string, target: Target, place: Place): string | undefined {
   const { context } = place;
   const syntax = readSyntax(text);
   const root = syntax?.root;
-  if (!syntax || !root || root.type === 'leaf') {
-    // Which files a broken secretGenerator reads cannot be told, so every word after it may name one.
-    const generator = text.search(/secretGenerator/i);
-    for (const word of generator < 0 ? [] : (text.slice(generator).match(/[\w./-]+/g) ?? [])) {
-      if (!/\.ya?ml$/.test(word)) context.use(word, 'secret-env');
-    }
-    return redactLines(text, context.vault, target === 'secret' ? 'all' : 'none');
-  }
+  if (!syntax || !root || root.type === 'leaf') return undefined;
   const marker = new Marker(context);
   marker.walk(root, 'text', target);
   const isSecret = textsAt(root, 'kind').includes('Secret');

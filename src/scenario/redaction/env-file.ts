@@ -42,4 +42,4 @@ export function redactEnvFile(text: string, isSecret: boolean, context: Context)
 }
 
 const isClosing = (line: string, mark: string): boolean =>
-  mark.length > 1 ? line.includes(mark) : line.trimEnd().endsWith(mark) && !/^\w+=./.test(line.slice(0, -1));
+  mark.length > 1 ? line.includes(mark) : line.trimEnd().endsWith(mark) && line.split(mark).length % 2 === 0;

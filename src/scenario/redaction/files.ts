@@ -69,8 +69,10 @@ export function redactFiles(files: Files, vault: Vault, answers: Answers, buildN
     buildNames,
     use(path, role) {
       // People paste files without their folders, so a path that leads nowhere is matched by its last part.
-      const named = filesByPath.get(`/${beside(file, path)}`) ?? filesByPath.get(baseName(path)) ?? [];
-      for (const used of named) {
+      const find = (each: string): string[] =>
+        filesByPath.get(`/${beside(file, each)}`) ?? filesByPath.get(baseName(each)) ?? [];
+      // A line that is indented too far runs on from the path above it.
+      for (const used of [path, ...path.split(/[\s=]+/)].flatMap(find)) {
         const earlier = roles.get(used);
         if (!earlier || ROLES.indexOf(role) < ROLES.indexOf(earlier)) roles.set(used, role);
       }
@@ -83,8 +85,9 @@ export function redactFiles(files: Files, vault: Vault, answers: Answers, buildN
   }
   const redactAll = (): [string, string][] =>
     Array.from(texts, ([file, text]) => {
-      const redacted = redactFile(text, roles.get(file) ?? guessRole(file, text), contextOf(file, vault));
       const original = files[file] ?? '';
+      const role = answers.isSecret(file, 1, original) ? 'secret-file' : (roles.get(file) ?? guessRole(file, text));
+      const redacted = redactFile(text, role, contextOf(file, vault));
       return [file, redacted === text ? original : restoreLineEnds(original, redacted)];
     });
   const first = redactAll();

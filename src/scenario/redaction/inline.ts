@@ -8,20 +8,23 @@ const SHAPES = [
   /(?<![^\s="'])[\w.-]{1,64}:(\S{1,256})@(?:tcp|unix)\(/dg,
   /\b(?:Bearer|Basic) (?=[a-z]{0,64}[A-Z\d])(?![A-Z][a-z]{1,20}\b)([\w.~+/=-]{8,})/dg,
   /(?<![\w-])((?:gh[pousr]_|github_pat_|glpat-|xox[abprs]-|[sr]k_live_|eyJ[\w-]{8,512}\.eyJ)[\w.-]{16,})/dg,
+  /\/env\/\d{1,4}\/value", ?"value": ?"((?:[^"\\]|\\.){1,4096})/dg,
   /hooks\.slack\.com\/services\/([\w/]+)/dg,
 ];
 const PRIVATE_KEY = /-----BEGIN [A-Z ]{0,32}PRIVATE KEY[A-Z ]{0,8}-----/g;
-const ASSIGNMENT = /(?<![\w.-])([\w.-]{1,128})(\\?["']? {0,4}= {0,4}|\\?["']: {0,4}|: {1,4}|["'], {0,4}| {1,4})/g;
-const NAME_THEN_VALUE = /name["']?: {0,4}["']?([\w.-]{1,128})["']?, {0,4}["']?value["']?: {0,4}/g;
+const ASSIGNMENT = /(?<![\w.-])([\w.-]{1,128})(\\?["']? {0,4}= {0,4}|\\?["']: {0,4}|: {1,4}|["']?, {0,4}| {1,4})/g;
+const NAME_THEN_VALUE = /name\\?["']?: {0,4}\\?["']?([\w.-]{1,128})\\?["']?, {0,4}\\?["']?value\\?["']?: {0,4}/g;
+
+function quotedAt(text: string, start: number, quote: string): Range {
+  let end = start;
+  while (end < text.length && text[end] !== '\n' && !text.startsWith(quote, end)) end += text[end] === '\\' ? 2 : 1;
+  return [start, Math.min(end, text.length)];
+}
 
 /** The value that starts here: what is inside its quotes, or else the rest of the word. */
 function valueAt(text: string, start: number, isInQuery: boolean): Range {
   const quote = /^\\?["']/.exec(text.slice(start, start + 2))?.[0];
-  if (quote) {
-    let end = start + quote.length;
-    while (end < text.length && text[end] !== '\n' && !text.startsWith(quote, end)) end += text[end] === '\\' ? 2 : 1;
-    return [start + quote.length, Math.min(end, text.length)];
-  }
+  if (quote) return quotedAt(text, start + quote.length, quote);
   const stop = isInQuery ? /[\s&]/g : /(?<!\\)\s|;(?=[A-Za-z ]{1,32}=|\s|$)|["'](?=[\s,\]}]|$)/g;
   stop.lastIndex = start;
   return [start, stop.exec(text)?.index ?? text.length];
@@ -34,9 +37,20 @@ function assignedIn(text: string, pattern: RegExp): Range[] {
     const [whole, name = '', separator = ':'] = found;
     const start = found.index + whole.length;
     // Only a flag takes its value from the next word.
-    const takesNext = /[:=]/.test(separator) || (name.startsWith('-') && !/^["']?-/.test(text.slice(start, start + 2)));
+    const takesNext =
+      /[:=]/.test(separator) || (name.startsWith('-') && !/^["']?-(?:-|\w{1,3}\b)/.test(text.slice(start, start + 6)));
     if (found.index < done || !takesNext || !holdsSecret(name)) continue;
-    const range = valueAt(text, start, /[?&]/.test(text[found.index - 1] ?? ''));
+    const before = text[found.index - 1] ?? '';
+    // In `"--password=a b"` the quotes are round the name too.
+    const isQuotedWhole =
+      separator === '=' &&
+      /["']/.test(before) &&
+      text[start] !== before &&
+      text
+        .slice(start, start + 1024)
+        .split('\n')[0]
+        ?.includes(before);
+    const range = isQuotedWhole ? quotedAt(text, start, before) : valueAt(text, start, /[?&]/.test(before));
     if (!isSwitch(text.slice(...range))) ranges.push(range);
     done = range[1];
   }

@@ -31,7 +31,7 @@ const namesSecret = (line: Line | undefined): boolean =>
 
 /** Whether the list item that holds this `value:` line has a secret-looking `name:`. */
 function hasSecretName(lines: readonly Line[], index: number): boolean {
-  if (lines[index]?.lead.includes('-')) return namesSecret(lines[index + 1]);
+  if (lines[index]?.lead.includes('-') || lines[index - 1]?.body === '{') return namesSecret(lines[index + 1]);
   const above = lines.slice(Math.max(0, index - 4), index).findLast((line) => line.key === 'name');
   return above ? namesSecret(above) : namesSecret(lines[index + 1]);
 }
@@ -66,7 +66,7 @@ export function redactLines(text: string, vault: Vault, suspicion: Suspicion = '
     if (key !== undefined && indent <= (dataIndent ?? -1)) dataIndent = undefined;
     if (key !== undefined && indent <= (generatorIndent ?? -1)) generatorIndent = undefined;
     const isData = dataIndent !== undefined;
-    if (/^secretGenerator\b/.test(body)) generatorIndent = indent;
+    if (/^["']?secretGenerator\b/.test(body)) generatorIndent = indent;
     if (!isData && (key === 'data' || key === 'stringData')) dataIndent = indent;
 
     const isPlainField = !isData && STRUCTURE.test(key ?? '') && /^["']?[\w./-]*["']?,?\s*$/.test(value);
@@ -85,7 +85,13 @@ export function redactLines(text: string, vault: Vault, suspicion: Suspicion = '
       running = { indent, quote: openQuote(value), continues: value.endsWith('\\') };
     }
     if (/^(?:[|>][-+\d]{0,2}|[[\]{},]*)\s*$/.test(value)) return lead + body;
-    if (key === undefined) return lead + vault.replace(body, false);
+    // A password in a comment may have a `:` or `=` in it, and then only looks like an entry.
+    const isProse =
+      isStrict &&
+      lead.includes('#') &&
+      !isNamed &&
+      !/^(?:[A-Z][A-Z\d_]*|data|stringData|metadata|literals|envs|files)$/.test(key ?? '');
+    if (key === undefined || isProse) return lead + vault.replace(body, false);
     return head + insideQuotes(value, (inner) => (isNamed ? vault.hideAroundReferences(inner) : vault.replace(inner)));
   };
   return redactInline(lines.map(redactLine).join('\n'), vault);

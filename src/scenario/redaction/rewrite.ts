@@ -16,7 +16,8 @@ function rewriteBlock(written: string, before: string, after: string): string | 
 export function rewriteScalar(written: string, before: string, after: string): string {
   const block = written.startsWith('|') ? rewriteBlock(written, before, after) : undefined;
   if (block !== undefined) return block;
-  const staysPlain = !/^["'|>]/.test(written) && /^[\w$-][\w$()=./@:+-]*$/.test(after) && !after.endsWith(':');
+  // Putting placeholders into a plain value leaves it plain.
+  const staysPlain = written === before && !/[\n\0"]/.test(after);
   const staysSingle = written.startsWith("'") && /^[ -&(-~]*$/.test(after);
   const scalar = staysPlain ? after : staysSingle ? `'${after}'` : JSON.stringify(after);
   const breaks = countLines(written);

@@ -25,17 +25,25 @@ export interface Syntax {
   readonly leaves: readonly Leaf[];
 }
 
-class Unreadable extends Error {}
+class Unreadable extends Error {
+  readonly at: number;
 
-function parse(text: string): Syntax | undefined {
+  constructor(node: ParsedNode) {
+    super();
+    this.at = node.range[0];
+  }
+}
+
+/** A document's tree, or the offset at which it stops making sense. */
+function parse(text: string): Syntax | number {
   const { contents, errors } = parseDocument(text, { schema: 'failsafe', uniqueKeys: false, prettyErrors: false });
-  if (errors.length > 0) return undefined;
+  if (errors[0]) return errors[0].pos[0];
   const leaves: Leaf[] = [];
   const anchors = new Map<string, Tree>();
   const build = (node: ParsedNode, depth: number, isKey = false): Tree => {
     const anchored = isAlias(node) && anchors.get(node.source);
     if (anchored) return anchored;
-    if (isAlias(node) || depth > LIMITS.nesting || (isKey && !isScalar(node))) throw new Unreadable();
+    if (isAlias(node) || depth > LIMITS.nesting || (isKey && !isScalar(node))) throw new Unreadable(node);
     let tree: Tree;
     if (isScalar(node)) {
       tree = { type: 'leaf', text: node.source, start: node.range[0], end: node.range[1], tag: node.tag };
@@ -43,8 +51,9 @@ function parse(text: string): Syntax | undefined {
     } else if (isMap(node)) {
       const pairs = node.items.map(({ key, value }) => {
         const name = build(key, depth + 1, true);
-        // `{PASSWORD=x}` and `{PASSWORD:x}` are keys without a value.
-        if (name.type !== 'leaf' || !value) throw new Unreadable();
+        // `{PASSWORD=x}` and `{PASSWORD:x}` are keys without a value, and a stray word joins the key below it.
+        if (name.type !== 'leaf' || !value || text.slice(name.start, name.end).includes('\n'))
+          throw new Unreadable(key);
         return [name.text, build(value, depth + 1)] as const;
       });
       tree = { type: 'pairs', pairs };
@@ -55,18 +64,30 @@ function parse(text: string): Syntax | undefined {
   try {
     return { root: contents ? build(contents, 0) : undefined, leaves };
   } catch (error) {
-    if (error instanceof Unreadable) return undefined;
+    if (error instanceof Unreadable) return error.at;
     throw error;
   }
 }
 
-let earlier = new Map<string, Syntax | undefined>();
-let current = new Map<string, Syntax | undefined>();
+let earlier = new Map<string, Syntax | number>();
+let current = new Map<string, Syntax | number>();
+
+function parseOnce(text: string): Syntax | number {
+  const parsed = current.get(text) ?? earlier.get(text) ?? parse(text);
+  current.set(text, parsed);
+  return parsed;
+}
 
 /** The tree of one YAML or JSON document, or undefined where it is broken. */
 export function readSyntax(text: string): Syntax | undefined {
-  if (!current.has(text)) current.set(text, earlier.has(text) ? earlier.get(text) : parse(text));
-  return current.get(text);
+  const parsed = parseOnce(text);
+  return typeof parsed === 'number' ? undefined : parsed;
+}
+
+/** The offset at which a document is broken, if it is. */
+export function firstErrorIn(text: string): number | undefined {
+  const parsed = parseOnce(text);
+  return typeof parsed === 'number' ? parsed : undefined;
 }
 
 /** Lets go of the trees that were not read since the last call. Saving after an edit then parses one document. */

@@ -9,7 +9,10 @@ export type Range = readonly [start: number, end: number];
 /** Copies of a secret are only looked for from this length on; shorter ones match ordinary words. */
 const COPY_LENGTH = 8;
 const REFERENCE = /\$\$|\$\(([\w.-]{1,128})\)|\$\{(\w{1,128})\}|\$(\w{1,128})/g;
-const DEFINITION = /name["']?: {0,4}["']?([\w.-]{1,253})|(?<![\w.-])([\w.-]{1,128})["']?[:=]/g;
+const DEFINITION = /name["']?: {0,4}["']?([\w.-]{1,253})|(?<![\w$.-])([\w.-]{1,128})["']?[:=]/g;
+/** A placeholder, also in base64, and a Helm action without a string in it. */
+const NOTHING_TO_HIDE =
+  /^(?:REDACTED-\d+|\{"redacted":"REDACTED-\d+"\}|UkVEQUNURUQt[\w+/=]{4,12}|\{\{-? ?(?:\.Values|if |else|end|range |with )[^"`{}]*\}\})$/;
 
 function isJson(text: string): boolean {
   try {
@@ -26,9 +29,17 @@ export class Vault {
   readonly #copies = new Set<string>();
   readonly #lengthsByStart = new Map<string, Set<number>>();
   #names: Set<string> | undefined;
+  /** The highest number in use. Files that were redacted before bring their own. */
+  #last = 0;
 
   constructor(files: Files) {
     this.#files = files;
+    for (const text of Object.values(files)) {
+      const encoded = text.match(/UkVEQUNURUQt(?:[A-Za-z\d]{4})?[A-Za-z\d]{2,4}/g) ?? [];
+      const plain = encoded.map((each) => decodeBase64(each.padEnd(Math.ceil(each.length / 4) * 4, '=')).text);
+      for (const [, number] of (text + plain.join()).matchAll(/REDACTED-(\d{1,9})/g))
+        this.#last = Math.max(this.#last, Number(number));
+    }
   }
 
   /** Whether the files have an object, a key or a variable of this name. */
@@ -73,9 +84,9 @@ export class Vault {
   /** A placeholder between the white space at the text's ends, which is often the very fault being shared. */
   replace(text: string, watch = true): string {
     const core = text.trim();
-    if (core === '') return text;
+    if (core === '' || NOTHING_TO_HIDE.test(core)) return text;
     if (watch) this.watch(core);
-    const number = this.#numbers.get(core) ?? this.#numbers.size + 1;
+    const number = this.#numbers.get(core) ?? ++this.#last;
     this.#numbers.set(core, number);
     const start = text.length - text.trimStart().length;
     return `${text.slice(0, start)}REDACTED-${number}${text.slice(start + core.length)}`;
@@ -84,12 +95,14 @@ export class Vault {
   /** Replaces a value that a Secret holds. JSON stays JSON, since the API server checks that for registry logins. */
   hide(text: string): string {
     const placeholder = this.replace(text);
+    if (placeholder === text) return text;
     if (text.includes('\0')) return `${placeholder}\0`;
     return text.startsWith('{') && isJson(text) ? `{"redacted":"${placeholder.trim()}"}` : placeholder;
   }
 
   /** Base64 that is broken, or that is not text, stays so: both decide whether a container starts. */
   hideBase64(encoded: string): string {
+    if (NOTHING_TO_HIDE.test(encoded)) return encoded;
     const { text, isUtf8, badByte } = decodeBase64(encoded);
     if (badByte !== undefined) return this.replace(encoded);
     this.watch(encoded.trim());

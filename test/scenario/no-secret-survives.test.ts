@@ -1,0 +1,101 @@
+import fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { parseAllDocuments, visit } from 'yaml';
+import { resolve } from '../../src/engine/resolve.ts';
+import { exportTable } from '../../src/scenario/export/index.ts';
+import { decodeLink, encodeLink } from '../../src/scenario/link.ts';
+import { maskReport } from '../../src/scenario/mask.ts';
+import { redact } from '../../src/scenario/redact.ts';
+import { prepareShare } from '../../src/scenario/share.ts';
+import { holdsPlant, PLANTS, SAVINGS, STYLES, secrets, TRACED_PLANTS, write } from './plants.ts';
+
+const RUNS = Number(process.env.WHYENV_RUNS ?? 25);
+const styles = fc.constantFrom(...Object.keys(STYLES));
+const savings = fc.constantFrom(...Object.keys(SAVINGS));
+
+/** All that leaves the page by default. The browser's storage gets what `redact` gives. */
+function outputsOf(scenario) {
+  const report = resolve(scenario);
+  const share = prepareShare(scenario);
+  const formats = ['markdown', 'dotenv', 'shell', 'json'];
+  return {
+    link: JSON.stringify(decodeLink(encodeLink(share.scenario)).scenario),
+    preview: JSON.stringify(share.lines),
+    storage: JSON.stringify(redact(scenario).scenario),
+    exports: report.containers.flatMap((each) => formats.map((format) => exportTable(scenario, each, format))).join(),
+    report: JSON.stringify(maskReport(report, scenario)),
+  };
+}
+
+function expectNoLeak(scenario) {
+  for (const [name, text] of Object.entries(outputsOf(scenario))) {
+    if (!holdsPlant(text)) continue;
+    const leak = text.split(/(?<=,)"/).find((piece) => holdsPlant(piece));
+    expect.fail(`The ${name} holds the secret: ${leak}`);
+  }
+}
+
+describe('no planted secret survives', () => {
+  test.each(Object.entries({ ...PLANTS, ...TRACED_PLANTS }))('in %s', (_, plant) => {
+    fc.assert(
+      fc.property(secrets, styles, savings, (secret, style, saving) => {
+        const scenario = write(plant(secret), style, saving);
+        expect(holdsPlant(JSON.stringify(scenario))).toBe(true);
+        expectNoLeak(scenario);
+      }),
+      { seed: 5, numRuns: RUNS, includeErrorInReport: true },
+    );
+  });
+});
+
+const insert = (line) => (lines, at) => [...lines.slice(0, at), line, ...lines.slice(at)];
+const indentAt = (lines, at) => /^ */.exec(lines[at])[0];
+
+/** What a document looks like between two keystrokes. */
+const SLIPS = {
+  'an open bracket': (lines, at) => insert(`${indentAt(lines, at)}x: [`)(lines, at),
+  'an open quote': (lines, at) => insert(`${indentAt(lines, at)}x: "`)(lines, at),
+  'a key without its colon': (lines, at) => insert(`${indentAt(lines, at)}imag`)(lines, at),
+  'a tab': (lines, at) => lines.with(at, lines[at].replace(/^ {0,2}/, '\t')),
+  'a space too many': (lines, at) => lines.with(at, ` ${lines[at]}`),
+  'a missing end': (lines, at) => lines.slice(0, at + 1),
+};
+
+/** A slip there is a part of the value, and may well rename the secret in it. */
+function isInsideValue(lines, at) {
+  const offset = lines.slice(0, at).join('\n').length + 1;
+  let isInside = false;
+  for (const document of parseAllDocuments(lines.join('\n'))) {
+    visit(document, {
+      Scalar(_, { range }) {
+        isInside ||= range[0] < offset && offset <= range[1];
+      },
+    });
+  }
+  return isInside;
+}
+
+describe('nor in a half-typed document', () => {
+  // Cut short, these lose the very line that makes the value a secret.
+  const marksLater = /above its name|keys sorted|anchors|target says|builtin|configMapGenerator/;
+  test.each(Object.entries(PLANTS))('in %s', (name, plant) => {
+    const slips = fc.constantFrom(
+      ...Object.keys(SLIPS).filter((slip) => slip !== 'a missing end' || !marksLater.test(name)),
+    );
+    fc.assert(
+      fc.property(secrets, styles, slips, fc.nat(999), fc.nat(999), (secret, style, slip, whichFile, whichLine) => {
+        const scenario = write(plant(secret), style);
+        const paths = Object.keys(scenario.files).filter((path) => /\.(yaml|json)$/.test(path));
+        const cuttable = paths.filter((path) => slip !== 'a missing end' || holdsPlant(scenario.files[path]));
+        const path = cuttable[whichFile % cuttable.length];
+        if (!path) return;
+        const lines = scenario.files[path].split('\n');
+        const at = whichLine % lines.length;
+        if (slip !== 'a missing end' && isInsideValue(lines, at)) return;
+        const files = { ...scenario.files, [path]: SLIPS[slip](lines, at).join('\n') };
+        expectNoLeak({ ...scenario, files });
+      }),
+      { seed: 5, numRuns: RUNS, includeErrorInReport: true },
+    );
+  });
+});
