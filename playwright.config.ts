@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { defineConfig } from '@playwright/test';
-import { findChromium } from './test/browser/support/chromium.ts';
+import { findChromium } from './test/browser/support/chromium.mjs';
 
 const port = Number(process.env.WHYENV_TEST_PORT ?? 4317);
 const output = process.env.WHYENV_TEST_OUTPUT ?? 'test-results';

@@ -106,7 +106,7 @@ test('a finding is a marker with a quick fix, which Ctrl+Z takes back', async ({
   await expect(page.locator('.squiggly-error')).toHaveCount(1);
   await lines.getByText('8080').click();
   await page.keyboard.press('ControlOrMeta+.');
-  await expect(page.locator('.action-widget')).toContainText('Quote the value');
+  await expect(page.locator('.action-widget').first()).toContainText('Quote the value');
   await page.keyboard.press('Enter');
   await expect(lines).toContainText('"8080"');
   await expect(page.locator('.squiggly-error')).toHaveCount(0);

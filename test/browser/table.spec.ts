@@ -60,7 +60,7 @@ test('the filter, conflicts only and the folded links narrow the table', async (
   await expect(finalValue(page, 'REDIS_SERVICE_PORT')).toHaveText('6379');
 
   await page.getByRole('button', { name: /Conflicts only/ }).click();
-  await expect(table(page).getByRole('rowheader')).toHaveText(['DB_HOST', 'LOG_LEVEL', 'REDIS_PORT']);
+  await expect(table(page).getByRole('rowheader')).toHaveText(['LOG_LEVEL', 'REDIS_PORT', 'DB_HOST']);
   await page.keyboard.press('/');
   await page.keyboard.type('log');
   await expect(table(page).getByRole('rowheader')).toHaveText(['LOG_LEVEL']);

@@ -1,5 +1,6 @@
 import { ChevronsUpDown } from 'lucide-react';
 import { lazy, type ReactElement } from 'react';
+import { counted } from '../../engine/model/prose.ts';
 import { Popover } from '../ui/Popover.tsx';
 import type { ContainerSummary, Table } from '../worker/protocol.ts';
 import { ContainerName } from './ContainerName.tsx';
@@ -21,7 +22,7 @@ export function ContainerPicker({ containers, chosen }: Props): ReactElement {
       <span className="sr-only">Container: </span>
       <ContainerName container={chosen} />
       {containers.length > 1 && (
-        <span className="chip bg-hover py-0 text-muted">1 of {containers.length.toLocaleString('en-US')}</span>
+        <span className="chip bg-hover py-0 text-muted @max-xl:hidden">{counted(containers.length, 'container')}</span>
       )}
       <ChevronsUpDown aria-hidden size={14} className="shrink-0 text-muted" />
     </Popover>

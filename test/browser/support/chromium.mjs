@@ -17,7 +17,7 @@ const ADVICE = `The browser tests need Chromium, and none was found or could be 
   export CHROMIUM_PATH=/path/to/chrome`;
 
 /** CHROMIUM_PATH, or else the system's Chromium or Chrome, or else Playwright's own, which is downloaded if need be. */
-export function findChromium(): string {
+export function findChromium() {
   const named = process.env.CHROMIUM_PATH;
   if (named && !existsSync(named)) throw new Error(`CHROMIUM_PATH names ${named}, which does not exist.`);
   const folders = (process.env.PATH ?? '').split(delimiter);
