@@ -1,5 +1,6 @@
 import { ArrowLeft, GraduationCap, Moon, Sun } from 'lucide-react';
 import type { ReactElement } from 'react';
+import { CompareButton } from './compare/CompareButton.tsx';
 import { EnvironmentButton } from './environment/EnvironmentButton.tsx';
 import { GALLERY } from './navigation/address.ts';
 import { goTo } from './navigation/navigate.ts';
@@ -51,6 +52,7 @@ export function Header(): ReactElement {
           <EnvironmentButton />
           <span className="flex-1" />
           <SaveStatus />
+          <CompareButton />
           <ExportButton />
         </>
       )}

@@ -10,9 +10,10 @@ import { StatusChip } from './StatusChip.tsx';
 import { TablePanel } from './TablePanel.tsx';
 
 const ListPanel = lazy(() => import('./ListPanel.tsx'));
+const RealityPanel = lazy(() => import('../reality/RealityPanel.tsx'));
 const KustomizeBar = lazy(() => import('../environment/KustomizeBar.tsx'));
 
-type TabId = 'variables' | 'findings' | 'references' | 'manifests';
+type TabId = 'variables' | 'findings' | 'references' | 'manifests' | 'pod';
 
 interface Tab {
   readonly id: TabId;
@@ -21,7 +22,7 @@ interface Tab {
   readonly colours?: string;
 }
 
-function tabsOf({ overview: { findings, kustomize }, table }: Screen): Tab[] {
+function tabsOf({ overview: { findings, kustomize }, table }: Screen, compact: boolean): Tab[] {
   const { error, warning, info } = findings;
   const colours = error > 0 ? 'bg-danger-soft text-danger' : warning > 0 ? 'bg-warn-soft text-warn' : undefined;
   const tabs: Tab[] = [
@@ -30,6 +31,7 @@ function tabsOf({ overview: { findings, kustomize }, table }: Screen): Tab[] {
   ];
   if (kustomize?.references) tabs.push({ id: 'references', title: '$(NAME)', count: kustomize.references });
   if (kustomize) tabs.push({ id: 'manifests', title: 'Built manifests' });
+  if (table && !compact) tabs.push({ id: 'pod', title: 'Check a pod' });
   return tabs;
 }
 
@@ -48,7 +50,7 @@ function Results({ screen, compact }: { screen: Screen; compact: boolean }): Rea
   const panel = useId();
   const [wanted, setWanted] = useState<TabId>('variables');
   useEffect(() => useRowRequests.subscribe(() => setWanted('variables')), []);
-  const tabs = tabsOf(screen);
+  const tabs = tabsOf(screen, compact);
   const tab = tabs.some(({ id }) => id === wanted) ? wanted : 'variables';
   return (
     <>
@@ -94,9 +96,7 @@ function Results({ screen, compact }: { screen: Screen; compact: boolean }): Rea
         {tab === 'variables' ? (
           <TablePanel screen={screen} onShowFindings={() => setWanted('findings')} />
         ) : (
-          <Deferred>
-            <ListPanel tab={tab} />
-          </Deferred>
+          <Deferred>{tab === 'pod' ? <RealityPanel /> : <ListPanel tab={tab} />}</Deferred>
         )}
       </div>
     </>

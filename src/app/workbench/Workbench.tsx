@@ -14,6 +14,7 @@ import { SourcePane } from './SourcePane.tsx';
 import { Split } from './Split.tsx';
 import { Toast } from './Toast.tsx';
 
+const ComparePanel = lazy(() => import('../compare/ComparePanel.tsx'));
 const FolderDialog = lazy(() => import('../files/FolderDialog.tsx'));
 
 function SideBySide({ results }: { results: ReactNode }): ReactElement {
@@ -84,12 +85,19 @@ export function Workbench({ banner, openSaved }: Props): ReactElement {
   const wide = useMedia('(width >= 56rem)');
   const waiting = useIntake((state) => state.waiting);
   useEffect(() => useIntake.setState({ openSaved }), [openSaved]);
+  const isComparing = useWorkbench((state) => state.scenario.view?.compare !== undefined);
   usePagePaste();
   const results = (
     <>
       {banner}
       <div className="min-h-0 flex-1">
-        <Inspector />
+        {isComparing ? (
+          <Deferred>
+            <ComparePanel />
+          </Deferred>
+        ) : (
+          <Inspector />
+        )}
       </div>
     </>
   );

@@ -30,7 +30,7 @@ export async function run(invocation: Invocation): Promise<Outcome> {
   const { input, report } = session;
   if (session.containers.length === 0) return withoutContainers(session);
   const container = onlyContainer(session);
-  const { variables, counts, likelier, problem } = checkEnv(input.scenario, report, container, output);
+  const { variables, counts, likelier, isPartial, problem } = checkEnv(input.scenario, report, container, output);
   if (problem) throw new UsageError(`${subject === STDIN ? 'standard input' : subject}: ${problem}`);
 
   const rows = new Map(
@@ -45,6 +45,7 @@ export async function run(invocation: Invocation): Promise<Outcome> {
     lines: [
       heading(input, container),
       ...(likelier ? [[styled('yellow', `  This output fits --container ${likelier.id} better.`)]] : []),
+      ...(isPartial ? [[styled('yellow', '  The output lacks what every pod has, so it is taken to be a part.')]] : []),
       ...shown.flatMap((variable) => variableLines(input, variable, rows.get(variable.name), isHidden(variable))),
       shown.length < variables.length ? `${summary} --all lists the matching and the routine ones too.` : summary,
     ],

@@ -13,7 +13,7 @@ function stepLine(input: Input, { text, outcome, value, reason, from }: Expansio
 function candidateLines(input: Input, candidate: Candidate): Line[] {
   const { fate, source, value, reason, via, cause, written, steps = [], file, line } = candidate;
   const verdict = fate === 'wins' ? styled('green', '✔ wins') : styled('red', `✗ ${fate}`);
-  const offer = fate === 'skipped' ? [] : [' = ', ...valuePieces(value)];
+  const offer = fate === 'skipped' || fate === 'wins' ? [] : [', with ', ...valuePieces(value)];
   const entry = via?.file === file && via?.line === line ? undefined : via;
   return [
     ['  ', verdict, `: ${source}`, ...offer, aside(input, candidate), aside(input, entry, 'via ')],

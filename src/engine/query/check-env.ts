@@ -23,7 +23,7 @@ export interface CheckedVariable {
   readonly observed?: string;
   /** True where `observed` is secret, or where nothing shows that it is not. */
   readonly secret: boolean;
-  /** It matches, or it is what any pod has beyond its manifests: a shell's variable, or another Service's link. */
+  /** No cause for concern: a match, a shell's variable, another Service's link, or a gap in partial output. */
   readonly routine: boolean;
   /** The likeliest first. */
   readonly causes: readonly Cause[];
@@ -37,6 +37,8 @@ export interface EnvCheck {
   readonly filled: ReadonlyMap<string, string>;
   /** Another container whose variables fit the output far better. */
   readonly likelier?: { readonly id: string; readonly label: string };
+  /** True where the output lacks what every pod has, so that it was probably cut or filtered. */
+  readonly isPartial: boolean;
   /** Lines before the first variable that were left out. */
   readonly skippedLines: number;
   /** Why the output cannot be checked at all. */
@@ -51,6 +53,7 @@ const refused = (problem: string): EnvCheck => ({
   variables: [],
   counts: { differs: 0, missing: 0, unexplained: 0, matches: 0 },
   filled: new Map(),
+  isPartial: false,
   skippedLines: 0,
   problem,
 });
@@ -74,7 +77,7 @@ function checkRow(evidence: Evidence, row: Row, fill: (label: string, text: stri
       ...known,
       verdict: 'missing',
       secret: false,
-      routine: row.winner.layer === 'runtime',
+      routine: evidence.isPartial || row.winner.layer === 'runtime',
       causes: whyMissing(evidence, row),
     };
   }
@@ -120,7 +123,8 @@ export function checkEnv(scenario: Scenario, report: Report, container: Containe
   if (observed.size === 0)
     return refused('No line of this has the form NAME=value, as the output of env or printenv does.');
 
-  const evidence: Evidence = { container, observed, worlds: () => worldsOf(scenario, report, container) };
+  const isPartial = expected.has('KUBERNETES_SERVICE_HOST') && !observed.has('KUBERNETES_SERVICE_HOST');
+  const evidence: Evidence = { container, observed, isPartial, worlds: () => worldsOf(scenario, report, container) };
   const seen = new Map<string, Set<string>>();
   const fill = (label: string, text: string): void => void seen.set(label, (seen.get(label) ?? new Set()).add(text));
   const variables = [
@@ -143,6 +147,7 @@ export function checkEnv(scenario: Scenario, report: Report, container: Containe
       [...seen].flatMap(([label, [text, other]]) => (text === undefined || other !== undefined ? [] : [[label, text]])),
     ),
     likelier: likelier && { id: likelier.id, label: labelOf(likelier) },
+    isPartial,
     skippedLines,
   };
 }

@@ -20,6 +20,7 @@ export interface Cause extends Partial<Origin> {
 export interface Evidence {
   readonly container: Container;
   readonly observed: ReadonlyMap<string, Observed>;
+  readonly isPartial: boolean;
   readonly worlds: () => readonly World[];
 }
 
@@ -114,6 +115,7 @@ export function whyDiffers(evidence: Evidence, row: Row, text: string): Cause[] 
 }
 
 export function whyMissing(evidence: Evidence, row: Row): Cause[] {
+  if (evidence.isPartial) return [];
   const causes = settingCauses(evidence, row.name);
   if (!/^[A-Za-z_]\w*$/.test(row.name)) {
     causes.push({

@@ -1,0 +1,3 @@
+import { tasksOf } from '../worker/client.ts';
+
+export const realityTasks = tasksOf<typeof import('./tasks.ts')>('reality');
