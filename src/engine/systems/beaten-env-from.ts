@@ -1,0 +1,21 @@
+import { sameValue } from '../model/value.ts';
+import type { Candidate, Container, Holder, Row } from '../report.ts';
+
+export interface Beaten {
+  readonly row: Row;
+  /** What `envFrom` would have given. */
+  readonly loser: Candidate;
+  readonly holder: Holder;
+}
+
+/** The rows in which a system's `env` entry hides another value that `envFrom` brings. */
+export function beatenEnvFrom({ ownEnv, counts }: Container, isOurs: (winner: Candidate) => boolean): Beaten[] {
+  const beaten: Beaten[] = [];
+  for (const row of counts.conflicts > 0 ? ownEnv : []) {
+    if (!row.conflict || !isOurs(row.winner)) continue;
+    const rivals = row.shadowed.filter(({ fate }) => fate === 'shadowed');
+    const loser = rivals.find(({ layerId }) => layerId.startsWith('envFrom'));
+    if (loser?.holder && !sameValue(loser.value, row.value)) beaten.push({ row, loser, holder: loser.holder });
+  }
+  return beaten;
+}

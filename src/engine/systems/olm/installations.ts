@@ -1,0 +1,79 @@
+import type { ApiObject, Cluster } from '../../model/cluster.ts';
+import { defineRule, type Finding } from '../../model/finding.ts';
+import { at, textAt } from '../../model/node.ts';
+import { headOriginOf } from '../../model/origin.ts';
+
+const paired = defineRule('olm-paired', 'info', 'A Subscription was paired with a CSV that its status does not name.');
+const csvNotProvided = defineRule(
+  'olm-csv-not-provided',
+  'warning',
+  'A Subscription’s ClusterServiceVersion is not among the files.',
+);
+
+export const CSV = 'ClusterServiceVersion.operators.coreos.com';
+export const SUBSCRIPTION = 'Subscription.operators.coreos.com';
+
+/** An operator in one namespace. It has a CSV, a Subscription or both. */
+export interface Installation {
+  readonly namespace: string;
+  readonly csv?: ApiObject;
+  readonly subscription?: ApiObject;
+}
+
+const isFromBundle = ({ node }: ApiObject): boolean =>
+  (textAt(node, 'metadata', 'namespace') || 'placeholder') === 'placeholder';
+
+/** OLM puts a copy in every target namespace. Copies deploy nothing. */
+const isCopy = ({ node }: ApiObject): boolean =>
+  textAt(node, 'status', 'reason') === 'Copied' || at(node, 'metadata', 'labels', 'olm.copiedFrom') !== undefined;
+
+export const csvNameOf = ({ node }: ApiObject): string | undefined =>
+  textAt(node, 'status', 'installedCSV') || textAt(node, 'status', 'currentCSV') || textAt(node, 'spec', 'startingCSV');
+
+function csvOf(subscription: ApiObject, all: readonly ApiObject[], isOnlyPair: boolean): ApiObject | undefined {
+  const { node, namespace } = subscription;
+  const csvs = [...all.filter((csv) => csv.namespace === namespace), ...all.filter(isFromBundle)];
+  const named = (...path: string[]): ApiObject | undefined => csvs.find(({ name }) => name === textAt(node, ...path));
+  if (textAt(node, 'status', 'installedCSV')) return named('status', 'installedCSV');
+  return (
+    named('status', 'currentCSV') ??
+    named('spec', 'startingCSV') ??
+    csvs.find(({ name }) => name.startsWith(`${textAt(node, 'spec', 'name')}.`)) ??
+    (isOnlyPair ? csvs[0] : undefined)
+  );
+}
+
+function pairingFinding(subscription: ApiObject, csv: ApiObject | undefined): Finding[] {
+  const { node, name, namespace } = subscription;
+  const place = headOriginOf(at(node, 'metadata', 'name'));
+  if (!csv) {
+    const wanted = csvNameOf(subscription);
+    return [
+      csvNotProvided({
+        at: place,
+        severity: at(node, 'spec', 'config') ? undefined : 'info',
+        summary: `The ClusterServiceVersion of Subscription ${name} is not provided, so only the Subscription’s own config is known.`,
+        remedy: `Add the output of \`kubectl get csv ${wanted ? `${wanted} ` : ''}-n ${namespace} -o yaml\`.`,
+      }),
+    ];
+  }
+  if (csv.namespace === namespace && textAt(node, 'status', 'installedCSV')) return [];
+  const summary = `Subscription ${name} is taken to install ${csv.name} in namespace ${namespace}. OLM itself goes by status.installedCSV, in one namespace.`;
+  return [paired({ at: place, summary })];
+}
+
+export function findInstallations(cluster: Cluster, findings: Finding[]): Installation[] {
+  const csvs = cluster.list(CSV).filter((csv) => !isCopy(csv));
+  const subscriptions = cluster.list(SUBSCRIPTION);
+  const hasStatus = ({ node }: ApiObject): number => Number(Boolean(textAt(node, 'status', 'installedCSV')));
+  const installations: Installation[] = [];
+  for (const subscription of subscriptions.toSorted((a, b) => hasStatus(b) - hasStatus(a))) {
+    const { namespace } = subscription;
+    const free = csvs.filter((csv) => !installations.some((each) => each.csv === csv && each.namespace === namespace));
+    const csv = csvOf(subscription, free, csvs.length === 1 && subscriptions.length === 1);
+    installations.push({ namespace, csv, subscription });
+    findings.push(...pairingFinding(subscription, csv));
+  }
+  const alone = csvs.filter((csv) => !installations.some((each) => each.csv === csv));
+  return [...installations, ...alone.map((csv) => ({ namespace: csv.namespace, csv }))];
+}
