@@ -114,3 +114,32 @@ test('a finding is a marker with a quick fix, which Ctrl+Z takes back', async ({
   await expect(page.getByText('rejected', { exact: true })).toBeVisible();
   expect(await editorText(page)).toBe(UNQUOTED);
 });
+
+test('a long paste goes in at the cursor, whole, and can be typed in', async ({ page }) => {
+  const padding = '# padding, line after line\n'.repeat(30_000);
+  await open(page, { files: { 'app.yaml': OWN } });
+  await (await editor(page)).click();
+  await page.keyboard.press('ControlOrMeta+Home');
+  await paste(page, padding);
+  await expect(page.getByRole('button', { name: 'Undo' })).toBeVisible();
+  const winner = row(page, 'GREETING').getByRole('button', { name: 'wins' });
+  await expect(winner).toHaveAttribute('title', /app\.yaml:30017/);
+  await winner.click();
+  await expect(page.getByRole('textbox', { name: /Text of app/ })).toBeFocused();
+  await page.keyboard.type('bye');
+  await expect(finalValue(page, 'GREETING')).toHaveText('bye');
+  expect((await editorText(page)) === padding + OWN.replace('hello', 'bye')).toBe(true);
+});
+
+for (const [form, text] of [
+  ['a byte order mark and CRLF', `\uFEFF${OWN.replaceAll('\n', '\r\n')}`],
+  ['mixed line ends', OWN.replace('\n', '\r\n')],
+]) {
+  test(`typing lands in the right place in a file with ${form}`, async ({ page }) => {
+    await open(page, { files: { 'app.yaml': text } });
+    await editor(page);
+    await row(page, 'GREETING').getByRole('button', { name: 'wins' }).click();
+    await page.keyboard.type('bye');
+    await expect(finalValue(page, 'GREETING')).toHaveText('bye');
+  });
+}

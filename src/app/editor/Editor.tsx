@@ -1,4 +1,4 @@
-import { type ReactElement, useEffect, useLayoutEffect, useRef, useState } from 'react';
+import { type ClipboardEvent, type ReactElement, useEffect, useLayoutEffect, useRef, useState } from 'react';
 import type { Origin } from '../../engine/model/origin.ts';
 import { useTheme } from '../state/theme.ts';
 import { useWorkbench } from '../state/workbench.ts';
@@ -8,7 +8,7 @@ import { annotate, rangeOf } from './annotate.ts';
 import { editorTasks } from './editor-tasks.ts';
 import { KeyReach } from './KeyReach.tsx';
 import { applyTheme, editor, KeyCode, OPTIONS } from './monaco.ts';
-import { openFile } from './open-files.ts';
+import { openFile, SLICE, useFilling } from './open-files.ts';
 
 type CodeEditor = editor.IStandaloneCodeEditor;
 
@@ -21,11 +21,11 @@ const NOTHING_TO_CLOSE =
 let followed: Origin | undefined;
 
 /** Selects the text that the table points at. Escape goes back there, which also keeps Tab from being a trap. */
-function useJumps(code: CodeEditor | undefined, path: string): void {
+function useJumps(code: CodeEditor | undefined, path: string, filling: boolean): void {
   const origin = useWorkbench((state) => state.shownOrigin);
   const cameFrom = useRef<Element>(null);
   useEffect(() => {
-    if (!code || origin?.file !== path || origin === followed) return;
+    if (!code || origin?.file !== path || origin === followed || useFilling.getState().paths.includes(path)) return;
     followed = origin;
     if (!code.hasWidgetFocus()) cameFrom.current = document.activeElement;
     code.setSelection(rangeOf(origin));
@@ -33,7 +33,7 @@ function useJumps(code: CodeEditor | undefined, path: string): void {
     // On a touch screen the keyboard would cover what was asked for.
     if (!matchMedia('(pointer: coarse)').matches) code.focus();
     useWorkbench.setState({ cursor: { file: path, line: origin.line, column: origin.column, jumped: true } });
-  }, [code, origin, path]);
+  }, [code, origin, path, filling]);
 
   useEffect(() => {
     function leave(): void {
@@ -54,7 +54,7 @@ function useJumps(code: CodeEditor | undefined, path: string): void {
   }, [code]);
 }
 
-function useAnnotations(code: CodeEditor | undefined, path: string): void {
+function useAnnotations(code: CodeEditor | undefined, path: string, filling: boolean): void {
   const [block, setBlock] = useState(0);
   useEffect(() => {
     const listener = code?.onDidScrollChange(() =>
@@ -68,7 +68,26 @@ function useAnnotations(code: CodeEditor | undefined, path: string): void {
     // Positions in an older text would be drawn in the wrong place. The next report brings new ones.
     if (files === useEngine.getState().resolved?.files && Object.hasOwn(files, path))
       annotate(openFile(path).model, files, answer);
-  }, [path, block]);
+  }, [path, block, filling]);
+}
+
+/** Monaco takes a long paste in one task. Through the store it arrives in slices, and the toast undoes it. */
+function takeLongPaste(event: ClipboardEvent, code: CodeEditor | undefined, path: string): void {
+  const pasted = event.clipboardData.getData('text/plain');
+  const selection = code?.getSelection();
+  if (pasted.length <= SLICE || !selection || !code?.hasTextFocus() || useFilling.getState().paths.includes(path))
+    return;
+  event.preventDefault();
+  event.stopPropagation();
+  const { model } = openFile(path);
+  const before = model.getValueInRange(
+    model.getFullModelRange().setEndPosition(selection.startLineNumber, selection.startColumn),
+  );
+  const after = model.getValueInRange(
+    model.getFullModelRange().setStartPosition(selection.endLineNumber, selection.endColumn),
+  );
+  const { scenario, change } = useWorkbench.getState();
+  change(`Pasted into ${path}`, { ...scenario, files: { ...scenario.files, [path]: before + pasted + after } });
 }
 
 /** Monaco on one of the scenario's files. */
@@ -77,6 +96,8 @@ export default function Editor({ path, autoFocus }: { path: string; autoFocus: b
   const [code, setCode] = useState<CodeEditor>();
   const dark = useTheme((state) => state.dark);
   const loads = useWorkbench((state) => state.loads);
+
+  const filling = useFilling(({ paths }) => paths.includes(path));
 
   useLayoutEffect(() => applyTheme(dark), [dark]);
   useLayoutEffect(() => {
@@ -112,12 +133,13 @@ export default function Editor({ path, autoFocus }: { path: string; autoFocus: b
   useEffect(() => {
     if (autoFocus) code?.focus();
   }, [code, autoFocus]);
-  useJumps(code, path);
-  useAnnotations(code, path);
+  useLayoutEffect(() => code?.updateOptions({ readOnly: filling }), [code, filling]);
+  useJumps(code, path, filling);
+  useAnnotations(code, path, filling);
 
   return (
     <>
-      <div ref={host} className="min-h-0 flex-1" />
+      <div ref={host} className="min-h-0 flex-1" onPasteCapture={(event) => takeLongPaste(event, code, path)} />
       <KeyReach path={path} />
     </>
   );

@@ -73,6 +73,8 @@ export function applyTheme(dark: boolean): void {
 export const OPTIONS: editor.IStandaloneEditorConstructionOptions = {
   model: null,
   automaticLayout: true,
+  // With EditContext, the browser is handed all of a selection, however long.
+  editContext: false,
   fontFamily: getComputedStyle(document.documentElement).getPropertyValue('--font-mono'),
   fontSize: 12.5,
   lineHeight: 20,

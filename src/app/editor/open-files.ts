@@ -1,58 +1,111 @@
+import { create } from 'zustand';
 import { isDockerfileName } from '../../engine/runtime/names.ts';
 import { textOf } from '../state/files.ts';
 import { useWorkbench } from '../state/workbench.ts';
 import { editor, Range } from './monaco.ts';
 import { changeBetween } from './text-change.ts';
 
-/** A longer change from outside is not put in the editor's history, which would hold up the page. The toast undoes it. */
-const LONGEST_EDIT = 200_000;
+/** The characters that Monaco is given in one task. More would hold up the page. */
+export const SLICE = 200_000;
+const LONGEST_COLOURED = 8_000_000;
 
-function languageOf(path: string): string {
+/** The files whose text is still being put into the editor. They cannot be edited until it all is. */
+export const useFilling = create<{ readonly paths: readonly string[] }>(() => ({ paths: [] }));
+
+function languageOf(path: string, text: string): string {
+  if (text.length > LONGEST_COLOURED) return 'plaintext';
   if (isDockerfileName(path)) return 'dockerfile';
   if (/\.(?:ya?ml|json)$|(?:^|\/)[^./]+$/i.test(path)) return 'yaml';
   return /\.(?:env|properties|ini|conf|toml)\b/i.test(path) ? 'ini' : 'plaintext';
 }
 
+const markLength = (text: string): number => Number(text.startsWith('\uFEFF'));
+
 /** A file's Monaco model, kept in step with the store in both directions. */
 export class OpenFile {
-  readonly model: editor.ITextModel;
+  readonly model = editor.createModel('');
   viewState: editor.ICodeEditorViewState | null = null;
+  readonly #path: string;
   /** The store's text that the model stands for. The two differ where a file mixes its line ends. */
-  #text: string;
+  #text = '';
   #receiving = false;
+  #nextSlice: ReturnType<typeof setTimeout> | undefined;
 
   constructor(path: string, text: string) {
-    this.#text = text;
-    this.model = editor.createModel(text, languageOf(path));
-    this.model.updateOptions({
-      tabSize: 2,
-      indentSize: 2,
-      insertSpaces: true,
-      bracketColorizationOptions: { enabled: false, independentColorPoolPerBracketType: false },
-    });
-    this.model.onDidChangeContent(() => {
-      if (this.#receiving) return;
-      this.#text = this.model.getValue(undefined, true);
-      useWorkbench.getState().setFile(path, this.#text);
+    this.#path = path;
+    const bracketColorizationOptions = { enabled: false, independentColorPoolPerBracketType: false };
+    this.model.updateOptions({ tabSize: 2, indentSize: 2, insertSpaces: true, bracketColorizationOptions });
+    this.#fill(text, 0);
+    this.model.onDidChangeContent(({ changes }) => {
+      if (!this.#receiving) this.#send(changes);
     });
   }
 
-  /** Takes a change that was made outside the editor, such as a fix, as one step that Ctrl+Z takes back. */
+  /** Takes a change that was made outside the editor. A short one, such as a fix, is a step that Ctrl+Z takes back. */
   receive(text: string): void {
     if (text === this.#text) return;
     const { model } = this;
-    const sameForm =
-      text.startsWith('\uFEFF') === this.#text.startsWith('\uFEFF') &&
-      text.includes('\r\n') === (model.getEOL() === '\r\n');
-    const change = changeBetween(model.getValue(), text.replace(/^\uFEFF/, ''));
+    const mark = markLength(text);
+    const change = changeBetween(this.#text, text);
+    const sameForm = mark === markLength(this.#text) && text.includes('\r\n') === (model.getEOL() === '\r\n');
+    if (!sameForm || !this.#isInStep() || change.text.length + change.end - change.start > SLICE) {
+      this.#fill(text, 0);
+      return;
+    }
     this.#text = text;
-    this.#receiving = true;
-    if (sameForm && change.text.length + change.end - change.start <= LONGEST_EDIT) {
-      const range = Range.fromPositions(model.getPositionAt(change.start), model.getPositionAt(change.end));
+    const range = Range.fromPositions(model.getPositionAt(change.start - mark), model.getPositionAt(change.end - mark));
+    this.#quietly(() => {
       model.pushStackElement();
       model.pushEditOperations(null, [{ range, text: change.text }], () => null);
       model.pushStackElement();
-    } else model.setValue(text);
+    });
+  }
+
+  dispose(): void {
+    this.#schedule(undefined);
+    this.model.dispose();
+  }
+
+  /** Whether an offset in the model is the same offset in the store's text. */
+  #isInStep(): boolean {
+    return this.#text.length === this.model.getValueLength(undefined, true);
+  }
+
+  /** Patches the store's text, which is far quicker than reading a long model whole. */
+  #send(changes: readonly editor.IModelContentChange[]): void {
+    const mark = markLength(this.#text);
+    for (const { rangeOffset, rangeLength, text } of changes) {
+      this.#text = this.#text.slice(0, mark + rangeOffset) + text + this.#text.slice(mark + rangeOffset + rangeLength);
+    }
+    if (!this.#isInStep()) this.#text = this.model.getValue(undefined, true);
+    useWorkbench.getState().setFile(this.#path, this.#text);
+  }
+
+  /** Puts in the slice of whole lines that begins at `from`, and leaves the next for a later task. */
+  #fill(text: string, from: number): void {
+    const { model } = this;
+    const to = text.indexOf('\n', from + SLICE) + 1 || text.length;
+    this.#text = text;
+    this.#quietly(() => {
+      if (from > 0)
+        model.applyEdits([{ range: model.getFullModelRange().collapseToEnd(), text: text.slice(from, to) }]);
+      else model.setValue(text.slice(0, to));
+    });
+    if (from === 0) editor.setModelLanguage(model, languageOf(this.#path, text));
+    this.#schedule(to < text.length ? () => this.#fill(text, to) : undefined);
+  }
+
+  #schedule(next: (() => void) | undefined): void {
+    clearTimeout(this.#nextSlice);
+    this.#nextSlice = next && setTimeout(next);
+    const { paths } = useFilling.getState();
+    if (paths.includes(this.#path) === Boolean(next)) return;
+    useFilling.setState({ paths: next ? [...paths, this.#path] : paths.filter((path) => path !== this.#path) });
+  }
+
+  #quietly(edit: () => void): void {
+    this.#receiving = true;
+    edit();
     this.#receiving = false;
   }
 }
@@ -73,7 +126,7 @@ useWorkbench.subscribe(({ scenario: { files }, loads }, before) => {
     if (text !== undefined) file.receive(text);
     else {
       opened.delete(path);
-      file.model.dispose();
+      file.dispose();
     }
   }
 });

@@ -32,7 +32,7 @@ function Entry({ candidate, above }: { candidate: Candidate; above?: Candidate }
           <span className={`font-semibold first-letter:uppercase ${wins ? 'text-win' : 'text-muted'}`}>{fate}</span>
           <span className="font-medium">{source}</span>
           {fate !== 'skipped' && (
-            <ValueText value={value} secret={secret} most={5000} className={wins ? '' : 'text-muted line-through'} />
+            <ValueText value={value} secret={secret} most={5000} className={wins ? '' : 'struck'} />
           )}
           <PlaceLink at={candidate} />
           {!inEntry && <PlaceLink lead="via" at={via} />}

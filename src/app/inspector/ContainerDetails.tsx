@@ -61,9 +61,7 @@ function NoteSection({ note: { title, text, items } }: { note: Note }): ReactEle
           {(item) => (
             <>
               {item.lost && <span className="sr-only">Without effect: </span>}
-              <span className={`${item.variable ? 'font-mono' : ''} ${item.lost ? 'text-muted line-through' : ''}`}>
-                {item.label}
-              </span>{' '}
+              <span className={`${item.variable ? 'font-mono' : ''} ${item.lost ? 'struck' : ''}`}>{item.label}</span>{' '}
               <span className="text-muted">{item.detail}</span> <PlaceLink at={item} />
             </>
           )}

@@ -1,5 +1,5 @@
 import { Check, ChevronRight } from 'lucide-react';
-import type { ReactElement } from 'react';
+import { memo, type ReactElement } from 'react';
 import { placeText } from '../../engine/model/origin.ts';
 import { listed } from '../../engine/model/prose.ts';
 import { valueText } from '../../engine/model/value.ts';
@@ -39,7 +39,7 @@ function CandidateButton({ candidate, name, alone }: CandidateProps): ReactEleme
           value={value}
           secret={secret}
           most={80}
-          className={`truncate whitespace-pre! ${wins ? '' : 'line-through'}`}
+          className={`truncate whitespace-pre! ${wins ? '' : 'struck'}`}
         />
       )}
     </button>
@@ -58,7 +58,7 @@ interface Props {
   readonly rowIndex: number;
 }
 
-export function VariableRow({ line, layers, open, rowIndex }: Props): ReactElement {
+function Row({ line, layers, open, rowIndex }: Props): ReactElement {
   const { name } = line.row;
   const row = line.type === 'set' ? line.row : undefined;
   const candidates = candidatesOf(line);
@@ -74,7 +74,7 @@ export function VariableRow({ line, layers, open, rowIndex }: Props): ReactEleme
             onClick={() => useWorkbench.getState().setView({ row: open ? undefined : name })}
           >
             <Chevron open={open} />
-            <ValueText value={name} most={200} className={row ? '' : 'text-muted line-through'} />
+            <ValueText value={name} most={200} className={row ? '' : 'struck'} />
             {line.severity && line.severity !== 'info' && (
               <SeverityIcon severity={line.severity} className="mt-0.75 ml-0.5" />
             )}
@@ -127,3 +127,6 @@ export function VariableRow({ line, layers, open, rowIndex }: Props): ReactEleme
     </>
   );
 }
+
+/** Each answer from the worker is a fresh copy, though a keystroke changes few of its rows. */
+export const VariableRow = memo(Row, (a, b) => JSON.stringify(a) === JSON.stringify(b));
