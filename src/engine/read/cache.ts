@@ -40,6 +40,7 @@ function moved(documents: readonly Document[], place: Source): Document[] {
       source,
       root: document.root && move(document.root),
       problem: document.problem && moveSpan(document.problem),
+      unread: document.unread && moveSpan(document.unread),
       repeats: document.repeats.map((each) => ({ ...each, earlier: move(each.earlier), later: move(each.later) })),
     };
   });

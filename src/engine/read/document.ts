@@ -25,6 +25,8 @@ export interface Document {
   readonly root?: Node;
   readonly problem?: Problem;
   readonly repeats: readonly Repeat[];
+  /** What follows the document's end without a `---` line of its own. */
+  readonly unread?: Span;
 }
 
 /** Thrown inside a parser to give up on a document. */

@@ -3,8 +3,9 @@ import { LIMITS } from '../limits.ts';
 import { decodeBase64 } from '../model/base64.ts';
 import type { MapNode, Node, Scalar, ScalarValue } from '../model/node.ts';
 import type { Source } from '../model/origin.ts';
-import type { Dialect } from './dialect.ts';
+import { type Dialect, kubectlDialect } from './dialect.ts';
 import { type Document, type Problem, type ProblemKind, type Repeat, setLast, Unreadable } from './document.ts';
+import { kubectlRefusal } from './kubectl-refusals.ts';
 import { parseSyntax } from './yaml-syntax.ts';
 
 const STYLES: Readonly<Record<string, Scalar['style']>> = {
@@ -174,8 +175,8 @@ function describeKey(node: Node): string {
 }
 
 /** Reads the text of one YAML document. */
-export function parseYaml(written: Source, dialect: Dialect): Document {
-  const { source, contents, problem } = parseSyntax(written);
+export function parseYaml(source: Source, dialect: Dialect): Document {
+  const { contents, problem, unread } = parseSyntax(source);
   if (!contents) return { source, problem, repeats: [] };
   const composer = new Composer(source, dialect);
   try {
@@ -184,7 +185,9 @@ export function parseYaml(written: Source, dialect: Dialect): Document {
     return {
       source,
       root: isEmpty ? undefined : root,
-      problem: problem ?? composer.problem,
+      problem:
+        problem ?? composer.problem ?? (dialect === kubectlDialect ? kubectlRefusal(source, contents) : undefined),
+      unread,
       repeats: composer.repeats,
     };
   } catch (error) {

@@ -13,6 +13,7 @@ import { repeatFindings } from './repeats.ts';
 
 const unreadable = defineRule('yaml-syntax', 'error', 'kubectl cannot read a document, and stops reading its file.');
 const unrendered = defineRule('unrendered-template', 'error', 'The text is a template that has not been rendered.');
+const skippedText = defineRule('skipped-text', 'warning', 'A second document has no `---` line, so kubectl skips it.');
 const notAnObject = defineRule('not-an-object', 'error', 'A document has no `kind` or no `apiVersion`.');
 
 export interface Read {
@@ -104,6 +105,11 @@ function interpret(document: Document, complete: boolean): DocumentRead {
   const fatal = problem ? problemFinding(problem, source) : untyped.find((finding) => finding !== undefined);
   const objects = nodes.filter((node, index): node is MapNode => node.type === 'map' && !untyped[index]);
   const findings = fatal ? [fatal] : document.repeats.flatMap(repeatFindings);
+  if (document.unread) {
+    const summary =
+      'kubectl silently skips this text: it begins a document only at a --- line that ends in LF or CRLF.';
+    findings.push(skippedText({ at: headOriginOf(document.unread), summary, remedy: 'Put such a line above it.' }));
+  }
   // A ConfigMap may well hold a template for some other program.
   const action = fatal || objects.some((node) => at(node, 'data')) ? null : HELM_ACTION.exec(source.text);
   if (action && !/^\s*#/.test(source.text.slice(source.text.lastIndexOf('\n', action.index) + 1))) {
