@@ -1,0 +1,43 @@
+// One measurement in a fresh process. It prints JSON: measure.mjs TASK INPUT SIZE-OR-PATH
+import { readFileSync } from 'node:fs';
+import { cluster, clusterAsList, oneConfigMap, overlays } from './generate.mjs';
+
+const [task, input, argument] = process.argv.slice(2);
+const size = Number(argument);
+const single = (text) => ({ files: { 'all.yaml': text } });
+
+const scenario = {
+  apps: () => single(cluster(size)),
+  list: () => single(clusterAsList(size)),
+  keys: () => single(oneConfigMap(size)),
+  services: () => single(cluster(size, size)),
+  overlays: () => ({ files: overlays(size) }),
+  manifests: () => single(readFileSync(argument, 'utf8')),
+  scenario: () => JSON.parse(readFileSync(argument, 'utf8')),
+}[input]();
+
+function timed(work) {
+  const start = performance.now();
+  const result = work();
+  return { ms: performance.now() - start, result };
+}
+
+const peakMegabytes = () => process.resourceUsage().maxRSS / 1024;
+
+if (task === 'parse') {
+  const { parseAllDocuments } = await import('yaml');
+  const { ms } = timed(() => parseAllDocuments(scenario.files['all.yaml'], { uniqueKeys: false }));
+  console.log(JSON.stringify({ ms, megabytes: peakMegabytes() }));
+} else {
+  const { resolve } = await import('../lib/index.js');
+  const { ms, result } = timed(() => resolve(scenario));
+  const megabytes = peakMegabytes();
+  const failure = result.findings.find(({ rule }) => rule === 'internal-error' || rule === 'input-limit');
+  if (failure || result.containers.length === 0) throw new Error(failure?.message ?? 'The input gave no container.');
+  const edits = [];
+  for (let round = 0; task === 'edit' && round < 9; round += 1) {
+    const text = scenario.files['all.yaml'].replace(/(value: \S+)\n/, `$1-${round}\n`);
+    edits.push(timed(() => resolve(single(text))).ms);
+  }
+  console.log(JSON.stringify({ ms, megabytes, firstEdit: edits[0], edit: edits.sort((a, b) => a - b)[4] }));
+}
