@@ -13,9 +13,9 @@ export function beatenEnvFrom({ ownEnv, counts }: Container, isOurs: (winner: Ca
   const beaten: Beaten[] = [];
   for (const row of counts.conflicts > 0 ? ownEnv : []) {
     if (!row.conflict || !isOurs(row.winner)) continue;
-    const rivals = row.shadowed.filter(({ fate }) => fate === 'shadowed');
-    const loser = rivals.find(({ layerId }) => layerId.startsWith('envFrom'));
-    if (loser?.holder && !sameValue(loser.value, row.value)) beaten.push({ row, loser, holder: loser.holder });
+    const loser = row.shadowed.find(({ fate, holder }) => fate === 'shadowed' && holder?.kind !== 'Service');
+    if (!loser?.holder || !loser.layerId.startsWith('envFrom') || sameValue(loser.value, row.value)) continue;
+    beaten.push({ row, loser, holder: loser.holder });
   }
   return beaten;
 }

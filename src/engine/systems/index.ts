@@ -1,7 +1,10 @@
 import { olm } from './olm/index.ts';
 import { postgresOperator } from './postgres-operator/index.ts';
+import { secretControllers } from './secret-controllers.ts';
 import type { System } from './system.ts';
 import { vcluster } from './vcluster/index.ts';
+import { eksIrsa } from './webhooks/eks-irsa.ts';
+import { openTelemetry } from './webhooks/opentelemetry/index.ts';
 
 /** Controllers run, and pods pass admission, in this order. */
-export const SYSTEMS: readonly System[] = [postgresOperator, olm, vcluster];
+export const SYSTEMS: readonly System[] = [secretControllers, postgresOperator, olm, openTelemetry, eksIrsa, vcluster];
