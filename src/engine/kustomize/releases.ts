@@ -14,3 +14,9 @@ export const kustomizeReleases = new ReleaseLine('kustomize', [
   { version: '4.0.5', note: 'kubectl 1.21' },
   { version: '2.0.3', note: 'kubectl 1.14 to 1.20' },
 ]);
+
+/** Several stages turn on this one, so it has no single place. */
+export const mergedSources = kustomizeReleases.change(
+  '2.1.0',
+  'resources may name folders; envs, replicas, generators and transformers exist. Before, a folder needed bases, an env file env, and an object was known by its first name alone.',
+);

@@ -1,0 +1,83 @@
+import { at, entriesAt, mapsAt, type Node } from '../model/node.ts';
+import { FIELD_LISTS, type FieldLists } from './default-fields.ts';
+import { type FieldSpec, fieldSpec, gvkAt, mergeSpecs, specsAt } from './field-specs.ts';
+import { FIELD_SPECS, scalarsAt } from './kustomization.ts';
+import type { Level } from './level.ts';
+import { readSettings } from './load.ts';
+import { rawAt } from './resources.ts';
+import type { Run } from './run.ts';
+import type { Fields } from './shape.ts';
+
+const CONFIGURATION: Fields = {
+  ...Object.fromEntries(FIELD_LISTS.map((list) => [list, FIELD_SPECS])),
+  nameReference: [{ ...FIELD_SPECS[0], fieldSpecs: FIELD_SPECS }],
+};
+
+export function mergeLists(run: Run, lists: FieldLists, incoming: Partial<FieldLists>): FieldLists {
+  if (lists === incoming) return lists;
+  const merged = FIELD_LISTS.map((list) => {
+    const added = incoming[list] ?? [];
+    if (added !== lists[list] && added.length > 0) run.spend(lists[list].length + added.length);
+    return [list, mergeSpecs(lists[list], added)];
+  });
+  return Object.fromEntries(merged) as FieldLists;
+}
+
+function listsOf(configuration: Node): Partial<FieldLists> {
+  return {
+    ...Object.fromEntries(FIELD_LISTS.map((list) => [list, specsAt(configuration, list)])),
+    nameReference: mapsAt(configuration, 'nameReference').flatMap((entry) =>
+      specsAt(entry, 'fieldSpecs').map((spec) => ({ ...spec, refersTo: gvkAt(entry) })),
+    ),
+  };
+}
+
+const MARKS = { annotation: 'commonAnnotations', 'label-selector': 'commonLabels', identity: 'namePrefix' } as const;
+
+/** The fields that the OpenAPI definitions under `crds` mark with `x-kubernetes-…`. */
+function listsOfDefinitions(run: Run, definitions: Node): Partial<FieldLists> {
+  const lists: Record<string, FieldSpec[]> = {
+    commonAnnotations: [],
+    commonLabels: [],
+    namePrefix: [],
+    nameReference: [],
+  };
+  const propertiesOf = (type: string): ReadonlyMap<string, Node> => {
+    const definition = at(definitions, type);
+    return entriesAt(at(definition, 'Schema') ?? at(definition, 'schema'), 'properties');
+  };
+  const gather = (kind: string, types: readonly string[], above: string): void => {
+    for (const [name, property] of propertiesOf(types[0] ?? '')) {
+      run.spend(10 * types.length);
+      const specAt = (path: string): FieldSpec => fieldSpec({ group: '', version: '', kind }, above + path);
+      const mark = (key: string): string => rawAt(property, `x-kubernetes-${key}`);
+      for (const [key, list] of Object.entries(MARKS)) {
+        if (at(property, `x-kubernetes-${key}`)) lists[list]?.push(specAt(name));
+      }
+      const refersTo = { group: '', version: mark('object-ref-api-version'), kind: mark('object-ref-kind') };
+      if (refersTo.version && refersTo.kind) {
+        lists.nameReference?.push({ ...specAt(`${name}/${mark('object-ref-name-key') || 'name'}`), refersTo });
+      }
+      const type = rawAt(property, '$ref');
+      if (type && !types.includes(type)) gather(kind, [type, ...types], `${above}${name}/`);
+    }
+  };
+  for (const type of entriesAt(definitions).keys()) {
+    const isObject = ['apiVersion', 'kind', 'metadata'].every((field) => propertiesOf(type).has(field));
+    if (isObject) gather(type.slice(type.lastIndexOf('.') + 1), [type], '');
+  }
+  return lists;
+}
+
+/** Adds the fields of a kustomization's `configurations` and `crds` to those that the level has. */
+export function addConfigurations({ run, folder, kustomization, gathered }: Level): void {
+  for (const field of ['configurations', 'crds']) {
+    for (const path of scalarsAt(kustomization, field)) {
+      const file = run.file(folder, path);
+      if (!file) continue;
+      const isCrd = field === 'crds';
+      const root = readSettings(run, file, () => (isCrd ? 'any' : CONFIGURATION));
+      gathered.fields = mergeLists(run, gathered.fields, isCrd ? listsOfDefinitions(run, root) : listsOf(root));
+    }
+  }
+}

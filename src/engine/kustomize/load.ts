@@ -1,0 +1,82 @@
+import { plainNode } from '../model/build.ts';
+import { inputLimit } from '../model/finding.ts';
+import { at, isNull, type MapNode, type Node, type Scalar } from '../model/node.ts';
+import { originOf, type Source } from '../model/origin.ts';
+import { type Dialect, kubectlDialect } from '../read/dialect.ts';
+import type { Document } from '../read/document.ts';
+import { normalized, readYaml, splitDocuments } from '../read/documents.ts';
+import { manifestDialect } from './dialect.ts';
+import { rawAt } from './resources.ts';
+import { Failure, fail, type Run } from './run.ts';
+import { decode, type Shape } from './shape.ts';
+import type { TreeFile } from './tree.ts';
+
+export const sourceOf = ({ name, text }: TreeFile): Source => ({ file: name, text: normalized(text), firstLine: 1 });
+
+/** A null at the head of a file. */
+export const startOf = (file: TreeFile): Scalar => plainNode(null, { source: sourceOf(file), start: 0, end: 0 });
+
+export const documentsOf = (source: Source, dialect: Dialect): Document[] =>
+  splitDocuments(source, (piece) => readYaml(piece, dialect));
+
+/** The document itself, unless kustomize cannot read it. */
+export function readable(document: Document): Document {
+  const { problem, source } = document;
+  if (!problem) return document;
+  if (problem.kind === 'limit') {
+    throw new Failure(inputLimit({ at: originOf(problem), summary: `This document is refused. ${problem.text}` }));
+  }
+  const isTemplate = /(?:: |- |^)\{\{/m.test(source.text);
+  const remedy = isTemplate ? 'Render the template first.' : problem.kind === 'map-key' ? 'Quote the key.' : undefined;
+  return fail(problem, problem.text, { remedy });
+}
+
+/** Of a kustomization or a file of settings, kustomize reads only the first document. */
+export function firstDocument(file: TreeFile): Document | undefined {
+  const [document] = documentsOf(sourceOf(file), kubectlDialect);
+  return document && readable(document);
+}
+
+/** A file of settings, such as a configuration or a list of replacements. */
+export function readSettings(run: Run, file: TreeFile, shapeOf: (root: Node) => Shape, isStrict = false): Node {
+  const root = firstDocument(file)?.root ?? startOf(file);
+  return decode(root, shapeOf(root), { releases: run.settings, isStrict });
+}
+
+const checked = new WeakSet<Node>();
+
+function nullItem(node: Node): Node | undefined {
+  if (node.type === 'scalar') return undefined;
+  for (const child of node.type === 'list' ? node.items : node.entries.values()) {
+    const found = node.type === 'list' && isNull(child) ? child : nullItem(child);
+    if (found) return found;
+  }
+  return undefined;
+}
+
+function unwrap(node: Node): MapNode[] {
+  if (node.type !== 'map') {
+    fail(node, `This is ${node.type === 'list' ? 'a list' : 'plain text'}, and no Kubernetes object.`);
+  }
+  if (node.entries.size === 0) return [];
+  const kind = rawAt(node, 'kind');
+  if (!kind) fail(node, 'This object has no kind.');
+  if (kind.endsWith('List') && node.entries.has('items')) {
+    const items = at(node, 'items');
+    if (items && items.type !== 'list') fail(items, 'items must be a list.');
+    return items ? items.items.flatMap(unwrap) : [];
+  }
+  if (!kind.endsWith('List') && !rawAt(node, 'metadata', 'name')) fail(node, `This ${kind} has no metadata.name.`);
+  const empty = checked.has(node) ? undefined : nullItem(node);
+  if (empty) fail(empty, 'This list item is empty.', { remedy: 'Delete its dash.' });
+  checked.add(node);
+  return [node];
+}
+
+/** The objects in a file or in an inline patch, with Lists opened. */
+export function objectsOf(run: Run, source: Source, dialect = manifestDialect(run.settings)): MapNode[] {
+  return documentsOf(source, dialect).flatMap((document) => {
+    const { root } = readable(document);
+    return root ? unwrap(root) : [];
+  });
+}

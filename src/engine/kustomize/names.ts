@@ -1,0 +1,80 @@
+import { at, booleanAt, type MapNode, type Node, type Scalar } from '../model/node.ts';
+import { mapChildren, withChild } from './edit.ts';
+import { editFields, type FieldEdit, type FieldSpec, fieldSpec, specsFor } from './field-specs.ts';
+import type { Level } from './level.ts';
+import { kustomizeReleases, mergedSources } from './releases.ts';
+import { NO_NAMESPACE, originalId, rawAt } from './resources.ts';
+import { fail } from './run.ts';
+import { renamed } from './scalars.ts';
+
+const renamesNamespaces = kustomizeReleases.change('3.6.0', 'namespace renames a Namespace object.');
+const keepsNamespaces = kustomizeReleases.change('3.9.0', 'A prefix or suffix no longer renames a Namespace object.');
+
+const OWN_NAMESPACE = fieldSpec({ group: '', version: '', kind: '' }, 'metadata/namespace', true);
+
+/** `namespace`. `options` is the configuration of a NamespaceTransformer. */
+export function setNamespace(level: Level, namespace: Scalar, specs: readonly FieldSpec[], options?: Node): void {
+  const { run, gathered } = level;
+  const step = run.quietStep(namespace);
+  const set: FieldEdit = (field) => {
+    if (field && field.type !== 'scalar') fail(field, 'A namespace cannot be written over a map or a list.');
+    return booleanAt(options, 'unsetOnly') && rawAt(field) ? field : renamed(run, field, namespace.text, namespace);
+  };
+  const mode = rawAt(options, 'setRoleBindingSubjects');
+  const setSubject = (subject: Node): Node => {
+    const isMeant =
+      mode === 'allServiceAccounts'
+        ? rawAt(subject, 'kind') === 'ServiceAccount'
+        : mode !== 'none' && rawAt(subject, 'name') === 'default';
+    return isMeant && subject.type === 'map'
+      ? withChild(step, subject, 'namespace', set(at(subject, 'namespace')) as Node)
+      : subject;
+  };
+  for (const resource of gathered.resources.all) {
+    const { id } = resource;
+    resource.earlier.push(id);
+    let node: MapNode =
+      id.namespace === NO_NAMESPACE ? resource.node : editFields(step, resource.node, OWN_NAMESPACE, set, true);
+    const subjects = /^(Cluster)?RoleBinding$/.test(id.kind) ? at(node, 'subjects') : undefined;
+    if (subjects) node = withChild(step, node, 'subjects', mapChildren(subjects, setSubject));
+    for (const spec of specsFor(specs, id)) {
+      const isDone = spec.path === OWN_NAMESPACE.path || (subjects && spec.path === 'subjects/namespace');
+      if (!isDone && (spec.path !== 'metadata/name' || renamesNamespaces.in(run.settings)))
+        node = editFields(step, node, spec, set, true);
+    }
+    gathered.resources.update(resource, node);
+    gathered.resources.checkUnique(resource, namespace);
+  }
+}
+
+/** `namePrefix` or `nameSuffix`. */
+export function addAffix(
+  { run, gathered }: Level,
+  side: 'prefixes' | 'suffixes',
+  affix: Scalar,
+  specs: readonly FieldSpec[],
+): void {
+  const step = run.quietStep(affix);
+  const wrap: FieldEdit = (field) => {
+    const parts = [affix.text, rawAt(field)];
+    run.spend(rawAt(field).length >> 6);
+    return renamed(run, field, (side === 'prefixes' ? parts : parts.reverse()).join(''), affix);
+  };
+  for (const resource of gathered.resources.all) {
+    const id = originalId(resource);
+    const isApi = id.kind === 'APIService' && id.group === 'apiregistration.k8s.io' && mergedSources.in(run.settings);
+    if (
+      isApi ||
+      id.kind === 'CustomResourceDefinition' ||
+      (id.kind === 'Namespace' && keepsNamespaces.in(run.settings))
+    )
+      continue;
+    for (const spec of specsFor(specs, id)) {
+      if (spec.path === 'metadata/name') {
+        resource[side].push(affix.text);
+        resource.earlier.push(resource.id);
+      }
+      gathered.resources.update(resource, editFields(step, resource.node, spec, wrap, true));
+    }
+  }
+}

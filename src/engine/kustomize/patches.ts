@@ -1,0 +1,189 @@
+import { mapNode, withEntry } from '../model/build.ts';
+import { defineRule } from '../model/finding.ts';
+import { at, booleanAt, isNull, type MapNode, mapAt, type Node, type Scalar, scalarAt } from '../model/node.ts';
+import { headOriginOf, type Source } from '../model/origin.ts';
+import { parseOnce } from '../read/cache.ts';
+import { kubectlDialect } from '../read/dialect.ts';
+import { embeddedSource } from '../read/documents.ts';
+import { parseJson } from '../read/parse-json.ts';
+import { credited } from './edit.ts';
+import { applyJsonPatch } from './json-patch.ts';
+import type { Level } from './level.ts';
+import { documentsOf, objectsOf, readable, sourceOf } from './load.ts';
+import { schemaOf } from './merge-keys.ts';
+import { kustomizeReleases, mergedSources } from './releases.ts';
+import { idOf, type Resource, rawAt, titleOf } from './resources.ts';
+import { fail, failAsAbsent, type Step } from './run.ts';
+import { withStringMetadata } from './scalars.ts';
+import { selectTargets } from './select.ts';
+import { directiveOf, merge } from './strategic-merge.ts';
+import { baseName } from './tree.ts';
+
+const matchesNothing = defineRule('patch-matches-nothing', 'info', 'The target of a patch selects no object.');
+
+const severalDocuments = kustomizeReleases.change('5.2.0', 'One item of patches may hold several documents.');
+const selectingJson6902 = kustomizeReleases.change(
+  '4.0.0',
+  'The target of patchesJson6902 is a selector. Before, it had to name exactly one object.',
+);
+
+const WINS = 'A patch writes over what the bases, the generators and earlier patches gave.';
+
+const beginPatch = ({ run, folder }: Level, item: Node, path: Scalar | undefined): Step =>
+  run.step(folder, item, 'patch', path && baseName(path.text), WINS);
+
+function sourceAt({ run, folder }: Level, path: Scalar): Source | undefined {
+  const file = run.file(folder, path);
+  return file && sourceOf(file);
+}
+
+function targetsOf({ run, gathered }: Level, target: Node): Resource[] {
+  const targets = selectTargets(run, gathered.resources, target);
+  if (targets.length > 0) return targets;
+  const summary = `This target selects no object${run.isPartial ? ' of the partial build' : ''}, so its patch does nothing.`;
+  run.findings.push(matchesNothing({ at: headOriginOf(target), summary }));
+  return [];
+}
+
+function namedTarget({ run, gathered }: Level, patch: MapNode): Resource {
+  const id = idOf(patch);
+  const name = at(patch, 'metadata', 'name');
+  const [target, second] = gathered.resources.withId(id, !mergedSources.in(run.settings));
+  if (second) fail(name, `More than one object is or was ${titleOf(id)}.`, { remedy: 'Give the patch a target.' });
+  if (target) return target;
+  const [near] = gathered.resources.find(id.name, (resource) => resource.id.kind === id.kind);
+  const where = near?.id.namespace === id.namespace ? 'another apiVersion' : `namespace ${near?.id.namespace}`;
+  return failAsAbsent(name, `There is no ${titleOf(id)} for this patch.`, {
+    remedy: near && `One of that name has ${where}, and the patch must say the same.`,
+    realError: 'failed to find unique target for patch',
+  });
+}
+
+/** Applies one strategic merge patch. It never changes the namespace, nor name or kind unless its options allow it. */
+function applyMerge(
+  { gathered }: Level,
+  step: Step,
+  written: MapNode,
+  targets: readonly Resource[],
+  options?: Node,
+): void {
+  const [mayRename, mayRetype] = [booleanAt(options, 'allowNameChange'), booleanAt(options, 'allowKindChange')];
+  const fixed = [
+    ['apiVersion'],
+    ['metadata', 'namespace'],
+    ...(mayRename ? [] : [['metadata', 'name']]),
+    ...(mayRetype ? [] : [['kind']]),
+  ];
+  const patch = credited(
+    step,
+    fixed.reduce((node, path) => withEntry(node, path, undefined), written),
+  );
+  const annotations = mapAt(patch, 'metadata')?.entries.get('annotations');
+  // kustomize keeps an object's past in its annotations.
+  const forgets =
+    isNull(annotations) ||
+    [patch, at(patch, 'metadata'), annotations].some((map) => /replace|delete/.test(directiveOf(map) ?? ''));
+  for (const target of targets) {
+    const old = target.node;
+    if (mayRename || mayRetype) target.earlier.push(target.id);
+    const merged = merge({ step, schema: schemaOf(step.run, target.id), field: 'the object' }, old, patch);
+    if (merged?.type !== 'map') {
+      gathered.resources.remove(target);
+      continue;
+    }
+    const restore = (node: MapNode, path: string[]): MapNode =>
+      at(node, ...path) === at(old, ...path) ? node : withEntry(node, path, at(old, ...path));
+    gathered.resources.update(target, fixed.reduce(restore, merged));
+    if (forgets && mergedSources.in(step.run.settings))
+      Object.assign(target, { earlier: [], prefixes: [], suffixes: [], needsHash: false });
+  }
+}
+
+/** On its way to selected targets a patch has its labels and annotations turned into strings, nulls included. */
+const stringified = (patch: MapNode): MapNode => withStringMetadata(withStringMetadata(patch, 'labels'), 'annotations');
+
+function applyOperations({ gathered }: Level, step: Step, operations: readonly Node[], target: Resource): void {
+  const hasPast = target.earlier.length > 0 || target.needsHash !== undefined;
+  const isBare = hasPast && !mapAt(target.node, 'metadata', 'annotations');
+  const node = isBare ? withEntry(target.node, ['metadata', 'annotations'], mapNode([])) : target.node;
+  const patched = step.run.attempt(() => applyJsonPatch(step, node, operations));
+  if (patched) gathered.resources.update(target, withStringMetadata(patched, 'annotations'));
+}
+
+/** The operations of a JSON patch, or undefined where the text is no list. */
+function operationsOf(source: Source, isInline: boolean): readonly Node[] | undefined {
+  const isJson = (isInline ? source.text.trimStart() : source.text).startsWith('[');
+  const firstLine = /^ *(?!---)[^\s#].*/m.exec(source.text)?.[0] ?? '';
+  if (!/^ *[-[]/.test(firstLine)) return undefined;
+  const [document] = isJson ? parseOnce(source, parseJson) : documentsOf(source, kubectlDialect);
+  if (isJson && document?.problem?.kind === 'syntax') {
+    fail(document.problem, `A patch that begins with [ is read as strict JSON. ${document.problem.text}`);
+  }
+  const root = document && readable(document).root;
+  return root?.type === 'list' ? root.items : undefined;
+}
+
+function readPatch(level: Level, item: Node, inlineField: string): { step: Step; source?: Source; isInline: boolean } {
+  const [path, inline] = ['path', inlineField].map((field) =>
+    rawAt(item, field).trim() ? scalarAt(item, field) : undefined,
+  );
+  if (!path === !inline) fail(item, `A patch needs either path or ${inlineField}.`);
+  const source = path ? sourceAt(level, path) : inline && embeddedSource(inline);
+  return { step: beginPatch(level, item, path), source, isInline: !path };
+}
+
+/** One item of `patches`. */
+export function applyPatch(level: Level, item: Node): void {
+  const { run } = level;
+  const { step, source, isInline } = readPatch(level, item, 'patch');
+  if (!source) return;
+  const target = at(item, 'target');
+  const operations = operationsOf(source, isInline);
+  if (operations) {
+    if (operations.length === 0) return;
+    if (!target) fail(item, 'A JSON patch needs a target.');
+    for (const resource of targetsOf(level, target)) {
+      resource.earlier.push(resource.id);
+      applyOperations(level, step, operations, resource);
+    }
+    return;
+  }
+  const patches = objectsOf(run, source);
+  if (patches.length > 1 && (target || !severalDocuments.in(run.settings))) {
+    const when = target ? 'with a target' : `before ${severalDocuments.from}`;
+    fail(patches[1], `An item of patches takes only one document ${when}.`, { remedy: 'Give each its own item.' });
+  }
+  const options = at(item, 'options');
+  for (const patch of patches) {
+    if (target) applyMerge(level, step, stringified(patch), targetsOf(level, target), options);
+    else run.attempt(() => applyMerge(level, step, patch, [namedTarget(level, patch)], options));
+  }
+}
+
+/** One item of `patchesStrategicMerge`: a path, or the patch itself. */
+export function applyStrategicMerge(level: Level, item: Scalar): void {
+  const { run } = level;
+  const isInline = /\n|^\s*\{/.test(item.text);
+  const source = isInline ? embeddedSource(item) : sourceAt(level, item);
+  const step = beginPatch(level, item, isInline ? undefined : item);
+  for (const patch of source ? objectsOf(run, source) : []) {
+    const prepared = mergedSources.in(run.settings) ? stringified(patch) : patch;
+    run.attempt(() => applyMerge(level, step, prepared, [namedTarget(level, patch)]));
+  }
+}
+
+/** One item of `patchesJson6902`. A rename that it makes is not followed by references. */
+export function applyJson6902(level: Level, item: Node, inlineField = 'patch'): void {
+  const { run } = level;
+  const target = at(item, 'target');
+  if (!target || !rawAt(target, 'name')) fail(item, 'An item of patchesJson6902 needs a target with a name.');
+  const { step, source } = readPatch(level, item, inlineField);
+  if (!source) return;
+  const operations = operationsOf(source, false);
+  if (!operations?.length) fail(item, 'This patch is no list of operations.');
+  const targets = targetsOf(level, target);
+  if (targets.length !== 1 && !selectingJson6902.in(run.settings) && !run.isPartial) {
+    fail(target, `Before ${selectingJson6902.from} this target must name exactly one object.`);
+  }
+  for (const resource of targets) applyOperations(level, step, operations, resource);
+}
