@@ -18,10 +18,12 @@ const STEPS = new Map([
 interface Props {
   readonly containers: readonly ContainerSummary[];
   readonly chosen: string;
+  /** Takes the choice in place of the view. */
+  readonly onPick?: (id: string) => void;
   readonly onChosen: () => void;
 }
 
-export default function ContainerList({ containers, chosen, onChosen }: Props): ReactElement {
+export default function ContainerList({ containers, chosen, onPick, onChosen }: Props): ReactElement {
   const list = useId();
   const [search, setSearch] = useState('');
   const [active, setActive] = useState(() => containers.findIndex(({ id }) => id === chosen));
@@ -34,7 +36,8 @@ export default function ContainerList({ containers, chosen, onChosen }: Props): 
 
   function choose(container: ContainerSummary | undefined): void {
     if (!container) return;
-    useWorkbench.getState().setView({ container: container.id, row: undefined });
+    if (onPick) onPick(container.id);
+    else useWorkbench.getState().setView({ container: container.id, row: undefined });
     onChosen();
   }
 
