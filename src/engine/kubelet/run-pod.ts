@@ -63,12 +63,12 @@ function waitingFor({ container, spec }: Started): Finding {
 /** Starts a pod's containers in order. `podId` is the front part of their ids. */
 export function runPod(pod: Pod, podId: string, cluster: Cluster, envByImage: EnvByImage): Started[] {
   const { workload, namespace, refusal } = pod;
-  const links = linkSetOf(pod, cluster);
   const obstacles = refusal ? [] : volumeFaults(pod, cluster);
   const started: Started[] = [];
   const uses = new Map<string, number>();
   for (const list of CONTAINER_LISTS) {
     for (const spec of mapsAt(pod.spec, list)) {
+      const links = pod.host?.linksFor?.(spec) ?? linkSetOf(pod, cluster);
       const run: Run = {
         pod,
         cluster,

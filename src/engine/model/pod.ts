@@ -1,3 +1,4 @@
+import type { LinkSet } from '../kubelet/link-set.ts';
 import type { Note } from '../report.ts';
 import type { ApiObject } from './cluster.ts';
 import type { Finding } from './finding.ts';
@@ -55,5 +56,7 @@ export interface Pod {
     readonly apiServerAddress: Value;
     /** The name by which the kubelet's errors know a ConfigMap or Secret. */
     objectName(name: string): string;
+    /** A container's links: the kubelet's own, and those that stand in its `env` without a rival and so are shared. */
+    linksFor?(container: MapNode): LinkSet;
   };
 }
