@@ -4,11 +4,17 @@ import { type Parser, parseOnce } from './cache.ts';
 import type { Dialect } from './dialect.ts';
 import type { Document } from './document.ts';
 import { parseYaml } from './parse-yaml.ts';
+import { readQuickly } from './quick-yaml.ts';
 
 const parsers = new Map<Dialect, Parser>();
 
 function parserFor(dialect: Dialect): Parser {
-  const parser = parsers.get(dialect) ?? ((source: Source): Document[] => [parseYaml(source, dialect)]);
+  const parser =
+    parsers.get(dialect) ??
+    ((source: Source): Document[] => {
+      const root = readQuickly(source, dialect);
+      return [root ? { source, root, repeats: [] } : parseYaml(source, dialect)];
+    });
   parsers.set(dialect, parser);
   return parser;
 }

@@ -1,4 +1,14 @@
-import { type Alias, isAlias, isMap, isScalar, type ParsedNode, type YAMLMap, type Scalar as YamlScalar } from 'yaml';
+import {
+  type Alias,
+  isAlias,
+  isCollection,
+  isMap,
+  isPair,
+  isScalar,
+  type ParsedNode,
+  type YAMLMap,
+  type Scalar as YamlScalar,
+} from 'yaml';
 import { LIMITS } from '../limits.ts';
 import { decodeBase64 } from '../model/base64.ts';
 import type { MapNode, Node, Scalar, ScalarValue } from '../model/node.ts';
@@ -50,20 +60,33 @@ class Composer {
     const deepestBefore = this.#deepest;
     this.#deepest = 0;
     this.#reach(parsed, depth);
-    const [start, end] = parsed.range;
+    const [start] = parsed.range;
     const source = this.#source;
     let node: Node;
     if (isScalar(parsed)) node = this.#scalar(parsed, keyStart);
-    else if (isMap(parsed)) node = { type: 'map', source, start, end, keyStart, entries: this.#entries(parsed, depth) };
-    else {
+    else if (isMap(parsed)) {
+      node = { type: 'map', source, start, end: this.#endOf(parsed), keyStart, entries: this.#entries(parsed, depth) };
+    } else {
       const items = parsed.items.map((item) => this.compose(item, depth + 1));
-      node = { type: 'list', source, start, end, keyStart, items };
+      node = { type: 'list', source, start, end: this.#endOf(parsed), keyStart, items };
     }
     if (parsed.anchor) {
       this.#anchors.set(parsed.anchor, { node, size: this.#size - sizeBefore, height: this.#deepest - depth });
     }
     this.#deepest = Math.max(this.#deepest, deepestBefore);
     return node;
+  }
+
+  /** A block ends with its last value, and an empty value stands straight after its colon or dash. */
+  #endOf(parsed: ParsedNode): number {
+    let last = parsed;
+    while (isCollection(last) && !last.flow && last.items.length > 0) {
+      const item = last.items.at(-1);
+      last = (isPair(item) ? (item.value ?? item.key) : item) as ParsedNode;
+    }
+    let [, end] = last.range;
+    while (last.range[0] === last.range[1] && this.#source.text[end - 1] === ' ') end -= 1;
+    return end;
   }
 
   #describe(kind: ProblemKind, { range: [start, end] }: ParsedNode, text: string): Problem {
@@ -101,7 +124,8 @@ class Composer {
   }
 
   #scalar(parsed: YamlScalar.Parsed, keyStart?: number): Scalar {
-    const [start, end] = parsed.range;
+    const end = this.#endOf(parsed);
+    const start = Math.min(parsed.range[0], end);
     const text = parsed.source;
     const style = STYLES[parsed.type ?? 'PLAIN'] ?? 'block';
     let value: ScalarValue = text;
@@ -174,7 +198,7 @@ function describeKey(node: Node): string {
   return node.value === null ? 'null' : `read as a ${typeof node.value}`;
 }
 
-/** Reads the text of one YAML document. */
+/** Reads the text of one YAML document with the full parser. */
 export function parseYaml(source: Source, dialect: Dialect): Document {
   const { contents, problem, unread } = parseSyntax(source);
   if (!contents) return { source, problem, repeats: [] };
