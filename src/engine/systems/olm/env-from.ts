@@ -83,7 +83,7 @@ function lostKeys(subscription: ApiObject, entry: Node, env: readonly MapNode[],
     if (!at(winner, 'valueFrom') && sameValue(datum.value, textAt(winner, 'value') ?? '')) return [];
     return envFromLoses({
       at: originOf(datum.node),
-      summary: `${name} does not come from ${source}. config.envFrom brings it, but ${winner.label ?? 'the CSV'} sets it too, and env beats envFrom.`,
+      summary: `${name} does not come from ${source}. config.envFrom brings it, but it is also in ${winner.label ?? 'the CSV’s env'}, and env beats envFrom.`,
       remedy: `Name ${name} in the Subscription’s config.env.`,
       variable: name,
       fixes: [pinInEnv(configOf(subscription), name, holder)],

@@ -73,6 +73,16 @@ const USER_SOURCES: readonly (Writer | undefined)[] = [SPEC_ENV, SIDECAR_ENV, PO
 export const placeOfEntry = (entry: MapNode): ReturnType<typeof headOriginOf> =>
   headOriginOf(entry) ?? headOriginOf(at(entry, 'value'));
 
+/** How to set a name that `winner` holds. */
+export function remedyAgainst({ writer, label = '' }: MapNode): string {
+  if (USER_SOURCES.includes(writer)) return 'Keep one of the two.';
+  const setting = /^the operator’s (?:default )?(\w+)$|^(spec\.\w+\.\w+)$/.exec(label);
+  if (setting) return `Set ${setting[1] ?? setting[2]} instead.`;
+  return writer === OPERATOR
+    ? 'Use another name: this one is the operator’s.'
+    : `Take ${label} out, and set all of its variables in spec.env.`;
+}
+
 /** An `env` list as the operator builds it. */
 export class EnvList {
   readonly items: MapNode[] = [];
@@ -131,17 +141,11 @@ export class EnvList {
     this.#lost.push(ignored(entry, reason, earlier.source ? earlier : at(earlier, 'value')));
     const isByDesign = kept === variable && earlier.writer !== from && USER_SOURCES.includes(earlier.writer);
     if (isByDesign || (kept === variable && !USER_SOURCES.includes(from))) return;
-    const setting = /^(?:the operator’s (?:default )?|(?=spec\.))(\S+)$/.exec(earlier.label ?? '')?.[1];
-    const isOperators = !USER_SOURCES.includes(earlier.writer);
     this.findings.push(
       entryDropped({
         at: placeOfEntry(entry) ?? placeOfEntry(earlier),
         summary: `${variable} from ${from.noun} never reaches the pod. ${reason}`,
-        remedy: !isOperators
-          ? 'Keep one of the two.'
-          : setting
-            ? `Change ${setting} instead.`
-            : 'Use another name: this one is the operator’s.',
+        remedy: remedyAgainst(earlier),
         variable,
       }),
     );

@@ -52,7 +52,7 @@ function diagnose(outcome: Outcome): readonly Finding[] {
     ...hidden.map(({ row: { name, winner }, loser }) =>
       beatsEnvFrom({
         at: placeOf(loser),
-        summary: `${name} does not come from ${loser.source}. The operator writes it into env, from ${winner.source}, and env beats envFrom.`,
+        summary: `${name} does not come from ${loser.source}. It is in env too, from ${winner.source}, and env beats envFrom.`,
         remedy:
           winner.layer === WAL.layer ? `Name ${name} in spec.env.` : 'Change it at its source, or use another name.',
         variable: name,

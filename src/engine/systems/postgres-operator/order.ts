@@ -12,6 +12,7 @@ import {
   POD_CONFIGMAP,
   POD_SECRET,
   placeOfEntry,
+  remedyAgainst,
   SPEC_ENV,
   STANDBY,
   WAL,
@@ -49,7 +50,7 @@ export function beatenSpecEnv(list: EnvList): Finding[] {
     return sectionWins({
       at: placeOfEntry(entry),
       summary: `${variable} comes from ${section}, not from spec.env. The operator’s documentation ranks spec.env higher, and it does stand first in the list. But both entries are kept, and the kubelet takes the last.`,
-      remedy: field ? `Set ${field} instead.` : `Take ${section} out, and set all of its variables in spec.env.`,
+      remedy: remedyAgainst(winner),
       variable,
       fixes: [field ? moveToField(entry, winner, field) : undefined],
     });

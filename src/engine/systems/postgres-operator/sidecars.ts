@@ -1,4 +1,4 @@
-import { listNode, objectNode, withEntry } from '../../model/build.ts';
+import { listNode, objectNode } from '../../model/build.ts';
 import { defineRule, type Finding } from '../../model/finding.ts';
 import { at, itemsAt, type MapNode, mapsAt, textAt } from '../../model/node.ts';
 import { headOriginOf } from '../../model/origin.ts';
@@ -34,7 +34,7 @@ function fromManifest(given: MapNode, index: number, database: Database): Sideca
   };
   const remedies = {
     envFrom: 'List each name in env.',
-    args: 'Put them in command.',
+    args: `Put them in command, which is copied from ${keepsCommand.from}.`,
     command: `Move to ${keepsCommand.from} or later.`,
   };
   const findings = Object.entries(remedies)
@@ -90,7 +90,7 @@ export function sidecarsOf(database: Database): Sidecar[] {
       .slice(1)
       .flatMap((each) => itemsAt(each.container, 'env'))
       .map((entry) => ignored(entry, 'An earlier sidecar of the same name replaces this one whole.', container));
-    const edited = list.into(withEntry(container, 'volumeMounts', undefined));
+    const edited = list.into(container);
     return { container: withItems(edited, 'env', list.items, replaced), findings: [...findings, ...list.findings] };
   });
 }

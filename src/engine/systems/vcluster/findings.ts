@@ -25,7 +25,7 @@ function overriddenKeys({ container, spec, pod }: Outcome): Finding[] {
   return beatenEnvFrom(container, ({ layer }) => layer === VCLUSTER.layer).map(({ row, loser, holder }) => {
     const { name, value, winner } = row;
     const isFixed = isFixedName(name);
-    const service = winner.holder ? `Service ${winner.holder.name}` : 'a Service';
+    const service = `Service ${winner.holder?.name}`;
     return beatsEnvFrom({
       at: placeOf(loser),
       summary: `${name} is ${valueText(value)}, not the value from ${loser.source}. vcluster writes the links of ${service} into env, and env beats envFrom. On an ordinary cluster yours wins.`,
@@ -33,7 +33,10 @@ function overriddenKeys({ container, spec, pod }: Outcome): Finding[] {
         ? `Name ${name} in env. Turning Service links off does not remove this one.`
         : `Name ${name} in env, set enableServiceLinks: false, or rename the Service.`,
       variable: name,
-      fixes: [pinInEnv(spec, name, holder), isFixed ? undefined : disableServiceLinks(pod.spec)],
+      // An operator's pod has no text of its own to edit.
+      fixes: pod.workload.system
+        ? []
+        : [pinInEnv(spec, name, holder), isFixed ? undefined : disableServiceLinks(pod.spec)],
     });
   });
 }
@@ -68,13 +71,14 @@ function references(
 }
 
 export function diagnose(outcome: Outcome): Finding[] {
-  const { container, spec, cluster } = outcome;
+  const { container, spec, pod, cluster } = outcome;
   const env = listAt(spec, 'env');
   const dropped = new Set(
     env?.lost?.flatMap(({ node, loss }) => (node.writer === VCLUSTER && loss === 'ignored' ? nameOf(node) : [])),
   );
+  const ownLayers = new Map(container.ownEnv.map(({ name, winner }) => [name, winner.layer]));
   const isLink = (name: string): boolean =>
-    container.ownEnv.some((row) => row.name === name && row.winner.layer === VCLUSTER.layer);
+    ownLayers.has(name) ? ownLayers.get(name) === VCLUSTER.layer : pod.host?.linksFor?.(spec).offers.has(name) === true;
   const unset = container.unset.filter(({ name }) => dropped.has(name));
   return [
     ...overriddenKeys(outcome),

@@ -1,14 +1,13 @@
 import { editContainers } from '../../controllers/first-pod.ts';
-import { plainNode, withEntry } from '../../model/build.ts';
 import type { Cluster } from '../../model/cluster.ts';
-import { at, booleanAt, textAt } from '../../model/node.ts';
+import { at, textAt } from '../../model/node.ts';
 import type { Pod } from '../../model/pod.ts';
 import { unknown } from '../../model/value.ts';
 import type { System } from '../system.ts';
 import { diagnose } from './findings.ts';
 import { hostAnnotations, OWN_PREFIX, withHostname, withRedirectedFields } from './identity.ts';
 import { vclusterReleases } from './releases.ts';
-import { serviceEnvOf, withServiceEnv } from './service-env.ts';
+import { serviceEnvOf, sharedLinks, withServiceEnv } from './service-env.ts';
 
 vclusterReleases.change(
   '0.26.0',
@@ -19,19 +18,18 @@ const HOST_API_SERVER = unknown('clusterIP of the host’s API server');
 
 /** The copy of a pod that the host's kubelet runs. */
 function admit(pod: Pod, cluster: Cluster): Pod {
-  const hasLinks = booleanAt(pod.spec, 'enableServiceLinks') !== false;
-  const serviceEnv = serviceEnvOf(cluster, hasLinks ? pod.namespace : undefined);
-  const spec = editContainers(withHostname(pod.spec, pod), (container) =>
-    withServiceEnv(withRedirectedFields(container, pod), serviceEnv, cluster.settings),
-  );
+  const host = {
+    apiServerAddress: HOST_API_SERVER,
+    objectName: (name: string): string => `${name}-x-${pod.namespace}-x-‹vcluster name›`,
+  };
+  const serviceEnv = serviceEnvOf(pod, host, cluster);
   return {
     ...pod,
-    spec: withEntry(spec, 'enableServiceLinks', plainNode(false, at(spec, 'enableServiceLinks'))),
+    spec: editContainers(withHostname(pod.spec, pod), (container) =>
+      withServiceEnv(withRedirectedFields(container, pod), serviceEnv, pod.namespace, cluster),
+    ),
     annotations: hostAnnotations(pod),
-    host: {
-      apiServerAddress: HOST_API_SERVER,
-      objectName: (name) => `${name}-x-${pod.namespace}-x-‹vcluster name›`,
-    },
+    host: { ...host, linksFor: (container) => sharedLinks(container, serviceEnv, cluster) },
   };
 }
 

@@ -1,10 +1,17 @@
-import { apiServerLinks, apiServerService, type Link, linksOf } from '../../kubelet/links.ts';
-import type { ApiObject, Cluster } from '../../model/cluster.ts';
-import { itemsAt, type MapNode, type Past, type Writer } from '../../model/node.ts';
+import { dataOf } from '../../kubelet/data.ts';
+import type { Offer } from '../../kubelet/ledger.ts';
+import { type LinkSet, linkSetOf } from '../../kubelet/link-set.ts';
+import { apiServerLinks, apiServerService, linksOf } from '../../kubelet/links.ts';
+import { envColumn } from '../../kubelet/precedence.ts';
+import { objectNode } from '../../model/build.ts';
+import type { Cluster } from '../../model/cluster.ts';
+import { at, itemsAt, type MapNode, type Past, textAt, type Writer } from '../../model/node.ts';
+import type { Span } from '../../model/origin.ts';
+import type { Pod } from '../../model/pod.ts';
 import { byText } from '../../model/prose.ts';
-import type { Releases } from '../../model/release.ts';
-import { sameValue, unknown } from '../../model/value.ts';
+import { unknown, type Value } from '../../model/value.ts';
 import { credited, ignored, literal, nameOf, withItems } from '../entries.ts';
+import { MapWithout } from './map-without.ts';
 import { vclusterReleases } from './releases.ts';
 
 export const linksComeFirst = vclusterReleases.change(
@@ -19,95 +26,138 @@ export const VCLUSTER: Writer = {
   title: 'vcluster',
   detail: 'Service links in env',
   rank: -1,
-  wins: 'vcluster writes the Service links into env, where they beat envFrom.',
+  wins: 'vcluster writes the Service links into env.',
 };
 
-/** The variables that vcluster has for the pods of one namespace. */
+const UNKNOWN_ADDRESS = unknown('clusterIP of vcluster’s own Service');
+const FIXED_NAMES = new Set(apiServerLinks(UNKNOWN_ADDRESS).map(({ name }) => name));
+
+/** True for the eight `KUBERNETES_*` variables, which vcluster adds with links on or off. */
+export const isFixedName = (name: string): boolean => FIXED_NAMES.has(name);
+
+/**
+ * The variables that vcluster has for the pods of one namespace. It writes them all into every `env`, but one with no
+ * rival there acts just like a link of the kubelet's. So only the others become entries, and the rest stay shared.
+ */
 export interface ServiceEnv {
-  /** By name, in order. */
-  readonly entries: ReadonlyMap<string, MapNode>;
-  /** Links whose name another Service takes. */
+  /** The host kubelet's eight links, and vcluster's under all other names. */
+  readonly shared: LinkSet;
+  readonly hostOnly: LinkSet;
+  readonly fixed: ReadonlyMap<string, MapNode>;
+  /** The links of a Service called `kubernetes` that the eight overwrite. */
   readonly lost: readonly Past[];
 }
 
-const entryByLink = new WeakMap<Link, MapNode>();
-
-function entryOf(link: Link): MapNode {
-  const { name, value, span, service } = link;
-  const entry = entryByLink.get(link) ?? {
-    ...credited(literal(name, value, span), VCLUSTER, `vcluster, for Service ${service.name}`),
-    service,
-  };
-  entryByLink.set(link, entry);
-  return entry;
+function entryOf(
+  name: string,
+  value: Value,
+  { namespace, name: service }: { namespace: string; name: string },
+  from?: Span,
+): MapNode {
+  const entry = credited(literal(name, value, from), VCLUSTER, `vcluster, for Service ${service}`);
+  return { ...entry, service: { namespace, name: service } };
 }
 
-const UNKNOWN_API_SERVER = apiServerLinks(unknown('clusterIP of vcluster’s own Service'));
-const fixedByService = new WeakMap<ApiObject, readonly Link[]>();
+function entryOfOffer(
+  name: string,
+  { value, holder = { kind: 'Service', namespace: '', name: '' } }: Offer,
+  cluster: Cluster,
+): MapNode {
+  return entryOf(
+    name,
+    value,
+    holder,
+    at(cluster.get('Service', holder.namespace, holder.name)?.node, 'metadata', 'name'),
+  );
+}
 
-/** The eight `KUBERNETES_*` variables: the virtual Service gives the address, and the port is always 443. */
-function fixedLinks(cluster: Cluster): readonly Link[] {
+/** The virtual Service `default/kubernetes` has the address, and the port is always 443. */
+function fixedEntries(cluster: Cluster): Map<string, MapNode> {
   const service = apiServerService(cluster);
-  const host = service && linksOf(service)[0];
-  if (!service || typeof host?.value !== 'string') return UNKNOWN_API_SERVER;
-  const links = fixedByService.get(service) ?? apiServerLinks(host.value, host.span);
-  fixedByService.set(service, links);
-  return links;
+  const [given] = service ? linksOf(service) : [];
+  const links =
+    typeof given?.value === 'string' ? apiServerLinks(given.value, given.span) : apiServerLinks(UNKNOWN_ADDRESS);
+  return new Map(links.map(({ name, value, service, span }) => [name, entryOf(name, value, service, span)]));
 }
 
-export const isFixedName = (name: string): boolean => UNKNOWN_API_SERVER.some((link) => link.name === name);
-
-function makeServiceEnv(services: readonly ApiObject[], fixed: readonly Link[]): ServiceEnv {
-  const rivals = new Map<string, Link[]>();
-  for (const link of services.flatMap(linksOf)) {
-    const others = rivals.get(link.name)?.filter(({ service }) => service.name !== link.service.name) ?? [];
-    rivals.set(link.name, [...others, link]);
-  }
+function makeServiceEnv(virtual: LinkSet, hostOnly: LinkSet, cluster: Cluster): ServiceEnv {
+  const offers = new Map(hostOnly.offers);
   const lost: Past[] = [];
-  const chosen = new Map(fixed.map((link) => [link.name, link]));
-  for (const [name, links] of rivals) {
-    const [first] = links as [Link];
-    const isTaken = chosen.has(name);
-    if (!isTaken && links.every(({ value }) => sameValue(value, first.value))) {
-      chosen.set(name, first);
-      continue;
-    }
-    const names = links.map(({ service }) => `Service ${service.name}`).join(' or ');
-    if (!isTaken) chosen.set(name, { ...first, value: unknown(`link of ${names}`) });
-    const reason = isTaken
-      ? 'vcluster’s eight KUBERNETES_* variables overwrite links of the same name.'
-      : 'Another Service makes the same name, and vcluster picks one at random for each pod.';
-    for (const link of links) {
-      if (!isTaken || link.service.namespace !== 'default')
-        lost.push({ node: entryOf(link), loss: 'shadowed', reason });
+  const listsApiServer = virtual.services.some(({ name }) => name === 'kubernetes');
+  for (const [name, rivals] of virtual.offers) {
+    const last = rivals.at(-1) as Offer;
+    const isApiServer = last.holder?.name === 'kubernetes' && last.holder.namespace === 'default';
+    if (isFixedName(name) && !isApiServer) {
+      const reason = 'vcluster’s eight KUBERNETES_* variables overwrite links of the same name.';
+      lost.push({ node: entryOfOffer(name, last, cluster), loss: 'shadowed', reason });
+    } else if (!isFixedName(name) && (listsApiServer || !isApiServer)) {
+      const remark =
+        rivals.length > 1 ? 'Several Services make this name, and vcluster picks one at random.' : undefined;
+      offers.set(
+        name,
+        rivals.map((offer) => ({ ...offer, column: envColumn(VCLUSTER), remark })),
+      );
     }
   }
-  const sorted = [...chosen].sort(([a], [b]) => byText(a, b));
-  return { entries: new Map(sorted.map(([name, link]) => [name, entryOf(link)])), lost };
+  return { shared: { ...virtual, offers }, hostOnly, fixed: fixedEntries(cluster), lost };
 }
 
-const NO_SERVICES: readonly ApiObject[] = [];
-const envs = new WeakMap<readonly ApiObject[], WeakMap<readonly Link[], ServiceEnv>>();
+const envs = new WeakMap<LinkSet, ServiceEnv>();
 
-/** All pods of a namespace share the result. Without a namespace, only the eight fixed variables. */
-export function serviceEnvOf(cluster: Cluster, namespace: string | undefined): ServiceEnv {
-  const services = namespace === undefined ? NO_SERVICES : cluster.list('Service', namespace);
-  const fixed = fixedLinks(cluster);
-  const byFixed = envs.get(services) ?? new WeakMap<readonly Link[], ServiceEnv>();
-  const env = byFixed.get(fixed) ?? makeServiceEnv(services, fixed);
-  envs.set(services, byFixed.set(fixed, env));
+/** vcluster makes the same links as a kubelet of the virtual cluster would. `host` is that of the pod's copy. */
+export function serviceEnvOf(pod: Pod, host: Pod['host'], cluster: Cluster): ServiceEnv {
+  const virtual = linkSetOf(pod, cluster);
+  const env =
+    envs.get(virtual) ??
+    makeServiceEnv(
+      virtual,
+      linkSetOf({ ...pod, host, spec: objectNode({ enableServiceLinks: false }) }, cluster),
+      cluster,
+    );
+  envs.set(virtual, env);
   return env;
 }
 
-/** Adds the variables whose names the container's `env` leaves free. `envFrom` is not consulted. */
-export function withServiceEnv(container: MapNode, { entries, lost }: ServiceEnv, releases: Releases): MapNode {
+function envFromNames(container: MapNode, namespace: string, cluster: Cluster): string[] {
+  return itemsAt(container, 'envFrom').flatMap((entry) => {
+    const kind = at(entry, 'secretRef') ? 'Secret' : 'ConfigMap';
+    const name = textAt(entry, kind === 'Secret' ? 'secretRef' : 'configMapRef', 'name') ?? '';
+    const object = cluster.get(kind, namespace, name) ?? cluster.refused(kind, namespace, name);
+    return Array.from(object ? dataOf(object).keys() : [], (key) => (textAt(entry, 'prefix') ?? '') + key);
+  });
+}
+
+/** Adds the variables whose names the container's `env` leaves free. vcluster does not consult `envFrom`. */
+export function withServiceEnv(
+  container: MapNode,
+  { shared, fixed, lost }: ServiceEnv,
+  namespace: string,
+  cluster: Cluster,
+): MapNode {
   const own = itemsAt(container, 'env');
-  const dropped = new Map<MapNode, Past>();
-  for (const entry of own) {
-    const link = entries.get(nameOf(entry));
-    if (link) dropped.set(link, ignored(link, 'vcluster leaves out a link whose name is in env.', entry));
+  const ownByName = new Map(own.map((entry) => [nameOf(entry), entry]));
+  const comeFirst = linksComeFirst.in(cluster.settings);
+  const names = comeFirst
+    ? [...fixed.keys(), ...ownByName.keys(), ...envFromNames(container, namespace, cluster)]
+    : shared.offers.keys();
+  const added: MapNode[] = [];
+  const dropped = [...lost];
+  for (const name of [...new Set(names)].filter((each) => shared.offers.has(each)).sort(byText)) {
+    const link = fixed.get(name) ?? entryOfOffer(name, shared.offers.get(name)?.at(-1) as Offer, cluster);
+    const rival = ownByName.get(name);
+    if (rival) dropped.push(ignored(link, 'vcluster leaves out a link whose name is in env.', rival));
+    else added.push(link);
   }
-  const added = [...entries.values()].filter((entry) => !dropped.has(entry));
-  const items = linksComeFirst.in(releases) ? [...added, ...own] : [...own, ...added];
-  return withItems(container, 'env', items, [...lost, ...dropped.values()]);
+  return withItems(container, 'env', comeFirst ? [...added, ...own] : [...own, ...added], dropped);
+}
+
+/** The shared links of a container that `withServiceEnv` has edited. */
+export function sharedLinks(container: MapNode, { shared, hostOnly }: ServiceEnv, cluster: Cluster): LinkSet {
+  if (!linksComeFirst.in(cluster.settings)) return hostOnly;
+  const taken = new Set(
+    itemsAt(container, 'env')
+      .map(nameOf)
+      .filter((name) => shared.offers.has(name) && !isFixedName(name)),
+  );
+  return taken.size > 0 ? { ...shared, offers: new MapWithout(shared.offers, taken) } : shared;
 }

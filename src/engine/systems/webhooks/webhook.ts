@@ -32,7 +32,7 @@ export interface Preset extends Pick<System, 'id' | 'title' | 'about' | 'types' 
   mutate(pod: Pod, cluster: Cluster, writer: Writer): Pod;
 }
 
-function overriddenKeys({ container, spec }: Outcome, preset: Preset): Finding[] {
+function overriddenKeys({ container, spec, pod }: Outcome, preset: Preset): Finding[] {
   return beatenEnvFrom(container, ({ layer }) => layer === preset.id).map(({ row: { name }, loser, holder }) => {
     const isExtended = preset.extends?.includes(name);
     return beatsEnvFrom({
@@ -42,9 +42,10 @@ function overriddenKeys({ container, spec }: Outcome, preset: Preset): Finding[]
         ? `Only a literal env value is merged, so give env an entry ${name} with the value $(${name}).`
         : `Name ${name} in env to keep yours.`,
       variable: name,
-      fixes: [
-        isExtended ? setInEnv(spec, name, `$(${name})`, `Pass ${name} through env`) : pinInEnv(spec, name, holder),
-      ],
+      // An operator's pod has no text of its own to edit.
+      fixes: pod.workload.system
+        ? []
+        : [isExtended ? setInEnv(spec, name, `$(${name})`, `Pass ${name} through env`) : pinInEnv(spec, name, holder)],
     });
   });
 }
