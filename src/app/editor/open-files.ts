@@ -33,8 +33,6 @@ export class OpenFile {
 
   constructor(path: string, text: string) {
     this.#path = path;
-    const bracketColorizationOptions = { enabled: false, independentColorPoolPerBracketType: false };
-    this.model.updateOptions({ tabSize: 2, indentSize: 2, insertSpaces: true, bracketColorizationOptions });
     this.#fill(text, 0);
     this.model.onDidChangeContent(({ changes }) => {
       if (!this.#receiving) this.#send(changes);

@@ -10,6 +10,8 @@ import { ReleasePicker } from './ReleasePicker.tsx';
 import { isOn, releaseOf, switched } from './switches.ts';
 import { useSystems } from './use-systems.ts';
 
+const RANKS = { release: 1, always: 2, webhook: 3 } as const;
+
 const { setSettings } = useWorkbench.getState();
 
 function Boundaries({
@@ -78,11 +80,13 @@ function SystemItem({
         {involved && (
           <span className="chip bg-accent-soft text-accent">{on ? 'in use' : 'in your files, switched off'}</span>
         )}
-        <span className="ml-auto flex flex-wrap items-center gap-2">{on && <ReleasePicker system={system} />}</span>
+        <span className="ml-auto flex flex-wrap items-center gap-2">
+          {on && <ReleasePicker system={system} className="w-44" />}
+        </span>
       </div>
       <p className="text-muted">{about}</p>
       {evidence !== 'recorded' && (
-        <p className="mt-1 text-xs text-warn">Read from the source of {evidence.readFrom}, not recorded.</p>
+        <p className="mt-1 text-xs text-muted italic">Read from the source of {evidence.readFrom}, not recorded.</p>
       )}
       {boundaries.length > 0 && (
         <Boundaries
@@ -97,8 +101,14 @@ function SystemItem({
 
 export default function EnvironmentPanel(): ReactElement {
   const settings = useWorkbench((state) => state.scenario.settings) ?? {};
-  const involved = useOverview()?.systems ?? [];
-  const systems = useSystems();
+  const all = useSystems();
+  const involved = [all[0]?.id, ...(useOverview()?.systems ?? [])];
+  // The order is settled when the panel opens, so that nothing moves from under the pointer.
+  const [first] = useState(involved);
+  const rank = ({ id, activation }: SystemInfo): number => (first.includes(id) ? 0 : RANKS[activation]);
+  const systems = all
+    .filter(({ id, activation, setting }) => involved.includes(id) || setting || activation !== 'always')
+    .sort((a, b) => rank(a) - rank(b));
   return (
     <div className="w-[34rem] max-w-full">
       <div className="grid gap-3 p-4">
@@ -108,7 +118,7 @@ export default function EnvironmentPanel(): ReactElement {
             <span className="text-muted">For objects that name none, like kubectl -n.</span>
           </span>
           <input
-            className="field w-36"
+            className="field w-44 max-sm:w-28"
             placeholder="default"
             spellCheck={false}
             autoCapitalize="off"
@@ -129,13 +139,8 @@ export default function EnvironmentPanel(): ReactElement {
           </span>
         </label>
       </div>
-      {systems.map((system, index) => (
-        <SystemItem
-          key={system.id}
-          system={system}
-          settings={settings}
-          involved={index === 0 || involved.includes(system.id)}
-        />
+      {systems.map((system) => (
+        <SystemItem key={system.id} system={system} settings={settings} involved={involved.includes(system.id)} />
       ))}
     </div>
   );

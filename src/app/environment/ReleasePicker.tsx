@@ -45,7 +45,7 @@ export function ReleasePicker({
           aria-label={`Other ${title} release`}
           aria-invalid={!parseRelease(typed)}
           spellCheck={false}
-          className={`field w-24 ${className}`}
+          className="field w-24"
           value={typed}
           onChange={({ target: { value } }) => {
             setTyped(value);

@@ -9,10 +9,11 @@ import { PlaceLink } from '../ui/PlaceLink.tsx';
 import { SeverityIcon } from '../ui/SeverityIcon.tsx';
 import { useEngine } from '../worker/client.ts';
 
-const GROUNDS = { error: 'bg-danger-soft', warning: 'bg-warn-soft', info: 'bg-sunken' } as const;
+const GROUNDS = { error: 'bg-danger-soft/70', warning: 'bg-warn-soft/60', info: 'bg-sunken' } as const;
 
 export function FindingItem({ finding }: { finding: Finding }): ReactElement {
   const { severity, summary, remedy, realError, rule, variable, containers = [], fixes = [] } = finding;
+  const [lead = ''] = summary.split(/(?<=[.:]) /, 1);
   const chosen = useEngine((state) => state.screen?.overview.chosen);
   const container = chosen !== undefined && containers.includes(chosen) ? chosen : containers[0];
 
@@ -25,14 +26,15 @@ export function FindingItem({ finding }: { finding: Finding }): ReactElement {
       <SeverityIcon severity={severity} className="mt-0.75" />
       <div className="min-w-0 flex-1 wrap-anywhere">
         <p>
-          <span className="font-medium">{summary}</span> <span className="text-muted">{remedy}</span>
+          <span className="font-semibold">{lead}</span>
+          {summary.slice(lead.length)} <span className="text-muted">{remedy}</span>
         </p>
         {realError && (
           <p className="mt-1 border-l-2 border-line-strong pl-2 font-mono text-xs whitespace-pre-wrap text-muted">
             {realError}
           </p>
         )}
-        <div className="mt-1 flex flex-wrap items-center gap-x-2.5 gap-y-1">
+        <div className="mt-1.5 flex flex-wrap items-center gap-x-2.5 gap-y-1">
           {fixes.map((fix) => (
             <Button
               key={fix.title}

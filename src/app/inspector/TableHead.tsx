@@ -4,7 +4,7 @@ import type { Column, Table } from '../worker/protocol.ts';
 /** In rem, the least width that keeps the words of a column's heading whole, within reason. */
 function leastWidth({ title, detail = '', contested }: Column): number {
   const longest = Math.max(...`${title} ${detail}`.split(/[ /]/).map((word) => word.length));
-  return Math.max(contested ? 7 : 4, Math.min(9, 1.5 + 0.46 * longest));
+  return Math.max(contested ? 6.5 : 4, Math.min(9, 1.5 + 0.46 * longest));
 }
 
 /** The measures from which table.css shares out the width. */

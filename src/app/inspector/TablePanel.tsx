@@ -1,5 +1,5 @@
 import { Layers } from 'lucide-react';
-import { lazy, type ReactElement, useEffect, useRef, useState } from 'react';
+import { lazy, type ReactElement, useEffect, useLayoutEffect, useRef, useState } from 'react';
 import { counted } from '../../engine/model/prose.ts';
 import { useTableQuery } from '../state/table-query.ts';
 import { Button } from '../ui/Button.tsx';
@@ -77,6 +77,10 @@ export function TablePanel({ screen: { table, findings }, onShowFindings }: Prop
   const filter = useTableQuery((state) => state.filter.trim());
   // Notes would push the table down, so they come to the front only where there is no table.
   const shown = filter && table ? [] : findings.items.filter(({ severity }) => severity !== 'info' || !table);
+  // Where the layers do not all fit, the strongest are the ones to see.
+  useLayoutEffect(() => {
+    scroller?.scrollTo({ left: scroller.scrollWidth });
+  }, [scroller, table?.columns.length]);
   const more = findings.total - shown.length;
   return (
     <>
@@ -84,6 +88,7 @@ export function TablePanel({ screen: { table, findings }, onShowFindings }: Prop
       <div
         key={table?.container.id}
         ref={setScroller}
+        onScroll={({ currentTarget }) => currentTarget.toggleAttribute('data-scrolled', currentTarget.scrollLeft > 0)}
         className="@container relative min-h-0 flex-auto scroll-pt-16 overflow-auto"
       >
         <div className={table && 'sheet'} style={table && sheetSizes(table)}>
@@ -109,7 +114,7 @@ export function TablePanel({ screen: { table, findings }, onShowFindings }: Prop
               <VariableTable table={table} scroller={scroller} />
               {table.lines.total === 0 && !table.asked && (
                 <p className="pinned border-b p-4 text-center text-muted">
-                  {filter ? 'No variable matches.' : 'No conflicts.'}
+                  {filter ? 'No variable matches.' : 'Nothing to show.'}
                 </p>
               )}
               <Deferred>{table.asked && <WhyNot name={table.asked} />}</Deferred>

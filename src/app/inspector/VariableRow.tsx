@@ -28,12 +28,12 @@ function CandidateButton({ candidate, name, alone }: CandidateProps): ReactEleme
   return (
     <button
       type="button"
-      title={`${source} ${placeText(candidate)}`}
-      className={`flex h-6 max-w-full min-w-6 items-center gap-1 rounded-md px-1.5 text-xs [--color-unknown-soft:transparent] hover:ring-1 hover:ring-current ${wins ? 'text-win' : 'text-muted'} ${wins && !alone ? 'bg-win-soft' : ''}`}
+      title={[source, placeText(candidate), !secret && valueText(value).slice(0, 200)].filter(Boolean).join('\n')}
+      className={`flex min-h-6 max-w-full min-w-6 items-center gap-x-1 rounded-md px-1.5 text-xs [--color-unknown-soft:transparent] hover:ring-1 hover:ring-current ${wins ? 'text-win' : 'flex-wrap text-muted'} ${wins && !alone ? 'bg-win-soft' : ''}`}
       onClick={() => (file === undefined ? setView({ row: name }) : showOrigin(candidate))}
     >
       {wins && <Check aria-hidden size={12} strokeWidth={3} className="shrink-0" />}
-      <span className={wins || fate === 'shadowed' ? 'sr-only' : 'italic'}>{fate} </span>
+      <span className={wins || fate === 'shadowed' ? 'sr-only' : 'text-[0.6875rem] italic'}>{fate} </span>
       {fate !== 'skipped' && !alone && (
         <ValueText
           value={value}

@@ -18,7 +18,7 @@ export function Invitation(): ReactElement | null {
     >
       <p className="min-w-48 flex-1">
         <span className="block font-semibold">
-          {example ? 'This is an example. Paste yours over it.' : 'Paste your manifests.'}
+          {example ? 'This is an example. Paste over it.' : 'Paste your manifests.'}
         </span>
         <span className="text-xs text-muted">
           <span className="pointer-coarse:hidden">

@@ -14,7 +14,8 @@ import { askedName, columnsOf, findingsFor, nameOf, tableLines } from './table-l
 
 /** An edit that changes the size by no more than this many characters counts as typing. */
 const TYPED = 120;
-const FINDINGS_ON_SCREEN = 3;
+/** More would push the table out of sight. */
+const FINDINGS_ON_SCREEN = { withTable: 2, alone: 20 } as const;
 
 function summarise({ containers, findings }: Report): ContainerSummary[] {
   const problems = new Map<string, number>();
@@ -80,7 +81,7 @@ export class Session {
       const openIndex = view?.row === undefined ? -1 : lines.findIndex((line) => nameOf(line) === view.row);
       table = {
         container: rest,
-        columns: columnsOf(container),
+        columns: columnsOf(layers, lines),
         lines: sliceAround(lines, query.page),
         open: openIndex < 0 ? undefined : { name: view?.row, index: openIndex },
         longestName: lines.reduce((most, line) => Math.max(most, nameOf(line)?.length ?? 0), 0),
@@ -105,7 +106,11 @@ export class Session {
         findings: counts,
       },
       table,
-      findings: { total: findings.length, start: 0, items: findings.slice(0, FINDINGS_ON_SCREEN) },
+      findings: {
+        total: findings.length,
+        start: 0,
+        items: findings.slice(0, FINDINGS_ON_SCREEN[table ? 'withTable' : 'alone']),
+      },
     };
   }
 

@@ -1,6 +1,6 @@
 import type { Finding, Severity } from '../../engine/model/finding.ts';
 import { valueText } from '../../engine/model/value.ts';
-import type { Candidate, Container, Report, Row } from '../../engine/report.ts';
+import type { Candidate, Container, Layer, Report, Row } from '../../engine/report.ts';
 import type { Column, TableLine, TableQuery } from './protocol.ts';
 
 /** The findings about a container, and those about no container, in the report's order. */
@@ -14,12 +14,17 @@ export const candidatesOf = (line: TableLine): readonly Candidate[] => {
   return line.type === 'set' ? [line.row.winner, ...line.row.shadowed] : line.row.candidates;
 };
 
-export function columnsOf({ layers, ownEnv, unset }: Container): Column[] {
-  const rivals = ownEnv.flatMap(({ winner, shadowed }) => (shadowed.length > 0 ? [winner, ...shadowed] : []));
-  const contested = new Set(
-    [...rivals, ...unset.flatMap(({ candidates }) => candidates)].map(({ layerId }) => layerId),
+/** The layers that contribute to these lines. */
+export function columnsOf(layers: readonly Layer[], lines: readonly TableLine[]): Column[] {
+  const contested = new Map<string, boolean>();
+  for (const line of lines) {
+    const candidates = candidatesOf(line);
+    const competes = candidates.length > 1 || line.type === 'unset';
+    for (const { layerId } of candidates) contested.set(layerId, competes || contested.get(layerId) === true);
+  }
+  return layers.flatMap((layer) =>
+    contested.has(layer.id) ? { ...layer, contested: contested.get(layer.id) === true } : [],
   );
-  return layers.map((layer) => ({ ...layer, contested: contested.has(layer.id) }));
 }
 
 function rankOf(line: TableLine): number {
