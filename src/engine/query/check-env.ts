@@ -6,7 +6,7 @@ import type { Scenario } from '../scenario.ts';
 import { labelOf } from './label.ts';
 import { type Cause, type Evidence, whyDiffers, whyMissing, whyUnexplained } from './reality/causes.ts';
 import { matchValue } from './reality/match.ts';
-import { type Observed, parsePrintenv } from './reality/printenv.ts';
+import { parsePrintenv } from './reality/printenv.ts';
 import { worldsOf } from './reality/worlds.ts';
 
 export type { Cause, CauseKind } from './reality/causes.ts';
@@ -70,7 +70,7 @@ function isSecret(row: Row, text: string, isMatch: boolean): boolean {
 }
 
 function checkRow(evidence: Evidence, row: Row, fill: (label: string, text: string) => void): CheckedVariable {
-  const observed = evidence.observed.get(row.name)?.value;
+  const observed = evidence.observed.get(row.name);
   const known = { name: row.name, expected: row, observed };
   if (observed === undefined) {
     return {
@@ -99,12 +99,12 @@ function checkExtra(evidence: Evidence, name: string, observed: string): Checked
 function likelierContainer(
   report: Report,
   container: Container,
-  observed: ReadonlyMap<string, Observed>,
+  observed: ReadonlyMap<string, string>,
 ): Container | undefined {
   const scoreOf = ({ ownEnv }: Container): number =>
     ownEnv.reduce((score, { name, value, link, winner }) => {
       if (link || winner.layer === 'runtime') return score;
-      const text = observed.get(name)?.value;
+      const text = observed.get(name);
       return score + (text !== undefined && matchValue(value, text) ? 1 : -1);
     }, 0);
   let best = { score: Math.max(0, scoreOf(container) + 1), container };
@@ -129,7 +129,7 @@ export function checkEnv(scenario: Scenario, report: Report, container: Containe
   const fill = (label: string, text: string): void => void seen.set(label, (seen.get(label) ?? new Set()).add(text));
   const variables = [
     ...container.env.map((row) => checkRow(evidence, row, fill)),
-    ...[...observed].flatMap(([name, { value }]) => (expected.has(name) ? [] : [checkExtra(evidence, name, value)])),
+    ...[...observed].flatMap(([name, value]) => (expected.has(name) ? [] : [checkExtra(evidence, name, value)])),
   ].sort(
     (a, b) =>
       Number(a.routine) - Number(b.routine) ||

@@ -3,7 +3,6 @@ import { listed } from '../../model/prose.ts';
 import type { Candidate, Container, Row } from '../../report.ts';
 import type { Side } from '../../scenario.ts';
 import { matchValue } from './match.ts';
-import type { Observed } from './printenv.ts';
 import type { World } from './worlds.ts';
 
 export type CauseKind =
@@ -19,7 +18,7 @@ export interface Cause extends Partial<Origin> {
 
 export interface Evidence {
   readonly container: Container;
-  readonly observed: ReadonlyMap<string, Observed>;
+  readonly observed: ReadonlyMap<string, string>;
   readonly isPartial: boolean;
   readonly worlds: () => readonly World[];
 }
@@ -41,7 +40,7 @@ const isWhollyUnknown = ({ value }: Pick<Row, 'value'>): boolean =>
 
 /** For each setting, the first world in which the variable is as the pod has it. */
 function settingCauses({ observed, worlds }: Evidence, name: string): Cause[] {
-  const text = observed.get(name)?.value;
+  const text = observed.get(name);
   const bySetting = new Map<string, Cause>();
   for (const { title, settings, rows } of worlds()) {
     const row = rows.get(name);
@@ -139,7 +138,7 @@ function linkingService(name: string, observed: Evidence['observed']): string | 
     .slice(0, 80)
     .matchAll(/_(?=SERVICE_HOST$|SERVICE_PORT(?:_|$)|PORT$|PORT_\d+_(?:TCP|UDP|SCTP))/g)) {
     const stem = name.slice(0, index);
-    if (observed.has(`${stem}_SERVICE_HOST`) && observed.get(`${stem}_PORT`))
+    if (observed.has(`${stem}_SERVICE_HOST`) && observed.has(`${stem}_PORT`))
       return stem.toLowerCase().replaceAll('_', '-');
   }
   return undefined;

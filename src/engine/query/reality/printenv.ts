@@ -1,15 +1,8 @@
 import type { Value } from '../../model/value.ts';
 import { normalized } from '../../read/documents.ts';
 
-/** One variable of a real process. */
-export interface Observed {
-  readonly value: string;
-  /** The line of the pasted text on which it begins, from 1. */
-  readonly line: number;
-}
-
 export interface Printed {
-  readonly variables: ReadonlyMap<string, Observed>;
+  readonly variables: ReadonlyMap<string, string>;
   /** The lines before the first variable, such as a prompt or kubectl's `Defaulted container`. */
   readonly skippedLines: number;
 }
@@ -20,12 +13,10 @@ const BASE64_END = /^(?=.*[a-z])(?=.*[A-Z\d])(?:[A-Za-z\d]{4}){2,19}(?:[A-Za-z\d
 const PROMPT = /^(?:\S+@\S+[^=]{0,80}|[/~][^=]{0,80}|\S{0,40}sh-[\d.]+)?[$#%❯] ?$/;
 
 function parseSeparated(text: string): Printed {
-  const variables = new Map<string, Observed>();
-  let line = 1;
+  const variables = new Map<string, string>();
   for (const entry of text.split('\0')) {
     const equals = entry.indexOf('=');
-    if (equals > 0) variables.set(entry.slice(0, equals), { value: entry.slice(equals + 1), line });
-    line += entry.split('\n').length - 1;
+    if (equals > 0) variables.set(entry.slice(0, equals), entry.slice(equals + 1));
   }
   return { variables, skippedLines: 0 };
 }
@@ -42,7 +33,7 @@ export function parsePrintenv(output: string, expected: ReadonlyMap<string, Valu
   let end = lines.length;
   while (end > 0 && (lines[end - 1]?.trim() === '' || PROMPT.test(lines[end - 1] ?? ''))) end -= 1;
 
-  const variables = new Map<string, Observed>();
+  const variables = new Map<string, string>();
   const nameAt = (index: number): string | undefined => {
     const line = lines[index] ?? '';
     const name = line.slice(0, Math.max(0, line.indexOf('=')));
@@ -56,20 +47,24 @@ export function parsePrintenv(output: string, expected: ReadonlyMap<string, Valu
   while (at < end) {
     const start = at;
     const name = nameAt(start) ?? '';
-    variables.set(name, { value: '', line: start + 1 });
+    variables.set(name, '');
     const wanted = expected.get(name);
     const wantedLines = typeof wanted === 'string' ? `${name}=${wanted}`.split('\n') : [];
     // Copying tends to lose the blank line that a final newline leaves at the very end.
     const fits = wantedLines.every((line, index) => line === (lines[start + index] ?? ''));
     const least = fits ? Math.max(1, wantedLines.length) : 1;
     let isInPem = false;
-    for (; at < start + least || (at < end && (isInPem || nameAt(at) === undefined)); at += 1) {
+    const goesOn = (): boolean => {
+      const next = nameAt(at);
+      return next === undefined || (isInPem && !expected.has(next));
+    };
+    for (; at < start + least || (at < end && goesOn()); at += 1) {
       const line = lines[at] ?? '';
       const isBody = /^[A-Za-z\d+/]*={0,2}\r?$/.test(lines[at + 1] ?? '');
       isInPem = isBody && (line.includes('-----BEGIN ') || (isInPem && !line.includes('-----END ')));
     }
     const text = Array.from({ length: at - start }, (_, index) => lines[start + index] ?? '').join('\n');
-    variables.set(name, { value: text.slice(name.length + 1), line: start + 1 });
+    variables.set(name, text.slice(name.length + 1));
   }
   return { variables, skippedLines };
 }

@@ -21,6 +21,12 @@ interface Stage {
   readonly unknownBase?: string;
   readonly scope: Map<string, Binding>;
   readonly env: ImageVariable[];
+  /** The part of `scope` that ENV set. In a stage that begins from this one, it hides an ARG of its name again. */
+  readonly envScope: Map<string, Binding>;
+  /** Its ONBUILD instructions, which run in each stage that begins from it. */
+  readonly triggers: Instruction[];
+  /** A substitution that fails. It matters only if the last stage is built on this one. */
+  fault?: ImageFault;
 }
 
 export interface Built {
@@ -35,6 +41,8 @@ export type BaseEnv = (image: string) => readonly ImageVariable[] | undefined;
 const MOST_CHARACTERS = 1024 * 1024;
 const MOST_DEFAULTS = 8;
 const DEFAULT_PATH = '/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin';
+const KEYWORD =
+  /^(?:ADD|ARG|CMD|COPY|ENTRYPOINT|ENV|EXPOSE|FROM|HEALTHCHECK|LABEL|MAINTAINER|ONBUILD|RUN|SHELL|STOPSIGNAL|USER|VOLUME|WORKDIR)$/;
 const PLATFORM_ARG = /^(?:BUILD|TARGET)(?:PLATFORM|OS|OSVERSION|ARCH|VARIANT)$/;
 
 const plain = (value: Value, secret = false): Binding => ({ value, defaults: [], secret });
@@ -43,9 +51,11 @@ class Build {
   readonly #escaper: string;
   readonly #baseEnv: BaseEnv;
   /** The ARGs above the first FROM. */
-  readonly #top: Stage = { scope: new Map(), env: [] };
+  readonly #top: Stage = { scope: new Map(), env: [], envScope: new Map(), triggers: [] };
   readonly #stages = new Map<string, Stage>();
   #size = 0;
+  /** The instruction that is being run. */
+  at: Origin | undefined;
   stage = this.#top;
 
   constructor(escaper: string, baseEnv: BaseEnv) {
@@ -59,10 +69,34 @@ class Build {
 
   run(instruction: Instruction): void {
     const { keyword, rest } = instruction;
+    this.at = instruction.originOf(rest ? 0 : -keyword.length, rest.length);
+    this.#spend(64);
+    if (!KEYWORD.test(keyword)) throw new BuildError('This is no instruction. Does the line above lack its backslash?');
     if (keyword === 'FROM') this.#from(rest);
     else if (keyword === 'ARG') this.#arg(rest);
     else if (!this.hasStage) throw new BuildError('Only ARG may come before the first FROM.');
     else if (keyword === 'ENV') this.#env(instruction);
+    else if (keyword === 'ONBUILD') this.#onBuild(instruction);
+  }
+
+  #onBuild({ rest, originOf }: Instruction): void {
+    const [head, keyword] = /^(ENV|ARG)\s+/i.exec(rest) ?? [];
+    if (!head || !keyword) return;
+    this.stage.triggers.push({
+      keyword: keyword.toUpperCase(),
+      rest: rest.slice(head.length),
+      originOf: (start, end) => originOf(head.length + start, head.length + end),
+    });
+  }
+
+  #expand(word: string, stage: Stage): Binding {
+    try {
+      return this.#substitute(word, stage);
+    } catch (error) {
+      if (!(error instanceof BuildError) || error.isLimit || stage === this.#top) throw error;
+      stage.fault ??= { at: this.at, text: error.message };
+      return plain('');
+    }
   }
 
   #spend(size: number): void {
@@ -71,9 +105,10 @@ class Build {
     throw new BuildError(`Its values grow past the limit of ${LIMITS.expandedContainer / 2 ** 20} MiB.`, true);
   }
 
-  #expand(word: string, { scope, unknownBase }: Stage): Binding {
+  #substitute(word: string, { scope, unknownBase }: Stage): Binding {
     const defaults = new Set<string>();
     let secret = false;
+    this.#spend(word.length);
     const value = substitute(word, this.#escaper, (name) => {
       const found = scope.get(name);
       for (const each of found?.defaults ?? []) defaults.add(each);
@@ -95,13 +130,22 @@ class Build {
     const base = valueText(value);
     const parent = this.#stages.get(base.toLowerCase());
     const env = parent?.env ?? (base === 'scratch' ? [] : this.#baseEnv(base));
-    const scope = new Map(parent?.scope ?? env?.map((each) => [each.name, plain(each.value)]));
+    const envScope = new Map(parent?.envScope ?? env?.map((each) => [each.name, plain(each.value)]));
+    const scope = new Map([...(parent?.scope ?? []), ...envScope]);
     const title = typeof value === 'string' && !secret ? `base image ${base}` : 'the base image';
     this.#spend(64 * (scope.size + (env?.length ?? 0)));
     // The runtime's default PATH does not hold for a base that may have its own.
     const basePath = { name: 'PATH', value: unknown(`PATH of ${title}`), source: title };
     if (env && !parent && !scope.has('PATH')) scope.set('PATH', plain(DEFAULT_PATH));
-    this.stage = { unknownBase: env ? parent?.unknownBase : title, scope, env: [...(env ?? [basePath])] };
+    this.stage = {
+      unknownBase: env ? parent?.unknownBase : title,
+      scope,
+      env: [...(env ?? [basePath])],
+      envScope,
+      triggers: [],
+      fault: parent?.fault,
+    };
+    for (const trigger of parent?.triggers ?? []) this.run(trigger);
     if (name) this.#stages.set(name.toLowerCase(), this.stage);
   }
 
@@ -148,6 +192,7 @@ class Build {
       const { value, defaults, secret } = binding;
       const source = `Dockerfile ENV${defaults.length > 0 ? ` with the default of ARG ${listed(defaults)}` : ''}`;
       stage.scope.set(name, binding);
+      stage.envScope.set(name, binding);
       stage.env.push({ name, value, origin, source, ...(secret && { secret }) });
     }
   }
@@ -155,20 +200,18 @@ class Build {
 
 /** The ENV of the image that a Dockerfile builds, with no `--build-arg` known. */
 export function evaluateDockerfile(file: string, text: string, baseEnv: BaseEnv): Built {
-  let at: Origin = { file, line: 1, column: 1, endLine: 1, endColumn: 1 };
+  const source = { file, text: normalized(text), firstLine: 1 };
+  const escaper = escapeCharacterOf(source.text);
+  const build = new Build(escaper, baseEnv);
   try {
     if (text.length > MOST_CHARACTERS) throw new BuildError('It is past the limit of 1 MiB for a Dockerfile.', true);
-    const source = { file, text: normalized(text), firstLine: 1 };
-    const escaper = escapeCharacterOf(source.text);
-    const build = new Build(escaper, baseEnv);
-    for (const instruction of readInstructions(source, escaper)) {
-      at = instruction.originOf(0, instruction.rest.length);
-      build.run(instruction);
-    }
+    for (const instruction of readInstructions(source, escaper)) build.run(instruction);
     if (!build.hasStage) throw new BuildError('It has no FROM.');
-    return { env: build.stage.env };
+    const { env, fault } = build.stage;
+    return fault ? { env: [], fault } : { env };
   } catch (error) {
     if (!(error instanceof BuildError)) throw error;
+    const at = build.at ?? { file, line: 1, column: 1, endLine: 1, endColumn: 1 };
     return { env: [], fault: { at, text: error.message, isLimit: error.isLimit } };
   }
 }

@@ -1,0 +1,100 @@
+import fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { matchValue } from '../../src/engine/query/reality/match.ts';
+import { parsePrintenv } from '../../src/engine/query/reality/printenv.ts';
+
+const parse = (output, expected = {}) =>
+  Object.fromEntries(parsePrintenv(output, new Map(Object.entries(expected))).variables);
+const PEM = '-----BEGIN KEY-----\nMIIBVgIBADANBg\nabc=\n-----END KEY-----';
+
+test.each([
+  ['plain lines', 'A=1\nB=\nC=x=y \n', { A: '1', B: '', C: 'x=y ' }],
+  ['a terminal’s CRLF and a byte order mark', '\uFEFFA=1\r\nB=2\r\n', { A: '1', B: '2' }],
+  ['a carriage return in one value', 'A=1\r\nB=2\n', { A: '1\r', B: '2' }],
+  [
+    'prompts and kubectl’s notice',
+    '$ kubectl exec api -- env\nDefaulted container "app" out of: app, log\nA=1\nme@box:~$ \n',
+    { A: '1' },
+  ],
+  ['a value that ends in a newline', 'A=1\n\nB=2\n\n\n', { A: '1\n', B: '2' }],
+  ['indented and unnamed lines', 'A={\n  x=1\n}\nB=2', { A: '{\n  x=1\n}', B: '2' }],
+  ['a PEM block', `KEY=${PEM}\nB=2`, { KEY: PEM, B: '2' }],
+  ['wrapped base64', 'A=QUJD\nc2VjcmV0IQ==\nDEBUG=\n', { A: 'QUJD\nc2VjcmV0IQ==', DEBUG: '' }],
+  ['the output of env -0', 'A=1\nB=2\0C=3\n\0', { A: '1\nB=2', C: '3\n' }],
+  ['no variables', 'error: pod not found', {}],
+])('%s', (_, output, variables) => {
+  expect(parse(output)).toEqual(variables);
+});
+
+test('an expected value tells its own lines from the next variable', () => {
+  expect(parse('CONF=a=1\nb=2\nb=3\n', { CONF: 'a=1\nb=2' })).toEqual({ CONF: 'a=1\nb=2', b: '3' });
+  expect(parse('my name=1\nB=x', { 'my name': '2', B: 'x\n' })).toEqual({ 'my name': '1', B: 'x\n' });
+});
+
+test('an unknown part is filled only where the text around it tells', () => {
+  const [a, b] = [{ unknown: 'a' }, { unknown: 'b' }];
+  expect(matchValue(['tcp://', a, ':', b], 'tcp://10.0.0.1:80')).toEqual([
+    ['a', '10.0.0.1'],
+    ['b', '80'],
+  ]);
+  expect(matchValue([a, '-', b], 'x-y-z')).toEqual([
+    ['a', undefined],
+    ['b', undefined],
+  ]);
+  expect(matchValue([a, b], 'xy')).toEqual([
+    ['a', undefined],
+    ['b', undefined],
+  ]);
+  expect(matchValue(['ab', a, 'ba'], 'aba')).toBeUndefined();
+});
+
+describe('fuzzing', () => {
+  const options = { seed: 6, numRuns: 2000 };
+  const text = fc.string({
+    unit: fc.constantFrom('\n', '\n', '=', 'A', 'b', ' ', '$', '#', 'é', '-----BEGIN ', 'QUJDYWJjZA=='),
+  });
+  const environment = fc.dictionary(fc.constantFrom('A', 'b', 'A.b', 'x y', '__proto__', 'PATH'), text, { minKeys: 1 });
+  const printed = (variables, end) =>
+    Object.entries(variables)
+      .map((pair) => pair.join('=') + end)
+      .join('');
+
+  test('expected values come back whatever they hold, with or without a terminal', () => {
+    const property = fc.property(environment, fc.boolean(), (variables, isTerminal) => {
+      const output = printed(variables, '\n');
+      expect(Object.entries(parse(isTerminal ? output.replaceAll('\n', '\r\n') : output, variables))).toEqual(
+        Object.entries(variables),
+      );
+    });
+    fc.assert(property, options);
+  });
+
+  test('env -0 needs no expectation', () => {
+    const property = fc.property(environment, (variables) => {
+      expect(Object.entries(parse(printed(variables, '\0')))).toEqual(Object.entries(variables));
+    });
+    fc.assert(property, options);
+  });
+
+  test('any text gives only assignments that stand in it', () => {
+    const property = fc.property(fc.oneof(text, fc.string({ unit: 'binary' })), (output) => {
+      for (const pair of parsePrintenv(output).variables) expect(output).toContain(pair.join('='));
+    });
+    fc.assert(property, options);
+  });
+
+  test('a value matches every text that filling it can give, and what it fills is right', () => {
+    const short = fc.string({ unit: fc.constantFrom('a', 'b', ':'), maxLength: 3 });
+    const property = fc.property(
+      short,
+      fc.array(fc.tuple(short, short), { minLength: 1, maxLength: 4 }),
+      (head, pairs) => {
+        const value = [head, ...pairs.flatMap(([, known], index) => [{ unknown: String(index) }, known])];
+        const fillings = matchValue(value, head + pairs.flat().join(''));
+        expect(fillings).toHaveLength(pairs.length);
+        for (const [label, filled] of fillings) expect([undefined, pairs[label][0]]).toContain(filled);
+      },
+    );
+    fc.assert(property, options);
+  });
+});
