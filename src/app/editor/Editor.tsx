@@ -27,6 +27,10 @@ function useJumps(code: CodeEditor | undefined, path: string, filling: boolean):
   useEffect(() => {
     if (!code || origin?.file !== path || origin === followed || useFilling.getState().paths.includes(path)) return;
     followed = origin;
+    if (origin.quiet) {
+      code.revealLineNearTop(origin.line, editor.ScrollType.Immediate);
+      return;
+    }
     if (!code.hasWidgetFocus()) cameFrom.current = document.activeElement;
     code.setSelection(rangeOf(origin));
     code.revealRangeInCenterIfOutsideViewport(rangeOf(origin), editor.ScrollType.Immediate);

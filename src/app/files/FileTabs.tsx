@@ -1,9 +1,9 @@
-import { Ellipsis, FilePlus2, FileUp, FolderOpen, FolderTree, Pencil, Trash2 } from 'lucide-react';
+import { Ellipsis, FilePlus2, FileUp, FolderOpen, FolderTree, Pencil, Trash2, Undo2 } from 'lucide-react';
 import { lazy, type ReactElement, type ReactNode, useEffect, useRef, useState } from 'react';
 import { useShallow } from 'zustand/react/shallow';
 import { counted } from '../../engine/model/prose.ts';
 import { freePath, openFileOf } from '../state/files.ts';
-import { useWorkbench } from '../state/workbench.ts';
+import { undoable, useWorkbench } from '../state/workbench.ts';
 import { Button } from '../ui/Button.tsx';
 import { Deferred } from '../ui/Deferred.tsx';
 import { Menu, type MenuItem } from '../ui/Menu.tsx';
@@ -31,6 +31,7 @@ interface Props {
 export function FileTabs({ manageable, children }: Props): ReactElement {
   const paths = useWorkbench(useShallow((state) => Object.keys(state.scenario.files)));
   const current = useWorkbench((state) => openFileOf(state.scenario));
+  const change = useWorkbench(undoable);
   const [treeOpen, setTreeOpen] = useState(manageable);
   const [renaming, setRenaming] = useState<string>();
   const bar = useRef<HTMLDivElement>(null);
@@ -60,6 +61,15 @@ export function FileTabs({ manageable, children }: Props): ReactElement {
       },
     );
   }
+
+  if (change)
+    actions.push({
+      label: 'Undo',
+      detail: change.title,
+      icon: Undo2,
+      separated: true,
+      onSelect: useWorkbench.getState().undo,
+    });
 
   return (
     <>

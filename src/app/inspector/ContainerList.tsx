@@ -1,7 +1,6 @@
 import { Check } from 'lucide-react';
 import { type KeyboardEvent, type ReactElement, useId, useMemo, useState } from 'react';
 import { counted } from '../../engine/model/prose.ts';
-import { useWorkbench } from '../state/workbench.ts';
 import { SearchBox } from '../ui/SearchBox.tsx';
 import { VirtualList, whole } from '../ui/VirtualList.tsx';
 import type { ContainerSummary } from '../worker/protocol.ts';
@@ -18,8 +17,7 @@ const STEPS = new Map([
 interface Props {
   readonly containers: readonly ContainerSummary[];
   readonly chosen: string;
-  /** Takes the choice in place of the view. */
-  readonly onPick?: (id: string) => void;
+  readonly onPick: (id: string) => void;
   readonly onChosen: () => void;
 }
 
@@ -36,8 +34,7 @@ export default function ContainerList({ containers, chosen, onPick, onChosen }: 
 
   function choose(container: ContainerSummary | undefined): void {
     if (!container) return;
-    if (onPick) onPick(container.id);
-    else useWorkbench.getState().setView({ container: container.id, row: undefined });
+    onPick(container.id);
     onChosen();
   }
 

@@ -1,6 +1,7 @@
 import { ChevronsUpDown } from 'lucide-react';
-import { lazy, type ReactElement } from 'react';
+import { lazy, type ReactElement, useEffect, useState } from 'react';
 import { counted } from '../../engine/model/prose.ts';
+import { useWorkbench } from '../state/workbench.ts';
 import { Popover } from '../ui/Popover.tsx';
 import type { ContainerSummary, Table } from '../worker/protocol.ts';
 import { ContainerName } from './ContainerName.tsx';
@@ -13,11 +14,26 @@ interface Props {
 }
 
 export function ContainerPicker({ containers, chosen }: Props): ReactElement {
+  const [picked, setPicked] = useState<string>();
+  // The editor follows once the worker has said where the picked container is written.
+  useEffect(() => {
+    if (picked !== chosen.id) return;
+    setPicked(undefined);
+    useWorkbench.getState().showOrigin(chosen, true);
+  }, [picked, chosen]);
+
+  function handlePick(container: string): void {
+    setPicked(container);
+    useWorkbench.getState().setView({ container, row: undefined });
+  }
+
   return (
     <Popover
       label="Containers"
       className="min-w-0 shrink!"
-      panel={(close) => <ContainerList containers={containers} chosen={chosen.id} onChosen={close} />}
+      panel={(close) => (
+        <ContainerList containers={containers} chosen={chosen.id} onPick={handlePick} onChosen={close} />
+      )}
     >
       <span className="sr-only">Container: </span>
       <ContainerName container={chosen} />

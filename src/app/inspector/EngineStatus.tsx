@@ -13,7 +13,7 @@ function Progress({ since }: { since: number }): ReactElement {
     return () => clearInterval(timer);
   }, [since]);
   return (
-    <div className="floating absolute right-3 bottom-3 flex h-9 items-center gap-2 px-3">
+    <div className="floating absolute top-1/3 left-1/2 flex h-10 -translate-x-1/2 items-center gap-2 px-3 whitespace-nowrap">
       <LoaderCircle
         role="progressbar"
         aria-label="Resolving"

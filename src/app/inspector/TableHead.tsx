@@ -1,4 +1,5 @@
 import type { CSSProperties, ReactElement } from 'react';
+import { Breakable } from '../ui/Breakable.tsx';
 import type { Column, Table } from '../worker/protocol.ts';
 
 /** In rem, the least width that keeps the words of a column's heading whole, within reason. */
@@ -7,33 +8,36 @@ function leastWidth({ title, detail = '', contested }: Column): number {
   return Math.max(contested ? 6.5 : 4, Math.min(9, 1.5 + 0.46 * longest));
 }
 
+/** Where the layers would take more than this many rem, those that hold only marks stand their headings on end. */
+const CROWDED = 32;
+const ON_END = 2.5;
+
+const sum = (widths: readonly number[]): number => widths.reduce((a, b) => a + b, 0);
+
+function widthsOf(columns: readonly Column[]): number[] {
+  const crowded = sum(columns.map(leastWidth)) > CROWDED;
+  return columns.map((column) => (crowded && !column.contested ? ON_END : leastWidth(column)));
+}
+
 /** The measures from which table.css shares out the width. */
 export const sheetSizes = ({ columns, longestName }: Table): CSSProperties =>
   ({
     '--longest-name': longestName,
-    '--layers': `${columns.reduce((sum, column) => sum + leastWidth(column), 0)}rem`,
+    '--layers': `${sum(widthsOf(columns))}rem`,
     '--contested': columns.filter(({ contested }) => contested).length,
   }) as CSSProperties;
 
-/** A path may break after each of its slashes. */
-const breakable = (text: string): ReactElement[] =>
-  text.split(/(?<=\/)/).map((piece, index) => (
-    <span key={index}>
-      {piece}
-      <wbr />
-    </span>
-  ));
-
 export function TableHead({ columns }: { columns: readonly Column[] }): ReactElement {
+  const widths = widthsOf(columns);
   return (
     <>
       <colgroup>
         <col className="w-(--name)" />
         <col />
-        {columns.map((column) => (
+        {columns.map((column, index) => (
           <col
             key={column.id}
-            style={{ width: `calc(${leastWidth(column)}rem + ${column.contested ? 'var(--share)' : '0rem'})` }}
+            style={{ width: `calc(${widths[index]}rem + ${column.contested ? 'var(--share)' : '0rem'})` }}
           />
         ))}
       </colgroup>
@@ -58,10 +62,21 @@ export function TableHead({ columns }: { columns: readonly Column[] }): ReactEle
           )}
         </tr>
         <tr aria-rowindex={2}>
-          {columns.map(({ id, title, detail }) => (
-            <th key={id} scope="col" title={detail ? `${title}: ${detail}` : title} className="pr-1! align-top!">
-              <span className="line-clamp-2 wrap-anywhere">{breakable(title)}</span>{' '}
-              <span className="line-clamp-3 font-normal wrap-anywhere text-muted">{breakable(detail ?? '')}</span>
+          {columns.map(({ id, title, detail = '' }, index) => (
+            <th
+              key={id}
+              scope="col"
+              title={detail ? `${title}: ${detail}` : title}
+              className={widths[index] === ON_END ? 'on-end' : 'pr-1! align-top!'}
+            >
+              <div>
+                <span className="line-clamp-2 wrap-anywhere">
+                  <Breakable text={title} />
+                </span>{' '}
+                <span className="line-clamp-3 font-normal wrap-anywhere text-muted">
+                  <Breakable text={detail} />
+                </span>
+              </div>
             </th>
           ))}
         </tr>

@@ -5,6 +5,7 @@ import { listed } from '../../engine/model/prose.ts';
 import { valueText } from '../../engine/model/value.ts';
 import type { Candidate, Layer } from '../../engine/report.ts';
 import { useWorkbench } from '../state/workbench.ts';
+import { Breakable } from '../ui/Breakable.tsx';
 import { CopyButton } from '../ui/CopyButton.tsx';
 import { SeverityIcon } from '../ui/SeverityIcon.tsx';
 import { ValueText } from '../ui/ValueText.tsx';
@@ -13,6 +14,8 @@ import { candidatesOf } from '../worker/table-lines.ts';
 import { Account } from './Account.tsx';
 
 const MOST_IN_CELL = 3;
+/** Any other name may have characters that need drawing. */
+const PLAIN_NAME = /^[\w.-]{1,200}$/;
 
 interface CandidateProps {
   readonly candidate: Candidate;
@@ -74,7 +77,9 @@ function Row({ line, layers, open, rowIndex }: Props): ReactElement {
             onClick={() => useWorkbench.getState().setView({ row: open ? undefined : name })}
           >
             <Chevron open={open} />
-            <ValueText value={name} most={200} className={row ? '' : 'struck'} />
+            <span className={`min-w-0 wrap-anywhere ${row ? '' : 'struck'}`}>
+              {PLAIN_NAME.test(name) ? <Breakable text={name} /> : <ValueText value={name} most={200} />}
+            </span>
             {line.severity && line.severity !== 'info' && (
               <SeverityIcon severity={line.severity} className="mt-0.75 ml-0.5" />
             )}
@@ -82,9 +87,9 @@ function Row({ line, layers, open, rowIndex }: Props): ReactElement {
         </th>
         <td className="value-cell">
           {row ? (
-            <div className="flex items-start">
+            <div className="relative flex items-start">
               <div className="min-w-0 flex-1 py-2">
-                <ValueText value={row.value} secret={row.secret} most={140} />
+                <ValueText value={row.value} secret={row.secret} most={100} />
                 {row.mayBeOverriddenBy && row.mayBeOverriddenBy.length > 0 && (
                   <p className="text-xs text-unknown">unless {listed(row.mayBeOverriddenBy, 2)} sets it</p>
                 )}
@@ -93,7 +98,7 @@ function Row({ line, layers, open, rowIndex }: Props): ReactElement {
                 small
                 variant="ghost"
                 aria-label={`Copy the value of ${name}`}
-                className="mt-1.5 opacity-0 group-hover/row:opacity-100 focus:opacity-100 pointer-coarse:opacity-100"
+                className="absolute -right-1.5 mt-1.5 bg-(--ground) opacity-0 group-hover/row:opacity-100 focus:opacity-100 pointer-coarse:static pointer-coarse:opacity-100"
                 text={valueText(row.value)}
               />
             </div>

@@ -23,7 +23,7 @@ export interface WorkbenchState {
   /** What a real pod of the chosen container had for each unknown part, by its label. */
   readonly filledUnknowns: ReadonlyMap<string, string>;
   /** The text that the editor was last asked to select. Each request is a new object. */
-  readonly shownOrigin?: Origin;
+  readonly shownOrigin?: Origin & { readonly quiet?: boolean };
   /** Where the editor's cursor was last put. It `jumped` where a link put it there, and not the reader. */
   readonly cursor?: {
     readonly file: string;
@@ -46,8 +46,8 @@ export interface WorkbenchState {
   setView(view: View): void;
   setRevealed(revealed: boolean): void;
   setFilledUnknowns(filled: ReadonlyMap<string, string>): void;
-  /** Opens a file and selects a range in it. Does nothing where no file is behind the thing. */
-  showOrigin(located: Partial<Origin>): void;
+  /** Opens a file and selects a range in it. Where `quiet`, it only scrolls there and the focus stays. */
+  showOrigin(located: Partial<Origin>, quiet?: boolean): void;
   /** Replaces the scenario in a way that `undo` takes back. */
   change(title: string, after: Scenario): void;
   /** Applies a fix that was made from `files`. Does nothing if they have changed, since it would garble newer text. */
@@ -112,11 +112,14 @@ export const useWorkbench = create<WorkbenchState>((set, get) => {
     setView: (view) => set({ scenario: { ...get().scenario, view: merged(get().scenario.view, view) } }),
     setRevealed: (revealed) => set({ revealed }),
     setFilledUnknowns: (filledUnknowns) => set({ filledUnknowns }),
-    showOrigin(located) {
+    showOrigin(located, quiet) {
       const shownOrigin = placeOf(located);
       const { scenario } = get();
       if (!shownOrigin || !Object.hasOwn(scenario.files, shownOrigin.file)) return;
-      set({ shownOrigin, scenario: { ...scenario, view: { ...scenario.view, file: shownOrigin.file } } });
+      set({
+        shownOrigin: { ...shownOrigin, quiet },
+        scenario: { ...scenario, view: { ...scenario.view, file: shownOrigin.file } },
+      });
     },
     change(title, after) {
       const { scenario: before, changes } = get();

@@ -1,9 +1,12 @@
 import { LoaderCircle, Undo2, X } from 'lucide-react';
-import { type ReactElement, type ReactNode, useState } from 'react';
+import { type ReactElement, type ReactNode, useEffect, useState } from 'react';
 import { notify, useNotice } from '../state/notice.ts';
 import { type Change, undoable, useWorkbench } from '../state/workbench.ts';
 import { Button } from '../ui/Button.tsx';
 import { SeverityIcon } from '../ui/SeverityIcon.tsx';
+
+/** After this, the way back is in the menu of file actions. */
+const SHOWN_MS = 20_000;
 
 function Card({ onDismiss, children }: { onDismiss?: () => void; children: ReactNode }): ReactElement {
   return (
@@ -19,6 +22,10 @@ export function Toast(): ReactElement {
   const notice = useNotice((state) => state.notice);
   const change = useWorkbench(undoable);
   const [dismissed, setDismissed] = useState<Change>();
+  useEffect(() => {
+    const timer = change && setTimeout(() => setDismissed(change), SHOWN_MS);
+    return () => clearTimeout(timer);
+  }, [change]);
   return (
     <div
       role="status"

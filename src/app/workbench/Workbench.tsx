@@ -43,7 +43,7 @@ function InTurns({ results }: { results: ReactNode }): ReactElement {
     () =>
       useWorkbench.subscribe((now, before) => {
         if (now.loads !== before.loads) setSide('table');
-        else if (now.shownOrigin !== before.shownOrigin) setSide('source');
+        else if (now.shownOrigin !== before.shownOrigin && !now.shownOrigin?.quiet) setSide('source');
       }),
     [],
   );
