@@ -48,8 +48,15 @@ export default defineConfig({
   // Relative addresses let the built site work from any sub-path.
   base: './',
   plugins: [react(), tailwindcss(), contentSecurityPolicy(), serviceWorker()],
-  // Without `strict`, the worker's lazy chunks import its entry, which a browser may then run twice.
-  worker: { format: 'es', rolldownOptions: { preserveEntrySignatures: 'strict' } },
+  worker: {
+    format: 'es',
+    rolldownOptions: {
+      // Otherwise the worker's lazy chunks import its entry, which a browser may then run a second time.
+      output: {
+        codeSplitting: { groups: [{ name: 'engine', tags: ['$initial'], test: (id) => !id.includes('.worker.') }] },
+      },
+    },
+  },
   // Monaco is one large chunk, and loads after the table.
   build: { outDir: 'dist', target: 'es2023', chunkSizeWarningLimit: 4000 },
 });

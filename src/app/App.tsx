@@ -1,8 +1,9 @@
-import { lazy, type ReactElement, Suspense } from 'react';
+import { lazy, type ReactElement } from 'react';
 import { Header } from './Header.tsx';
 import { Notices } from './navigation/Notices.tsx';
 import { useVisit } from './navigation/visit.ts';
 import { openIfScenario } from './sharing/scenario-file.ts';
+import { Deferred } from './ui/Deferred.tsx';
 import { Workbench } from './workbench/Workbench.tsx';
 
 const Gallery = lazy(() => import('./lessons/Gallery.tsx'));
@@ -16,13 +17,15 @@ function Page(): ReactElement | null {
 }
 
 export function App(): ReactElement {
+  // A page that failed to load must not keep the next from showing.
+  const page = useVisit(({ gallery, visit }) => (gallery ? 'gallery' : visit?.lesson && 'lesson'));
   return (
     <div className="flex h-dvh flex-col">
       <Header />
       <Notices />
-      <Suspense>
+      <Deferred key={page}>
         <Page />
-      </Suspense>
+      </Deferred>
     </div>
   );
 }

@@ -7,7 +7,7 @@ import { decodeLink, encodeLink } from '../../src/scenario/link.ts';
 import { maskReport } from '../../src/scenario/mask.ts';
 import { redact } from '../../src/scenario/redact.ts';
 import { prepareShare } from '../../src/scenario/share.ts';
-import { holdsPlant, PLANTS, SAVINGS, STYLES, secrets, TRACED_PLANTS, write } from './plants.ts';
+import { allPlants, holdsPlant, PLANTS, SAVINGS, STYLES, secrets, TRACED_PLANTS, write } from './plants.ts';
 
 const RUNS = Number(process.env.WHYENV_RUNS ?? 25);
 const styles = fc.constantFrom(...Object.keys(STYLES));
@@ -47,6 +47,8 @@ describe('no planted secret survives', () => {
     );
   });
 });
+
+test.each([1, 2, 3, 4, 5])('nor where all are in one scenario, with seed %i', (seed) => expectNoLeak(allPlants(seed)));
 
 const insert = (line) => (lines, at) => [...lines.slice(0, at), line, ...lines.slice(at)];
 const indentAt = (lines, at) => /^ */.exec(lines[at])[0];

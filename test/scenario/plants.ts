@@ -415,6 +415,16 @@ export function write(plant, style = 'plain', saving = 'lf') {
   };
 }
 
+/** One scenario with every plant in a folder of its own. */
+export function allPlants(seed) {
+  const plants = Object.values(PLANTS);
+  const samples = fc.sample(secrets, { seed, numRuns: plants.length });
+  const files = plants.flatMap((plant, index) =>
+    Object.entries(write(plant(samples[index])).files).map(([path, text]) => [`${index}/${path}`, text]),
+  );
+  return { files: Object.fromEntries(files), settings: { buildEnv: { A: samples[0] } } };
+}
+
 /** Whether a text holds a word of the secret, as it is or in base64 at any alignment. */
 export function holdsPlant(written, depth = 2) {
   // In double quotes, YAML may break a line anywhere with a backslash.

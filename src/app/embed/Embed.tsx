@@ -9,6 +9,8 @@ import { sharingTasks } from '../sharing/sharing-tasks.ts';
 import { useWorkbench } from '../state/workbench.ts';
 import { EXAMPLE } from '../workbench/example.ts';
 import { SourcePane } from '../workbench/SourcePane.tsx';
+import { useEngine } from '../worker/client.ts';
+import type { Screen } from '../worker/protocol.ts';
 import { useAnswer } from '../worker/use-answer.ts';
 import { connectToHost } from './host.ts';
 
@@ -24,8 +26,21 @@ async function follow(): Promise<void> {
   useContent.setState({ content });
 }
 
+/** The source pane is short, so it opens at the line that wins the open row, unless the link names another file. */
+function showWinner({ table }: Screen): void {
+  const { scenario, showOrigin } = useWorkbench.getState();
+  const line = table?.open && table.lines.items[table.open.index - table.lines.start];
+  const winner = line?.type === 'set' ? line.row.winner : undefined;
+  if (winner && winner.file === (scenario.view?.file ?? winner.file)) showOrigin(winner);
+}
+
 export function startEmbed(): void {
   connectToHost();
+  useEngine.subscribe(({ screen, resolved }, before) => {
+    const { content } = useContent.getState();
+    const isFirst = content?.ok && resolved === content.scenario && resolved !== before.resolved;
+    if (screen && isFirst) showWinner(screen);
+  });
   addEventListener('hashchange', follow);
   void follow();
 }
@@ -36,7 +51,7 @@ function Footer({ original }: { original: Scenario }): ReactElement {
   const choices = { includeSecrets: false, onlyContainer: false };
   const { value } = useAnswer(() => (edited ? sharingTasks.preview(choices) : undefined), [edited]);
   return (
-    <footer className="flex h-9 items-center gap-2 border-t bg-sunken px-3 text-xs">
+    <footer className="sticky bottom-0 z-30 flex h-9 items-center gap-2 border-t bg-sunken px-3 text-xs">
       <img src="./favicon.svg" alt="" className="size-4" />
       <h1 className="font-semibold">whyenv</h1>
       {original.redacted && <span className="truncate text-muted">Secrets are redacted</span>}

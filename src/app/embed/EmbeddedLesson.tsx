@@ -20,7 +20,7 @@ export default function EmbeddedLesson({ lesson, children }: { lesson: Lesson; c
   return (
     <div className="grid grid-cols-1 items-start gap-5 bg-sunken p-4 sm:grid-cols-2">
       <Question lesson={lesson} onGuess={(guess) => advance(id, { guess })} />
-      <LessonFiles files={lesson.scenario.files} />
+      <LessonFiles lesson={lesson} />
     </div>
   );
 }

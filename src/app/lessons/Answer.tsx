@@ -66,6 +66,9 @@ export function Answer({ visitId, lesson, progress: { guess, twisted }, continue
   const card = useRef<HTMLElement>(null);
   // The button that had the focus went with the question.
   useEffect(() => card.current?.focus({ preventScroll: true }), []);
+  // A lesson's Secrets are made up and were shown with the question. What the reader types may be real.
+  const isAsWritten = isOriginal || isTwisted;
+  useEffect(() => useWorkbench.getState().setRevealed(isAsWritten), [isAsWritten]);
 
   function handleTwist(): void {
     const after = applyTwist(lesson.scenario, lesson.twist);

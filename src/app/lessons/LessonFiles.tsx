@@ -1,14 +1,28 @@
 import type { ReactElement } from 'react';
-import type { Files } from '../../engine/scenario.ts';
+import type { Lesson } from '../../lessons/index.ts';
 
-/** Every file at once, without the editor's marks, which would give the answer away. */
-export function LessonFiles({ files }: { files: Files }): ReactElement {
+const KEY = /^(\s*(?:- )*[\w./-]+)(?=:(?: |$)|=)/;
+
+/** Every file at once, with the lines that name the variable picked out. The editor's marks would tell the answer. */
+export function LessonFiles({ lesson: { scenario, subject } }: { lesson: Lesson }): ReactElement {
+  const namesSubject = (line: string): boolean => 'variable' in subject && line.split(/\W/).includes(subject.variable);
   return (
     <div className="grid grid-cols-1 content-start gap-3">
-      {Object.entries(files).map(([path, text]) => (
+      {Object.entries(scenario.files).map(([path, text]) => (
         <figure key={path} className="overflow-hidden rounded-lg border bg-surface">
           <figcaption className="border-b px-3 py-1.5 font-mono text-xs text-muted">{path}</figcaption>
-          <pre className="p-3 font-mono leading-5 whitespace-pre-wrap wrap-anywhere">{text}</pre>
+          <pre className="py-2 font-mono text-[12.5px]/5 whitespace-pre-wrap wrap-anywhere">
+            {text.split(/(?<=\n)/).map((line, index) => {
+              const key = KEY.exec(line.trimEnd())?.[1] ?? '';
+              return (
+                // biome-ignore lint/suspicious/noArrayIndexKey: a lesson's lines never move.
+                <span key={index} className={`block px-3 ${namesSubject(line) ? 'bg-accent-soft' : ''}`}>
+                  <span className="text-key">{key}</span>
+                  {line.slice(key.length)}
+                </span>
+              );
+            })}
+          </pre>
         </figure>
       ))}
     </div>

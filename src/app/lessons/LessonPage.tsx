@@ -23,7 +23,7 @@ export default function LessonPage({ visitId, lesson }: { visitId: string; lesso
         <div className="md:sticky md:top-8 md:order-2">
           <Question lesson={lesson} onGuess={(guess) => advance(visitId, { guess })} />
         </div>
-        <LessonFiles files={lesson.scenario.files} />
+        <LessonFiles lesson={lesson} />
       </div>
     </main>
   );

@@ -90,7 +90,7 @@ export function Output({
       rows={rows}
       wrap={wrap ? 'soft' : 'off'}
       value={text}
-      className="field block w-full resize-none bg-sunken font-mono text-xs break-all"
+      className="field block w-full resize-none bg-sunken py-0.5 font-mono text-xs/5 break-all"
       onFocus={(event) => wrap && event.target.select()}
     />
   );

@@ -116,7 +116,9 @@ export class Vault {
     for (const found of text.matchAll(REFERENCE)) {
       const name = found[1] ?? found[2] ?? found[3];
       const isConventional = name !== undefined && !found[3] && /^[A-Z]+(?:_[A-Z\d]+)*$/.test(name);
-      if (name !== undefined && !isConventional && !this.defines(name)) continue;
+      // Without brackets, `$name` is more likely a piece of the password than a reference.
+      const isPiece = found[3] !== undefined && /[a-z]/.test(found[3]);
+      if (name !== undefined && !isConventional && (isPiece || !this.defines(name))) continue;
       result += this.replace(text.slice(done, found.index), false) + found[0];
       done = found.index + found[0].length;
     }
