@@ -56,6 +56,7 @@ test('a long list of containers is drawn in part and searched whole', async ({ p
   await page.getByRole('combobox', { name: 'Search containers' }).fill('app-287');
   await page.getByRole('option').click();
   await expect(finalValue(page, 'WHO')).toHaveText('n287');
+  await expect(await editor(page)).toContainText('value: n287');
 });
 
 test('a stuck worker shows progress, and a newer edit gets a new one', async ({ page }) => {

@@ -153,3 +153,15 @@ test('markup in names, values and paths stays text', async ({ page }) => {
   await expect(page.getByRole('navigation', { name: 'Files' })).toHaveText(`${markup}.yaml`);
   await expect(page.locator('#planted, b[id]')).toHaveCount(0);
 });
+
+test('the divider is moved by pointer and by keyboard', async ({ page }) => {
+  await open(page);
+  const divider = page.getByRole('separator', { name: 'Resize the editor' });
+  await divider.hover();
+  await page.mouse.down();
+  await page.mouse.move(720, 400);
+  await page.mouse.up();
+  await divider.press('ArrowLeft');
+  await expect(divider).toHaveAttribute('aria-valuenow', '48');
+  expect((await page.getByRole('region', { name: 'Source' }).boundingBox()).width).toBeCloseTo(0.48 * 1440, 0);
+});

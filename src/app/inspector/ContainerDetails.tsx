@@ -10,7 +10,7 @@ const MOST_ITEMS = 200;
 
 function Section({ title, children }: { title: string; children: ReactNode }): ReactElement {
   return (
-    <section className="min-w-0 flex-1 basis-80 wrap-anywhere">
+    <section className="min-w-0 flex-1 basis-56 wrap-anywhere">
       <h2 className="mb-1 text-xs font-semibold">{title}</h2>
       {children}
     </section>
@@ -39,7 +39,7 @@ function Items<Item>({
 function WordText({ word }: { word: Word }): ReactElement {
   return (
     <>
-      <ValueText value={word.value} secret={word.secret} className="mr-1" /> <PlaceLink at={word} />
+      <ValueText value={word.value} secret={word.secret} className="mr-1" /> <PlaceLink at={word} brief />
       {word.steps.length > 0 && (
         <details className="mb-1">
           <summary className="w-fit text-xs text-muted hover:text-ink">
@@ -62,7 +62,7 @@ function NoteSection({ note: { title, text, items } }: { note: Note }): ReactEle
             <>
               {item.lost && <span className="sr-only">Without effect: </span>}
               <span className={`${item.variable ? 'font-mono' : ''} ${item.lost ? 'struck' : ''}`}>{item.label}</span>{' '}
-              <span className="text-muted">{item.detail}</span> <PlaceLink at={item} />
+              <span className="text-muted">{item.detail}</span> <PlaceLink at={item} brief />
             </>
           )}
         </Items>

@@ -2,6 +2,7 @@ import { Wrench } from 'lucide-react';
 import type { ReactElement } from 'react';
 import type { Finding, Fix } from '../../engine/model/finding.ts';
 import { counted } from '../../engine/model/prose.ts';
+import { Prose } from '../lessons/Prose.tsx';
 import { showRow } from '../state/table-query.ts';
 import { useWorkbench } from '../state/workbench.ts';
 import { Button } from '../ui/Button.tsx';
@@ -13,7 +14,7 @@ const GROUNDS = { error: 'bg-danger-soft/70', warning: 'bg-warn-soft/60', info: 
 
 export function FindingItem({ finding }: { finding: Finding }): ReactElement {
   const { severity, summary, remedy, realError, rule, variable, containers = [], fixes = [] } = finding;
-  const [lead = ''] = summary.split(/(?<=[.:]) /, 1);
+  const [lead = ''] = summary.split(/(?<=[.:]) |(?=`)/, 1);
   const chosen = useEngine((state) => state.screen?.overview.chosen);
   const container = chosen !== undefined && containers.includes(chosen) ? chosen : containers[0];
 
@@ -27,7 +28,10 @@ export function FindingItem({ finding }: { finding: Finding }): ReactElement {
       <div className="min-w-0 flex-1 wrap-anywhere">
         <p>
           <span className="font-semibold">{lead}</span>
-          {summary.slice(lead.length)} <span className="text-muted">{remedy}</span>
+          <Prose text={summary.slice(lead.length)} />{' '}
+          <span className="text-muted">
+            <Prose text={remedy ?? ''} />
+          </span>
         </p>
         {realError && (
           <p className="mt-1 border-l-2 border-line-strong pl-2 font-mono text-xs whitespace-pre-wrap text-muted">

@@ -1,44 +1,22 @@
-import type { CSSProperties, ReactElement } from 'react';
+import type { ReactElement } from 'react';
 import { Breakable } from '../ui/Breakable.tsx';
-import type { Column, Table } from '../worker/protocol.ts';
+import type { Column } from '../worker/protocol.ts';
+import { ON_END } from './column-widths.ts';
 
-/** In rem, the least width that keeps the words of a column's heading whole, within reason. */
-function leastWidth({ title, detail = '', contested }: Column): number {
-  const longest = Math.max(...`${title} ${detail}`.split(/[ /]/).map((word) => word.length));
-  return Math.max(contested ? 6.5 : 4, Math.min(9, 1.5 + 0.46 * longest));
-}
-
-/** Where the layers would take more than this many rem, those that hold only marks stand their headings on end. */
-const CROWDED = 32;
-const ON_END = 2.5;
-
-const sum = (widths: readonly number[]): number => widths.reduce((a, b) => a + b, 0);
-
-function widthsOf(columns: readonly Column[]): number[] {
-  const crowded = sum(columns.map(leastWidth)) > CROWDED;
-  return columns.map((column) => (crowded && !column.contested ? ON_END : leastWidth(column)));
-}
-
-/** The measures from which table.css shares out the width. */
-export const sheetSizes = ({ columns, longestName }: Table): CSSProperties =>
-  ({
-    '--longest-name': longestName,
-    '--layers': `${sum(widthsOf(columns))}rem`,
-    '--contested': columns.filter(({ contested }) => contested).length,
-  }) as CSSProperties;
-
-export function TableHead({ columns }: { columns: readonly Column[] }): ReactElement {
-  const widths = widthsOf(columns);
+export function TableHead({
+  columns,
+  widths,
+}: {
+  columns: readonly Column[];
+  widths: readonly number[];
+}): ReactElement {
   return (
     <>
       <colgroup>
         <col className="w-(--name)" />
         <col />
         {columns.map((column, index) => (
-          <col
-            key={column.id}
-            style={{ width: `calc(${widths[index]}rem + ${column.contested ? 'var(--share)' : '0rem'})` }}
-          />
+          <col key={column.id} style={{ width: `${widths[index]}rem` }} />
         ))}
       </colgroup>
       <thead>

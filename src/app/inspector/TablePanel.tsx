@@ -1,15 +1,16 @@
 import { Layers } from 'lucide-react';
-import { lazy, type ReactElement, useEffect, useLayoutEffect, useRef, useState } from 'react';
+import { type CSSProperties, lazy, type ReactElement, useEffect, useLayoutEffect, useRef, useState } from 'react';
 import { counted } from '../../engine/model/prose.ts';
 import { useTableQuery } from '../state/table-query.ts';
 import { Button } from '../ui/Button.tsx';
 import { Deferred } from '../ui/Deferred.tsx';
 import { SearchBox } from '../ui/SearchBox.tsx';
+import { useWidth } from '../ui/use-width.ts';
 import type { Screen, Table } from '../worker/protocol.ts';
 import { ContainerDetails } from './ContainerDetails.tsx';
+import { columnWidths } from './column-widths.ts';
 import { FindingItem } from './FindingItem.tsx';
 import { RevealButton } from './RevealButton.tsx';
-import { sheetSizes } from './TableHead.tsx';
 import { VariableTable } from './VariableTable.tsx';
 
 const WhyNot = lazy(() => import('./WhyNot.tsx'));
@@ -77,10 +78,12 @@ export function TablePanel({ screen: { table, findings }, onShowFindings }: Prop
   const filter = useTableQuery((state) => state.filter.trim());
   // Notes would push the table down, so they come to the front only where there is no table.
   const shown = filter && table ? [] : findings.items.filter(({ severity }) => severity !== 'info' || !table);
+  const room = useWidth(scroller);
+  const widths = table && columnWidths(table, room);
   // Where the layers do not all fit, the strongest are the ones to see.
   useLayoutEffect(() => {
     scroller?.scrollTo({ left: scroller.scrollWidth });
-  }, [scroller, table?.columns.length]);
+  }, [scroller, table?.columns.length, room]);
   const more = findings.total - shown.length;
   return (
     <>
@@ -91,7 +94,10 @@ export function TablePanel({ screen: { table, findings }, onShowFindings }: Prop
         onScroll={({ currentTarget }) => currentTarget.toggleAttribute('data-scrolled', currentTarget.scrollLeft > 0)}
         className="@container relative min-h-0 flex-auto scroll-pt-16 overflow-auto"
       >
-        <div className={table && 'sheet'} style={table && sheetSizes(table)}>
+        <div
+          className={table && 'sheet'}
+          style={widths && ({ '--name': `${widths.name}rem`, '--least': `${widths.least}rem` } as CSSProperties)}
+        >
           <section aria-label="Findings for this container" className="pinned">
             {shown.map((finding) => (
               <FindingItem key={`${finding.file}:${finding.line} ${finding.message}`} finding={finding} />
@@ -109,9 +115,9 @@ export function TablePanel({ screen: { table, findings }, onShowFindings }: Prop
               <p className="border-b px-3 py-1.5 text-muted">This is the table from before the error.</p>
             )}
           </section>
-          {table ? (
+          {table && widths ? (
             <>
-              <VariableTable table={table} scroller={scroller} />
+              <VariableTable table={table} layerWidths={widths.layers} scroller={scroller} />
               {table.lines.total === 0 && !table.asked && (
                 <p className="pinned border-b p-4 text-center text-muted">
                   {filter ? 'No variable matches.' : 'Nothing to show.'}

@@ -77,8 +77,14 @@ function reveal(table: HTMLTableElement | null, index: number, scroller: HTMLEle
   return true;
 }
 
+interface Props {
+  readonly table: Table;
+  readonly layerWidths: readonly number[];
+  readonly scroller: HTMLElement | null;
+}
+
 /** A short table is drawn whole, for find-in-page and screen readers. Of a long one, only the rows in view are. */
-export function VariableTable({ table, scroller }: { table: Table; scroller: HTMLElement | null }): ReactElement {
+export function VariableTable({ table, layerWidths, scroller }: Props): ReactElement {
   const { container, columns, lines } = table;
   const openIndex = table.open?.index;
   const openRow = useWorkbench((state) => state.scenario.view?.row);
@@ -109,7 +115,7 @@ export function VariableTable({ table, scroller }: { table: Table; scroller: HTM
         aria-rowcount={lines.total + 2 + Number(openIndex !== undefined)}
         className={`variables ${table.stale ? 'saturate-0' : ''}`}
       >
-        <TableHead columns={columns} />
+        <TableHead columns={columns} widths={layerWidths} />
         <Spacer height={above} />
         {items.map(({ index, size }) => {
           const line = lines.items[index - lines.start];
