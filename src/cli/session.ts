@@ -91,7 +91,7 @@ export function printable({ input, report }: Session, { flags }: Invocation, par
 }
 
 /** For `JSON.stringify`: gives each `file` as the shell knows it. */
-export const withPaths =
-  ({ pathOf }: Input) =>
-  (key: string, value: unknown): unknown =>
-    key === 'file' && typeof value === 'string' ? pathOf(value) : value;
+export function withPaths({ scenario, pathOf }: Input): (key: string, value: unknown) => unknown {
+  const paths = new Map(Object.keys(scenario.files).map((file) => [file, pathOf(file)]));
+  return (key, value) => (key === 'file' && typeof value === 'string' ? (paths.get(value) ?? value) : value);
+}

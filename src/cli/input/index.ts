@@ -122,7 +122,8 @@ export async function readInput({ paths, flags }: Invocation): Promise<Input> {
     files.set(name, text);
   }
   const names = [...new Set(roots.map(nameOf))];
-  const shownTop = top !== resolve('.') && paths.some(isAbsolute) ? top : relative('.', top);
+  const isShownWhole = top !== resolve('.') && paths.some(isAbsolute);
+  const shown = (path: string): string => (isShownWhole ? path : relative('.', path) || '.');
   return {
     scenario: {
       files: Object.fromEntries(files),
@@ -135,6 +136,6 @@ export async function readInput({ paths, flags }: Invocation): Promise<Input> {
       },
     },
     roots: names,
-    pathOf: (file) => (streams.has(file) ? file : join(shownTop, file)),
+    pathOf: (file) => (streams.has(file) ? file : shown(join(top, file))),
   };
 }

@@ -1,0 +1,193 @@
+import { once } from 'node:events';
+import { symlinkSync, truncateSync } from 'node:fs';
+import { join } from 'node:path';
+import { text } from 'node:stream/consumers';
+import { describe, expect, test } from 'vitest';
+import { decodeLink } from '../../src/scenario/link.ts';
+import { APP, useShell } from './shell.ts';
+
+const { folder, run, start } = useShell();
+
+const scenarioOf = (paths, cwd) => decodeLink(run(`link --show-secrets ${paths}`, { cwd }).out).scenario;
+const filesOf = (paths, cwd) => Object.keys(scenarioOf(paths, cwd).files).sort();
+const rowsOf = (paths, options) =>
+  Object.fromEntries(
+    JSON.parse(run(`resolve --json ${paths}`, options).out).containers[0].env.map((row) => [row.name, row]),
+  );
+
+const POD =
+  'apiVersion: v1\nkind: Pod\nmetadata: {name: api}\nspec:\n  containers:\n  - {name: app, image: a, envFrom: [{configMapRef: {name: c}}]}\n';
+const overlay = (literal) =>
+  `resources: [../../base]\nconfigMapGenerator:\n- name: c\n  behavior: merge\n  literals: [${literal}]\n`;
+const TREE = {
+  'base/kustomization.yaml':
+    'resources: [pod.yaml]\nconfigMapGenerator:\n- {name: c, envs: [app.env], files: [conf=nginx.conf]}\n',
+  'base/pod.yaml': POD,
+  'base/app.env': 'LEVEL=info\n',
+  'base/nginx.conf': 'listen 80;',
+  'base/unused.env': 'PASSWORD=hunter2\n',
+  'overlays/prod/kustomization.yaml': overlay('LEVEL=warn'),
+  'overlays/staging/kustomization.yaml': overlay('LEVEL=debug'),
+};
+
+test('a folder gives its manifests and image files, and nothing unrelated', () => {
+  const cwd = folder({
+    'k8s/app.yml': APP,
+    Dockerfile: 'FROM a',
+    'package.json': '{}',
+    '.env': 'A=1',
+    '.git/x.yaml': APP,
+    'node_modules/a/b.yaml': APP,
+    'logo.png': Buffer.from([0, 255]),
+  });
+  symlinkSync('.', join(cwd, 'loop'));
+  expect(filesOf('.', cwd)).toEqual(['Dockerfile', 'k8s/app.yml']);
+  expect(run('check node_modules/a ..x', { cwd }).err).toContain('Cannot read ..x');
+  expect(run('check .', { cwd: folder({ 'README.md': 'x' }) })).toMatchObject({
+    code: 2,
+    err: expect.stringContaining('holds no manifest'),
+  });
+});
+
+describe('kustomize', () => {
+  test('a root brings its bases and the files that they name, and no others', () => {
+    expect(filesOf('overlays/prod', folder(TREE))).toEqual([
+      'base/app.env',
+      'base/kustomization.yaml',
+      'base/nginx.conf',
+      'base/pod.yaml',
+      'overlays/prod/kustomization.yaml',
+    ]);
+  });
+
+  test('places are given from the current folder, also for a base outside it', () => {
+    const { LEVEL } = rowsOf('kustomization.yaml', { cwd: join(folder(TREE), 'overlays/prod') });
+    expect(LEVEL).toMatchObject({
+      value: 'warn',
+      winner: { file: 'kustomization.yaml', line: 5 },
+      shadowed: [{ file: '../../base/app.env', line: 1 }],
+    });
+  });
+
+  test('an absolute path is printed as one, and stays out of a link', () => {
+    const [tree, cwd] = [folder(TREE), folder({})];
+    expect(rowsOf(join(tree, 'base'), { cwd }).LEVEL.winner.file).toBe(join(tree, 'base/app.env'));
+    expect(filesOf(join(tree, 'base'), cwd)).toEqual(['app.env', 'kustomization.yaml', 'nginx.conf', 'pod.yaml']);
+  });
+
+  test('among several roots, it says which it built, and --kustomize-root chooses', () => {
+    const cwd = folder(TREE);
+    expect(run('resolve .', { cwd }).err).toMatch(
+      /Built overlays\/\w+\. --kustomize-root chooses another: overlays\/\w+/,
+    );
+    expect(rowsOf('. --kustomize-root overlays/staging/', { cwd }).LEVEL.value).toBe('debug');
+    expect(rowsOf('overlays --kustomize-root prod', { cwd }).LEVEL.value).toBe('warn');
+    expect(run('resolve . --kustomize-root overlays', { cwd }).code).toBe(2);
+    expect(run('resolve overlays/prod overlays/staging', { cwd }).code).toBe(2);
+  });
+
+  test.each(['.', 'overlays/prod overlays/staging'])('check %s builds every root', (paths) => {
+    const cwd = folder({ ...TREE, 'overlays/staging/kustomization.yaml': overlay('NO_EQUALS') });
+    expect(run(`check ${paths}`, { cwd })).toMatchObject({
+      code: 1,
+      out: expect.stringMatching(
+        /^overlays\/staging\/kustomization.yaml:5: error.*of 2 kustomize roots: 1 error\.\n$/s,
+      ),
+    });
+  });
+
+  test('the files that a built-in plugin’s config names are read', () => {
+    const cwd = folder({
+      'kustomization.yaml': 'resources: [pod.yaml]\ngenerators: [generator.yaml]\n',
+      'pod.yaml': POD,
+      'generator.yaml': 'apiVersion: builtin\nkind: ConfigMapGenerator\nmetadata: {name: c}\nenvs: [a.env]\n',
+      'a.env': 'A=1\n',
+    });
+    expect(filesOf('.', cwd)).toContain('a.env');
+  });
+
+  test('a file that kustomize would refuse to read is not read', () => {
+    const cwd = folder({
+      'private.env': 'A=hunter2',
+      'app/kustomization.yaml': 'configMapGenerator:\n- {name: c, envs: [../private.env, link.env]}\n',
+    });
+    symlinkSync('../private.env', join(cwd, 'app/link.env'));
+    expect(filesOf('app', cwd)).toEqual(['app/kustomization.yaml']);
+  });
+
+  test('a cycle ends with a finding', () => {
+    const cwd = folder({
+      'a/kustomization.yaml': 'resources: [../b]\n',
+      'b/kustomization.yaml': 'resources: [../a, self]\n',
+    });
+    symlinkSync('.', join(cwd, 'b/self'));
+    expect(run('check a', { cwd })).toMatchObject({
+      code: 1,
+      out: expect.stringMatching(/^b\/kustomization.yaml:1: error/),
+    });
+  });
+});
+
+test('standard input joins the files, and may be an image’s config', () => {
+  const cwd = folder({ 'pod.yaml': POD });
+  expect(
+    rowsOf('pod.yaml -', { cwd, input: 'apiVersion: v1\nkind: ConfigMap\nmetadata: {name: c}\ndata: {A: b}\n' }).A
+      .winner,
+  ).toMatchObject({ file: 'stdin.yaml', line: 4 });
+  expect(rowsOf('pod.yaml --image a=-', { cwd, input: '{"config": {"Env": ["B=c"]}}' }).B).toMatchObject({
+    value: 'c',
+    winner: { layer: 'image' },
+  });
+});
+
+test('empty standard input is no clean result', () => {
+  expect(run('check -', { input: '\n' })).toMatchObject({
+    code: 2,
+    err: 'whyenv: Nothing came from standard input.\n',
+  });
+});
+
+test('a saved scenario is opened, with flags over its settings', () => {
+  const saved = JSON.stringify({ files: { 'app.yaml': APP }, settings: { namespace: 'shop', olm: '0.27.0' } });
+  const cwd = folder({ 'a.whyenv.json': saved, 'cut.whyenv.json': saved.slice(0, 50) });
+  expect(scenarioOf('a.whyenv.json -n other', cwd)).toMatchObject({
+    files: { 'app.yaml': APP },
+    settings: { namespace: 'other', olm: '0.27.0' },
+  });
+  expect(run('resolve cut.whyenv.json', { cwd })).toMatchObject({
+    code: 2,
+    err: expect.stringContaining('not valid JSON'),
+  });
+});
+
+test('CRLF and a byte order mark change nothing', () => {
+  expect(run('resolve -', { input: `\uFEFF${APP.replaceAll('\n', '\r\n')}` })).toEqual(
+    run('resolve -', { input: APP }),
+  );
+});
+
+test.each(['app.yaml', '.'])('UTF-16 in %s is refused by name', (path) => {
+  const cwd = folder({ 'app.yaml': Buffer.from(`\uFEFF${APP}`, 'utf16le') });
+  expect(run(`check ${path}`, { cwd })).toMatchObject({
+    code: 2,
+    err: expect.stringContaining('app.yaml:1 is not UTF-8'),
+  });
+});
+
+describe('limits', () => {
+  test('a file past the limit is refused unread', () => {
+    const cwd = folder({ 'big.yaml': '' });
+    truncateSync(join(cwd, 'big.yaml'), 2 ** 27);
+    expect(run('check big.yaml', { cwd })).toMatchObject({
+      code: 2,
+      err: expect.stringContaining('input limit of 64 MiB'),
+    });
+  });
+
+  test('standard input is refused at the limit, without waiting for its end', async () => {
+    const child = start('check -');
+    child.stdin.on('error', () => {}).write(Buffer.alloc(65 * 2 ** 20, '#'));
+    const [message, [code]] = await Promise.all([text(child.stderr), once(child, 'exit')]);
+    expect({ code, message }).toEqual({ code: 2, message: expect.stringContaining('input limit of 64 MiB') });
+  });
+});
