@@ -1,7 +1,9 @@
 import { KUBERNETES_LESSONS } from './kubernetes.ts';
+import { KUSTOMIZE_LESSONS } from './kustomize.ts';
 import type { Lesson } from './lesson.ts';
+import { SYSTEM_LESSONS } from './systems.ts';
 
 export { applyTwist, type Lesson, type Twist } from './lesson.ts';
 
 /** In teaching order. */
-export const LESSONS: readonly Lesson[] = [...KUBERNETES_LESSONS];
+export const LESSONS: readonly Lesson[] = [...KUBERNETES_LESSONS, ...KUSTOMIZE_LESSONS, ...SYSTEM_LESSONS];

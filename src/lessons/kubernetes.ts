@@ -1,11 +1,11 @@
 import { EMPTY, type Lesson, NOT_SET } from './lesson.ts';
-import { configMap, deployment, documents, service } from './manifests.ts';
+import { APP, configMap, deployment, documents, service } from './manifests.ts';
 
 const inApp = (row: string, ...objects: readonly string[]): Pick<Lesson, 'topic' | 'scenario' | 'subject'> => ({
   topic: 'Kubernetes',
   scenario: {
     files: { 'app.yaml': documents(...objects) },
-    view: { container: 'default/Deployment/api/app', row, file: 'app.yaml' },
+    view: { container: APP, row, file: 'app.yaml' },
   },
   subject: { variable: row },
 });

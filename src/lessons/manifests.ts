@@ -19,6 +19,14 @@ spec:
           image: example.com/api:1.4${container.replaceAll('\n', '\n  ')}
 `;
 
+/** The id of that Deployment's container. */
+export const APP = 'default/Deployment/api/app';
+
+export const READS_SETTINGS = deployment(`
+        envFrom:
+          - configMapRef:
+              name: settings`);
+
 export const configMap = (name: string, ...lines: readonly string[]): string => `apiVersion: v1
 kind: ConfigMap
 metadata:
