@@ -21,4 +21,6 @@ export const LIMITS = {
   kustomizeSteps: 10_000_000,
   /** States of one regular expression in a kustomization, with its counted repeats written out. */
   patternSize: 5000,
+  /** Pods of one operator for which its other releases are tried. Past it, a note says that they were not. */
+  podsComparedByRelease: 100,
 } as const;

@@ -1,7 +1,9 @@
 import type { Finding } from './model/finding.ts';
-import type { Json, Loss } from './model/node.ts';
+import type { Holder, Json, Loss } from './model/node.ts';
 import type { Origin } from './model/origin.ts';
 import type { Value } from './model/value.ts';
+
+export type { Holder };
 
 /** One column of a container's table. */
 export interface Layer {
@@ -26,14 +28,6 @@ export interface ExpansionStep {
   readonly reason: string;
   /** The definition that was read or, for a literal, the one that came too late. */
   readonly from?: Origin;
-}
-
-/** The object that holds a candidate's value. */
-export interface Holder {
-  readonly kind: 'ConfigMap' | 'Secret' | 'Service';
-  readonly namespace: string;
-  readonly name: string;
-  readonly key?: string;
 }
 
 /** One source's offer for a variable. Its origin is the text that supplied the value, where a file did. */

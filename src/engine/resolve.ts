@@ -41,10 +41,11 @@ function runStages(scenario: Scenario): Report {
   const applied = applyAll([...input.present, ...input.applied], SYSTEM_TYPES, settings);
   const stored = new Store(applied.objects, settings);
   const controlled = runControllers(applied.objects, stored);
-  const pods = runPods(controlled, applied.objects, files);
+  const objects = [...applied.objects, ...controlled.made];
+  const pods = runPods(controlled, objects, files);
   const containers = pods.started.map(({ container }) => container);
   const built = input.build && summarizeBuild(input.build, containers);
-  const survey = surveySystems(controlled, pods);
+  const survey = surveySystems(controlled.cluster);
   const general: Finding[] = [
     refusals,
     input.findings,
@@ -63,7 +64,7 @@ function runStages(scenario: Scenario): Report {
     },
     input.applied,
   );
-  objectsByReport.set(report, [...applied.objects, ...controlled.made]);
+  objectsByReport.set(report, objects);
   return report;
 }
 

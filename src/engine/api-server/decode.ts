@@ -39,6 +39,8 @@ function fieldsOf(struct: string): ReadonlyMap<string, FieldType> {
   return fields;
 }
 
+export const hasField = (struct: string, key: string): boolean => fieldsOf(struct).has(key);
+
 /** The known word that `word` is probably a slip for. */
 export function nearMiss(word: string, known: Iterable<string>): string | undefined {
   const lower = word.toLowerCase();

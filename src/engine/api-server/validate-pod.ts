@@ -1,4 +1,6 @@
 import { at, entriesAt, itemsAt, type Node, numberAt, textAt } from '../model/node.ts';
+import { listed } from '../model/prose.ts';
+import { hasField } from './decode.ts';
 import { dnsLabel, dnsSubdomain, portName } from './names.ts';
 import { canonical, quantityOf } from './quantity.ts';
 import { validateEnv } from './validate-env.ts';
@@ -66,13 +68,36 @@ export function validatePodEnv(check: Validator, spec: Node, path: string): void
   }
 }
 
+function validateVolume(check: Validator, volume: Node, path: string): void {
+  check.name(volume, path, 'name', dnsLabel);
+  const sources = [...entriesAt(volume).keys()].filter(
+    (key) => key !== 'name' && at(volume, key) && hasField('Volume', key),
+  );
+  const [, second] = sources;
+  if (second) {
+    const advice = {
+      summary: `A volume has one source, and this one has ${listed(sources)}.`,
+      remedy: 'Keep one; in a patch, set the other to null.',
+    };
+    check.fail(at(volume, second), `${path}.${second}`, 'Forbidden: may not specify more than 1 volume type', advice);
+  }
+  for (const [source, key] of [
+    ['configMap', 'name'],
+    ['secret', 'secretName'],
+    ['persistentVolumeClaim', 'claimName'],
+  ] as const) {
+    if (at(volume, source) && !textAt(volume, source, key))
+      check.required(at(volume, source), `${path}.${source}.${key}`);
+  }
+}
+
 /** `claims` are the volumes that a controller adds to the pod. */
 export function validatePodSpec(check: Validator, spec: Node, path: string, claims: readonly Node[] = []): void {
   validatePodEnv(check, spec, path);
   if (itemsAt(spec, 'containers').length === 0) check.required(spec, `${path}.containers`);
   const declared = itemsAt(spec, 'volumes');
   check.uniqueNames(declared, `${path}.volumes`);
-  for (const [index, volume] of declared.entries()) check.name(volume, `${path}.volumes[${index}]`, 'name', dnsLabel);
+  for (const [index, volume] of declared.entries()) validateVolume(check, volume, `${path}.volumes[${index}]`);
   const volumes = new Set([...declared, ...claims].map((volume) => textAt(volume, 'name')));
   const names = new Set<string>();
   for (const list of CONTAINER_LISTS.toReversed()) {

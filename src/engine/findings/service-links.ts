@@ -1,6 +1,5 @@
 import { CONTAINER_LISTS } from '../api-server/validate-pod.ts';
 import type { Offer } from '../kubelet/ledger.ts';
-import type { LinkSet } from '../kubelet/link-set.ts';
 import { linkPrefix } from '../kubelet/links.ts';
 import type { Run } from '../kubelet/run.ts';
 import type { ApiObject } from '../model/cluster.ts';
@@ -61,6 +60,8 @@ function portFinding(run: Run, name: string, evidence?: string): Finding[] {
   const offer = run.ledger.current(name) ?? run.links.offers.get(name)?.at(-1);
   const service = offer?.holder?.kind === 'Service' ? offer.holder.name : '';
   if (!offer || name !== `${linkPrefix(service)}_PORT` || service === 'kubernetes') return [];
+  // Where the link beats a value of the user's, the system that lifted it has more to say.
+  if (run.ledger.offers.get(name)?.some(({ holder, defeat }) => holder?.kind !== 'Service' && !defeat)) return [];
   const url = valueText(offer.value);
   const port = /:(\d+)$/.exec(url)?.[1];
   if (!port) return [];
@@ -143,15 +144,15 @@ function collisionFindings({ links, ledger }: Run): Finding[] {
     });
 }
 
-const bytesBySet = new WeakMap<LinkSet, number>();
+const bytesByServices = new WeakMap<readonly ApiObject[], number>();
 
 function sizeFindings(run: Run): Finding[] {
   const { links, pod } = run;
   if (links.services.length < MANY_SERVICES) return [];
   const sizeOf = ([name, offers]: [string, readonly Offer[]]): number =>
     name.length + 2 + valueText(offers.at(-1)?.value ?? '').replace(/‹.*?›/g, '0'.repeat(ADDRESS_BYTES)).length;
-  const bytes = bytesBySet.get(links) ?? [...links.offers].reduce((sum, entry) => sum + sizeOf(entry), 0);
-  bytesBySet.set(links, bytes);
+  const bytes = bytesByServices.get(links.services) ?? [...links.offers].reduce((sum, entry) => sum + sizeOf(entry), 0);
+  bytesByServices.set(links.services, bytes);
   const summary = `${counted(links.services.length, 'Service')} add ${counted(links.offers.size, 'variable')} and about ${counted(bytes, 'byte')} to each container. Near 2 MB a process fails with "argument list too long", and scripts that pass the environment on fail from 128 KiB.`;
   return [
     manyServices({

@@ -46,7 +46,7 @@ const newline: Check = (name, text, offer) => {
 };
 
 const referenceInData: Check = (name, text, offer, run) => {
-  if (!offer.holder || !text.includes('$(')) return undefined;
+  if (!offer.holder || offer.steps || !text.includes('$(')) return undefined;
   const names = Array.from(text.matchAll(/\$\(([A-Za-z_]\w*)\)/g), ([, inner = '']) => inner);
   const defined = names.find((inner) => run.ledger.current(inner) ?? run.links.offers.get(inner));
   const inner = defined ?? names.find((each) => /^[A-Z][A-Z0-9_]+$/.test(each));

@@ -31,6 +31,10 @@ function lastWriter(node: Node): Writer | undefined {
 
 const labelOf = (entry: Node): string | undefined => (entry.type === 'map' ? entry.label : undefined);
 
+function doubtsOf(entry: Node, others: readonly string[] | undefined): readonly string[] | undefined {
+  return entry.type === 'map' && entry.doubts ? [...new Set([...entry.doubts, ...(others ?? [])])] : others;
+}
+
 /** Expands one value, and refuses one that grows past the limits. */
 export function expandWithin(run: Run, expander: Expander, node: Scalar): Expansion {
   const expansion = expander.expand(contentOf(node));
@@ -43,7 +47,7 @@ export function expandWithin(run: Run, expander: Expander, node: Scalar): Expans
 }
 
 function literalOffer(entry: Node, node: Scalar | undefined, expansion?: Expansion): Offer {
-  const service = entry.type === 'map' ? entry.service : undefined;
+  const { service, holder } = entry.type === 'map' ? entry : { service: undefined, holder: undefined };
   const written = node ? contentOf(node) : '';
   return {
     column: envColumn(node?.writer ?? entry.writer),
@@ -51,14 +55,14 @@ function literalOffer(entry: Node, node: Scalar | undefined, expansion?: Expansi
     source: labelOf(entry) ?? (service ? `Service ${service.name}` : 'env'),
     origin: originOf(node) ?? headOriginOf(entry),
     secret: expansion?.secret ?? node?.secret,
-    holder: service && { kind: 'Service', ...service },
+    holder: service ? { kind: 'Service', ...service } : holder,
     via: headOriginOf(entry),
     written: expansion?.steps && written,
     steps: expansion?.steps,
     node,
     entry,
     isInvalidUtf8: expansion?.isInvalidUtf8,
-    doubts: expansion?.doubts,
+    doubts: doubtsOf(entry, expansion?.doubts),
   };
 }
 
@@ -72,7 +76,12 @@ function referenceOffers(run: Run, variable: string, entry: Node, valueFrom: Nod
     isFormer,
   });
   const label = labelOf(entry);
-  return label ? offers.map((offer) => ({ ...offer, source: `${label}, from ${offer.source}` })) : offers;
+  if (!label) return offers;
+  return offers.map((offer) => ({
+    ...offer,
+    source: `${label}, from ${offer.source}`,
+    doubts: doubtsOf(entry, undefined),
+  }));
 }
 
 function addFormer(run: Run, name: string, entry: Node, field: Node | undefined, past: Past): void {
@@ -148,7 +157,7 @@ export function addEnv(run: Run): void {
     }
     current = entry;
     const offer = literalOffer(entry, node, node && expandWithin(run, expander, node));
-    if (offer.holder && !offer.steps) offerByLinkEntry.set(entry, offer);
+    if (offer.holder?.kind === 'Service' && !offer.steps) offerByLinkEntry.set(entry, offer);
     run.ledger.add(name, offer);
   }
 }

@@ -31,6 +31,14 @@ export interface Past {
   readonly key?: string;
 }
 
+/** The object that holds a candidate's value. */
+export interface Holder {
+  readonly kind: 'ConfigMap' | 'Secret' | 'Service';
+  readonly namespace: string;
+  readonly name: string;
+  readonly key?: string;
+}
+
 interface NodeBase extends Span {
   readonly writer?: Writer;
   /** What this node displaced whole. A merged or edited copy keeps the `replaces` of its original instead. */
@@ -59,6 +67,10 @@ export interface MapNode extends NodeBase {
   readonly lost?: readonly Past[];
   /** On an `env` entry that a program wrote: its source in words, such as "the operator's wal_s3_bucket". */
   readonly label?: string;
+  /** On an `env` entry that a program copied from a key: where that key is. */
+  readonly holder?: Holder;
+  /** On an `env` entry: objects that were not provided, and would take its place if they have its name. */
+  readonly doubts?: readonly string[];
   /** On an `env` entry that stands for a Service link: the Service. */
   readonly service?: { readonly namespace: string; readonly name: string };
 }

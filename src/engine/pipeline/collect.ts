@@ -5,6 +5,12 @@ import { byText } from '../model/prose.ts';
 
 const SEVERITIES = ['error', 'warning', 'info'];
 
+/** For a rule, the plainer rules that it makes needless for the same variable and container. */
+const ECHOES: ReadonlyMap<string, readonly string[]> = new Map([
+  ['patch-lifts-reference', ['forward-reference']],
+  ['vcluster-link-dropped', ['forward-reference', 'undefined-reference']],
+]);
+
 const keys = new WeakMap<Finding, string>();
 
 function keyOf(finding: Finding): string {
@@ -45,12 +51,16 @@ function containersAt(started: readonly Started[]): (finding: Finding) => string
   };
 }
 
-/** A patch that lifts an entry above its reference is the cause, so the plainer finding would only repeat it. */
+/** A stage that knows why a variable went wrong has said all that a plainer rule would. */
 function withoutEchoes(findings: readonly Finding[]): Finding[] {
-  const subjects = ({ variable, containers = [] }: Finding): string[] => containers.map((id) => `${id}\n${variable}`);
-  const lifted = new Set(findings.filter(({ rule }) => rule === 'patch-lifts-reference').flatMap(subjects));
+  const subjects = (rule: string, { variable, containers = [] }: Finding): string[] =>
+    containers.map((id) => `${rule}\n${id}\n${variable}`);
+  const said = new Set(
+    findings.flatMap((finding) => (ECHOES.get(finding.rule) ?? []).flatMap((echo) => subjects(echo, finding))),
+  );
+  if (said.size === 0) return [...findings];
   return findings.filter(
-    (finding) => finding.rule !== 'forward-reference' || !subjects(finding).some((each) => lifted.has(each)),
+    (finding) => !finding.containers || !subjects(finding.rule, finding).every((each) => said.has(each)),
   );
 }
 

@@ -5,8 +5,10 @@ import type { Finding } from '../model/finding.ts';
 import type { Workload } from '../model/pod.ts';
 import { SYSTEMS } from '../systems/index.ts';
 import type { Made, System } from '../systems/system.ts';
+import { compareReleases } from './other-releases.ts';
 import { Memory } from './remember.ts';
 import { isSwitchedOn } from './run-workload.ts';
+import { additionsOf } from './workload-set.ts';
 
 /** The custom resources of the modelled systems, each with whether it is cluster-wide. */
 export const SYSTEM_TYPES: ReadonlyMap<string, boolean> = new Map(
@@ -25,12 +27,8 @@ export interface Controlled {
   readonly findings: readonly Finding[];
 }
 
-/** What a controller made, less the objects that the cluster has already and keeps. */
-export function additionsOf({ objects = [], overwrites = [] }: Made, cluster: Cluster): ApiObject[] {
-  return [...objects.filter((object) => !cluster.get(typeOf(object), object.namespace, object.name)), ...overwrites];
-}
-
 const memory = new Memory<System, Made>();
+const comparisons = new Memory<System, readonly Finding[]>();
 
 /** Lets each system's controller act in turn, and then finds the workloads of all other objects. */
 export function runControllers(objects: readonly ApiObject[], stored: Cluster): Controlled {
@@ -41,10 +39,13 @@ export function runControllers(objects: readonly ApiObject[], stored: Cluster): 
   for (const system of SYSTEMS) {
     if (!system.control || !isSwitchedOn(system, cluster.settings)) continue;
     const result = memory.recall(system, cluster, [], (seen) => system.control?.(seen) ?? {});
+    const compared = comparisons.recall(system, cluster, [result], (seen) =>
+      compareReleases(system, seen, result.workloads?.length ?? 0),
+    );
     const added = additionsOf(result, cluster);
     if (added.length > 0) cluster = new Store(added, cluster.settings, cluster);
     made = made.concat(added);
-    findings = findings.concat(result.findings ?? []);
+    findings = findings.concat(result.findings ?? [], compared);
     for (const workload of result.workloads ?? []) {
       if (!madeFor.get(workload.owner)?.push(workload)) madeFor.set(workload.owner, [workload]);
     }

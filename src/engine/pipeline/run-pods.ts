@@ -10,10 +10,10 @@ import type { Files } from '../scenario.ts';
 import { Memory } from './remember.ts';
 import type { Controlled } from './run-controllers.ts';
 import { runWorkload } from './run-workload.ts';
+import { podIds } from './workload-set.ts';
 
 export interface Pods {
   readonly started: readonly Started[];
-  readonly startedByWorkload: ReadonlyMap<Workload, readonly Started[]>;
   readonly findings: readonly Finding[];
 }
 
@@ -46,16 +46,10 @@ export function runPods({ workloads, cluster }: Controlled, objects: readonly Ap
     cluster,
     true,
   );
-  const uses = new Map<string, number>();
-  const startedByWorkload = new Map<Workload, readonly Started[]>();
-  for (const workload of workloads) {
-    const { namespace, owner, variant, refusal } = workload;
-    const names = `${namespace}/${owner.kind}/${workload.workload}${variant ? `/${variant}` : ''}`;
-    const use = (uses.get(names) ?? 0) + 1;
-    uses.set(names, use);
-    const podId = use > 1 ? `${names}#${use}` : names;
-    const run = (seen: Cluster): Started[] => runWorkload(workload, podId, seen, envByImage);
-    startedByWorkload.set(workload, memory.recall(workload, refusal ? mended : cluster, [podId, envByImage], run));
-  }
-  return { started: [...startedByWorkload.values()].flat(), startedByWorkload, findings: images.findings };
+  const started = [...podIds(workloads)].flatMap(([workload, podId]) =>
+    memory.recall(workload, workload.refusal ? mended : cluster, [podId, envByImage], (seen) =>
+      runWorkload(workload, podId, seen, envByImage),
+    ),
+  );
+  return { started, findings: images.findings };
 }

@@ -1,9 +1,8 @@
+import type { Cluster } from '../model/cluster.ts';
 import { defineRule, type Finding } from '../model/finding.ts';
 import { SYSTEMS } from '../systems/index.ts';
 import type { System } from '../systems/system.ts';
 import { Memory } from './remember.ts';
-import type { Controlled } from './run-controllers.ts';
-import type { Pods } from './run-pods.ts';
 import { isSwitchedOn } from './run-workload.ts';
 
 const switchedOff = defineRule('webhook-off', 'info', 'The files ask for an admission webhook that is switched off.');
@@ -11,7 +10,7 @@ const switchedOff = defineRule('webhook-off', 'info', 'The files ask for an admi
 const memory = new Memory<System, boolean>();
 
 /** Which systems the files involve or the settings switch on, and what to say about those choices. */
-export function surveySystems({ cluster }: Controlled, _pods: Pods): { systems: string[]; findings: Finding[] } {
+export function surveySystems(cluster: Cluster): { systems: string[]; findings: Finding[] } {
   const systems: string[] = [];
   const findings: Finding[] = [];
   for (const system of SYSTEMS) {

@@ -40,6 +40,8 @@ export interface System {
   /** The custom resources that it brings, as cluster types, and those of them that have no namespace. */
   readonly types?: readonly string[];
   readonly clusterWideTypes?: readonly string[];
+  /** The layer of what it writes unasked. A difference between releases that stays within it is only a note. */
+  readonly ownLayer?: string;
   /** Whether the files hold anything that concerns it. It is asked even when the system is switched off. */
   involved(cluster: Cluster): boolean;
   /** The controller stage: makes objects and workloads from custom resources. */

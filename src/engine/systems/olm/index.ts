@@ -130,6 +130,7 @@ export const olm: System = {
   about: 'Merges a Subscription’s config and the cluster Proxy into an operator’s containers.',
   evidence: 'recorded',
   releases: olmReleases,
+  ownLayer: 'olm',
   activation: 'always',
   types: [
     CSV,

@@ -67,6 +67,7 @@ export const postgresOperator: System = {
   about: 'Builds a Postgres pod’s env from seven sources, and keeps the first entry of a name, ignoring case.',
   evidence: 'recorded',
   releases: postgresReleases,
+  ownLayer: 'operator',
   activation: 'always',
   types: [POSTGRESQL, CONFIGURATION, 'PostgresTeam.acid.zalan.do'],
   involved: (cluster) => cluster.list(POSTGRESQL).length + cluster.list(CONFIGURATION).length > 0,
