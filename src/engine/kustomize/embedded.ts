@@ -29,7 +29,8 @@ export function editEmbedded(field: Scalar, steps: readonly string[], edit: Path
     const old = document.getIn(trail, true);
     if (isScalar(old) && value.type === 'scalar') {
       old.value = value.text;
-      if (old.type === 'PLAIN' && value.value === value.text && looksTyped(value.text)) old.type = 'QUOTE_DOUBLE';
+      if (old.type === 'PLAIN' && value.value === value.text && (!value.text || looksTyped(value.text)))
+        old.type = 'QUOTE_DOUBLE';
       continue;
     }
     // What the replacement created begins at the first step that the text lacks.

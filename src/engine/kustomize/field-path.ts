@@ -113,7 +113,7 @@ export function editPath(root: Node, steps: readonly string[], edit: PathEdit): 
       return changed;
     });
     if (count > before || !create) return result;
-    const name = typed({ ...freshString(value, at), style: 'plain', writer: step.writer }, 'any');
+    const name = typed(step.run, { ...freshString(value, at), style: 'plain', writer: step.writer }, 'any');
     const made = field ? { ...mapNode([[field, name]], at), writer: step.writer } : name;
     if (!matches(made)) fail(at, `create adds an item named ${value}, which this pattern does not match, without end.`);
     return appended(made);

@@ -8,7 +8,7 @@ import type { Level } from './level.ts';
 import { followRenames } from './name-references.ts';
 import { type Resource, rawAt } from './resources.ts';
 import { fail } from './run.ts';
-import { renamed, withStringMetadata } from './scalars.ts';
+import { checkTypes, renamed, withStringMetadata } from './scalars.ts';
 import { replaceVars } from './vars.ts';
 
 const FIRST =
@@ -64,6 +64,9 @@ export function finish(level: Level): readonly Resource[] {
     if (isLocal(resource)) resources.remove(resource);
     else resources.update(resource, withStringMetadata(node, 'annotations'));
   }
-  for (const resource of resources.all) resources.checkUnique(resource, resource.renamedAt ?? resource.node);
+  for (const resource of resources.all) {
+    resources.checkUnique(resource, resource.renamedAt ?? resource.node);
+    if (run.mayClash) checkTypes(resource.node);
+  }
   return sorted(level, [...resources.all]);
 }

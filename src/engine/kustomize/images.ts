@@ -5,7 +5,7 @@ import type { Level } from './level.ts';
 import { isLiteral, searcher } from './regex.ts';
 import { kustomizeReleases, mergedSources } from './releases.ts';
 import { rawAt } from './resources.ts';
-import { renamed } from './scalars.ts';
+import { typed } from './scalars.ts';
 
 const tagAndDigest = kustomizeReleases.change(
   '4.5.5',
@@ -35,8 +35,9 @@ export function setImage({ run, gathered }: Level, item: Node, specs: readonly F
   const matches = searcher(run, `^${name}${TAIL}`, scalarAt(item, 'name') ?? item);
   const set = (field: Node): Node => {
     const image = rawAt(field);
-    if (!image || !image.includes(hint) || !matches(image)) return field;
-    return renamed(run, field, rewritten(image, item, tagAndDigest.in(run.settings)));
+    if (field.type !== 'scalar' || !image.includes(hint) || !matches(image)) return field;
+    const text = rewritten(image, item, tagAndDigest.in(run.settings));
+    return typed(run, { ...field, text }, 'any');
   };
   let lists = 0;
   const walk = <N extends Node>(node: N): N => {

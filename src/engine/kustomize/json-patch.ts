@@ -6,7 +6,7 @@ import { goJson } from './hash.ts';
 import { replacedWhole } from './patch-traps.ts';
 import { rawAt } from './resources.ts';
 import { fail, failAsAbsent, type Step } from './run.ts';
-import { type Built, looksTyped } from './scalars.ts';
+import { type Built, checkTypes, looksTyped } from './scalars.ts';
 
 const NEEDS_QUOTES =
   /^$|^[\s#,[\]{}&*!|>'"%@`]|^[-?]( |$)|^(---|\.\.\.)|:( |$)| #|\s$|[\n\t]|^[-+]?\d[\d_]*(:[0-5]?\d)+$/;
@@ -151,6 +151,7 @@ class Operation {
 
 /** RFC 6902 as kustomize has it: `replace` adds an absent key, and a negative index counts from the end. */
 export function applyJsonPatch(step: Step, object: MapNode, operations: readonly Node[]): MapNode {
+  if (step.run.mayClash) checkTypes(object);
   let patched = object;
   for (const node of operations) {
     step.run.spend(10);

@@ -155,7 +155,9 @@ function mergeItems(site: Site, olds: readonly Node[], patches: readonly Node[])
 /** Merges a list that has merge keys. Without a patch, its repeated entries still collapse. */
 export function mergeKeyedList(site: Site, old: ListNode | undefined, patch?: ListNode): Node | undefined {
   const written = patch?.items.filter((item) => !isNull(item)) ?? [];
-  const marked = old && written.find((item) => item.type === 'map' && item.entries.has('$patch'));
+  const marked = !(old || site.isNew)
+    ? undefined
+    : written.find((item) => item.type === 'map' && item.entries.has('$patch'));
   const directive = marked?.type === 'map' && marked.entries.size === 1 ? directiveOf(marked) : undefined;
   if (directive === 'delete') return undefined;
   const patches = directive ? written.filter((item) => rawAt(item, '$patch') !== directive) : written;

@@ -65,7 +65,10 @@ function enter(parent: Level, item: Scalar, gathered: Gathered, isComponent: boo
   const folder = joinPath(parent.folder, item.text);
   if (item.text.startsWith('/')) fail(item, 'A folder must be given relative to this kustomization.');
   if (run.tree.files.has(folder)) fail(item, `${folder} is a file, and a folder is needed here.`);
-  if (isRemote(item.text) || !run.tree.folders.has(folder)) return run.lack(item, item.text, folder);
+  if (isRemote(item.text) || !run.tree.folders.has(folder)) {
+    run.lack(item, item.text, folder);
+    return;
+  }
   for (let above: Level | undefined = parent; above; above = above.parent) {
     if (!isWithin(above.folder, folder)) continue;
     const how = above.folder === folder ? 'is' : `holds ${above.folder}, which is`;
@@ -95,7 +98,7 @@ function loadResources(level: Level): void {
     const file = run.file(folder, item);
     for (const node of file ? objectsOf(run, sourceOf(file)) : []) {
       const resource = makeResource(run, node);
-      if (!isBuiltIn(resource.id, run)) run.hasBuiltInSchema ??= true;
+      if (!isBuiltIn(resource.id, run.settings)) run.hasBuiltInSchema ??= true;
       gathered.resources.add(resource, at(node, 'metadata', 'name') ?? item);
     }
   }

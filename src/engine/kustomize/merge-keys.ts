@@ -1,4 +1,5 @@
 import { at, entriesAt, itemsAt, type Node, scalarAt } from '../model/node.ts';
+import type { Releases } from '../model/release.ts';
 import { gvkAt } from './field-specs.ts';
 import type { Level } from './level.ts';
 import { readSettings } from './load.ts';
@@ -64,7 +65,7 @@ const BY_KIND = new Map<string, Schema>([
 
 const SERVED = /^(\/v1|apps\/v1|(batch|policy|[a-z.]+\.k8s\.io)\/v1(beta1)?|autoscaling\/v(1|2beta.))$/;
 
-export function isBuiltIn({ group, version, kind }: Gvk, { settings }: Run): boolean {
+export function isBuiltIn({ group, version, kind }: Gvk, settings: Releases): boolean {
   const api = `${group}/${version}`;
   if (api === 'batch/v1' && kind === 'CronJob') return knowsCronJob.in(settings);
   if (/^(gateway|snapshot)\./.test(group)) return false;
@@ -74,7 +75,9 @@ export function isBuiltIn({ group, version, kind }: Gvk, { settings }: Run): boo
 export function schemaOf(run: Run, gvk: Gvk): Schema | undefined {
   run.hasBuiltInSchema ??= true;
   const custom = run.customSchemas?.get(`${gvk.group}/${gvk.version}/${gvk.kind}`);
-  return custom ?? (run.hasBuiltInSchema && isBuiltIn(gvk, run) ? (BY_KIND.get(gvk.kind) ?? OTHER) : undefined);
+  return (
+    custom ?? (run.hasBuiltInSchema && isBuiltIn(gvk, run.settings) ? (BY_KIND.get(gvk.kind) ?? OTHER) : undefined)
+  );
 }
 
 const BUILT_IN_DEFINITIONS = new Map([

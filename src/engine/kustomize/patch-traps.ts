@@ -56,7 +56,15 @@ export const referencesIn = (text: string): string[] =>
   text.includes('$(') ? [...text.matchAll(REFERENCE)].flatMap((match) => match[1] ?? []) : [];
 
 /** An `env` entry that a patch put above entries that it refers to. */
-export type Lifted = Node & { readonly lift?: { readonly by: Node; readonly over: readonly string[] } };
+export type Lifted = Node & {
+  readonly lift?: {
+    /** The patch's entry. */
+    readonly by: Node;
+    readonly over: readonly string[];
+    /** All the entries that the patch names. */
+    readonly named: ReadonlyMap<string, number>;
+  };
+};
 
 const placesOf = (items: readonly Node[]): Map<string, number> =>
   new Map([...items.entries()].reverse().map(([index, item]) => [rawAt(item, 'name'), index]));
@@ -71,6 +79,6 @@ export function markLifts(olds: readonly Node[], patches: readonly Node[], items
     const over = referencesIn(rawAt(item, 'value')).filter(
       (other) => wasAbove(other) && (after.get(other) ?? 0) > index,
     );
-    return over.length > 0 ? { ...item, lift: { by, over } } : item;
+    return over.length > 0 ? { ...item, lift: { by, over, named: inPatch } } : item;
   });
 }

@@ -121,8 +121,9 @@ function overwritten(step: Step, old: Node | undefined, source: Node, path: Scal
   if (value.type === 'scalar') {
     const target = old?.type === 'scalar' ? old : undefined;
     if (delimiter) value = checkLength(run, spliced(target, value, delimiter, numberAt(options, 'index') ?? 0));
-    if (!keepsType || (old && !target)) value = typed(value, source.type === 'scalar' ? tagOf(source) : 'string', path);
-    else value = typed({ ...value, style: target?.style ?? 'plain' }, target ? tagOf(target) : 'any', path);
+    if (!keepsType || (old && !target))
+      value = typed(run, value, source.type === 'scalar' ? tagOf(source) : 'string', path);
+    else value = typed(run, { ...value, style: target?.style ?? 'plain' }, target ? tagOf(target) : 'any', path);
   }
   const next = old && !isNull(old) ? displacing(step, old, value, path) : value;
   return old?.type === 'scalar' && next.type === 'scalar' ? inPlaceOf(run, old, next) : next;

@@ -11,7 +11,8 @@ export function setReplicas({ run, gathered }: Level, item: Node, specs: readonl
   const step = run.quietStep(item);
   const name = rawAt(item, 'name');
   const count = plainNode(numberAt(item, 'count') ?? 0, at(item, 'count'));
-  const set: FieldEdit = (old) => (old?.type === 'scalar' ? typed({ ...count, style: old.style }, 'integer') : count);
+  const set: FieldEdit = (old) =>
+    old?.type === 'scalar' ? typed(run, { ...count, style: old.style }, 'integer') : count;
   let isFound = false;
   for (const spec of specs) {
     const named = gathered.resources.find(name, (resource) =>

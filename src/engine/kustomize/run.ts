@@ -75,6 +75,8 @@ export class Run {
   hasBuiltInSchema: boolean | undefined;
   /** The text that is being worked on, for a refusal to point at. */
   at: Span | undefined;
+  /** True once a text was written that does not fit its field's type. */
+  mayClash = false;
   levels = 0;
   objects = 0;
   #steps = 0;

@@ -19,6 +19,10 @@ export interface Built extends Scalar {
   readonly share?: string;
   /** The vars that were replaced in it. */
   readonly vars?: readonly string[];
+  /** For a name that the build changed, the one that was written. */
+  readonly firstText?: string;
+  /** The text that gave it a value which does not fit its `tag`. */
+  readonly clash?: Span;
 }
 
 function plainTag(text: string): Tag {
@@ -30,16 +34,29 @@ function plainTag(text: string): Tag {
 
 export const tagOf = ({ tag, value, text }: Built): Tag => tag ?? (value === text ? 'string' : plainTag(text));
 
+/** True for a scalar that vars are replaced in, and that a patch puts in quotes where it looks like something else. */
+export const isText = (scalar: Built): boolean => /string|any/.test(tagOf(scalar));
+
 /** Gives a scalar the value that kustomize prints for this text, type and style. */
-export function typed(scalar: Built, tag: Tag, blame: Span = scalar): Built {
+export function typed(run: Run, scalar: Built, tag: Tag, blame: Span = scalar): Built {
   const { text, style } = scalar;
-  if (tag === 'string') return { ...scalar, value: text, tag };
-  const natural = plainTag(text);
-  if (tag === 'any' || tag === natural) {
-    return { ...scalar, value: style === 'plain' ? kustomizeDialect.plain(text) : text, tag };
+  const natural = tag === 'string' ? tag : plainTag(text);
+  const isWhole = tag === 'float' && natural === 'integer';
+  const fits = tag === 'any' || tag === natural || isWhole;
+  run.mayClash ||= !fits;
+  const isTyped = fits && tag !== 'string' && (style === 'plain' || isWhole);
+  return { ...scalar, value: isTyped ? kustomizeDialect.plain(text) : text, tag, clash: fits ? undefined : blame };
+}
+
+/** Fails where a text does not fit its field's type. kustomize notices only when it prints the object. */
+export function checkTypes(node: Node): void {
+  if (node.type !== 'scalar') {
+    for (const child of node.type === 'list' ? node.items : node.entries.values()) checkTypes(child);
+    return;
   }
-  if (tag === 'float' && natural === 'integer') return { ...scalar, value: kustomizeDialect.plain(text), tag };
-  return fail(blame, `The field keeps its type, ${tag}, and the text written to it is no ${tag}.`, {
+  const { clash, tag }: Built = node;
+  if (!clash) return;
+  fail(clash, `The field keeps its type, ${tag}, and the text written to it is no ${tag}.`, {
     remedy: 'Give the field a quoted placeholder.',
   });
 }
@@ -60,7 +77,10 @@ export const freshString = (text: string, from?: Span): Built => ({
 /** The same field with another string in it, as after a rename. Such a change is no part of a variable's history. */
 export function renamed(run: Run, old: Node | undefined, text: string, from?: Span): Built {
   if (old?.type !== 'scalar') return freshString(text, from);
-  return old.value === text ? old : inPlaceOf(run, old, { ...old, text, value: text, tag: 'string' });
+  const { firstText = old.text }: Built = old;
+  return old.text === text
+    ? old
+    : inPlaceOf(run, old, { ...old, text, value: text, tag: 'string', clash: undefined, firstText });
 }
 
 /** Notes that `next` was written into the very node `old`, which other fields may hold too. */
@@ -75,9 +95,9 @@ export function inPlaceOf(run: Run, { share }: Built, next: Built): Built {
 export function asStrings(map: MapNode): MapNode {
   return mapChildren(map, (child) => {
     const old: Built = child.type === 'scalar' ? child : stringNode('', child);
-    const { text, style, share, value } = old;
-    if (value === text && share === undefined && (style === 'plain') === (freshStyle(text) === 'plain')) return old;
-    return { ...old, value: text, style: freshStyle(text), tag: undefined, share: undefined };
+    const { text, style, share, value, tag } = old;
+    if (value === text && !share && !tag && (style === 'plain') === (freshStyle(text) === 'plain')) return old;
+    return { ...old, value: text, style: freshStyle(text), tag: undefined, share: undefined, clash: undefined };
   });
 }
 

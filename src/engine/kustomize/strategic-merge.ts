@@ -9,7 +9,7 @@ import { replacedWhole } from './patch-traps.ts';
 import { kustomizeReleases } from './releases.ts';
 import { rawAt } from './resources.ts';
 import { fail, type Step } from './run.ts';
-import { inPlaceOf, tagOf, typed } from './scalars.ts';
+import { inPlaceOf, isText, looksTyped, tagOf, typed } from './scalars.ts';
 
 const nullSurvives = kustomizeReleases.change('5.0.0', 'A written null survives a patch of its object.');
 
@@ -19,6 +19,8 @@ export interface Site {
   readonly schema: Schema | undefined;
   /** The key under which it stands, or under which its list does. */
   readonly field: string;
+  /** True below a node that only the patch has. kustomize merges such a part with itself. */
+  readonly isNew?: boolean;
 }
 
 /** The nodes that a merge without a patch leaves as they are, with the schema under which it does. */
@@ -30,9 +32,15 @@ export function directiveOf(patch: Node | undefined): string | undefined {
   return written && rawAt(written);
 }
 
+/** A merge puts quotes round each plain string that kubectl would read as something else. */
+const guarded = (scalar: Scalar): Scalar =>
+  scalar.style === 'plain' && looksTyped(scalar.text) && isText(scalar)
+    ? { ...scalar, value: scalar.text, style: 'double' }
+    : scalar;
+
 function mergeScalar({ step }: Site, old: Scalar, patch: Scalar): Scalar {
   if (!keepsText.in(step.run.settings)) return displacing(step, old, patch, patch);
-  const value = typed({ ...patch, style: old.style }, tagOf(patch));
+  const value = typed(step.run, { ...patch, style: old.style }, tagOf(patch));
   return inPlaceOf(step.run, old, isNull(old) ? value : displacing(step, old, value, patch));
 }
 
@@ -45,7 +53,7 @@ function mergeEntries({ step, schema }: Site, old: MapNode, patch: MapNode | und
   // Of two fields that share a node, the later in kustomize's order decides.
   for (const key of [...untouched, ...patched.sort(byText)]) {
     const [child, change] = [old.entries.get(key), patch?.entries.get(key)];
-    const merged = merge({ step, schema: schema?.field(key), field: key }, isNew ? undefined : child, change);
+    const merged = merge({ step, schema: schema?.field(key), field: key, isNew }, isNew ? undefined : child, change);
     if (merged === child) continue;
     entries ??= new Map(old.entries);
     if (merged) entries.set(key, merged);
@@ -68,7 +76,9 @@ function mergeMap(site: Site, old: MapNode | undefined, written: MapNode): Node 
 
 function mergeList(site: Site, old: ListNode | undefined, patch: ListNode): Node | undefined {
   if (site.schema?.keys) return mergeKeyedList(site, old, patch);
-  return old ? replacedWhole(site.step, old, patch, site.field, patch, site.schema ? 'no-merge' : 'no-schema') : patch;
+  return old
+    ? replacedWhole(site.step, old, patch, site.field, patch, site.field === 'envFrom' ? 'no-merge' : 'no-schema')
+    : patch;
 }
 
 /** kustomize walks what the patch does not name too: blanks go, and repeated entries of a keyed list collapse. */
@@ -76,7 +86,7 @@ function tidy(site: Site, old: Node): Node | undefined {
   const { step, schema } = site;
   const { settings } = step.run;
   if (!oneMerge.in(settings)) return old;
-  if (old.type === 'scalar') return isNull(old) && !(old.text && nullSurvives.in(settings)) ? undefined : old;
+  if (old.type === 'scalar') return isNull(old) && !(old.text && nullSurvives.in(settings)) ? undefined : guarded(old);
   const mayCache = nullSurvives.in(settings);
   if (mayCache && settled.has(old) && settled.get(old) === schema) return old;
   const tidied =
@@ -90,7 +100,8 @@ export function merge(site: Site, old: Node | undefined, patch: Node | undefined
   if (!patch) return old && tidy(site, old);
   site.step.run.spend(5);
   if (isNull(patch)) return undefined;
-  if (patch.type === 'scalar' && (!old || old.type === 'scalar')) return old ? mergeScalar(site, old, patch) : patch;
+  if (patch.type === 'scalar' && (!old || old.type === 'scalar'))
+    return old ? mergeScalar(site, old, patch) : guarded(patch);
   const present = isNull(old) ? undefined : old;
   if (patch.type === 'map' && (!present || present.type === 'map')) return mergeMap(site, present, patch);
   if (patch.type === 'list' && (!present || present.type === 'list')) return mergeList(site, present, patch);

@@ -10,7 +10,7 @@ import type { Level } from './level.ts';
 import { mergedSources } from './releases.ts';
 import { gvkOf, makeId, type Resource, rawAt, titleOf } from './resources.ts';
 import { fail, failAsAbsent, type Step } from './run.ts';
-import { type Built, checkLength, copiedFrom, inPlaceOf, tagOf, typed } from './scalars.ts';
+import { type Built, checkLength, copiedFrom, inPlaceOf, isText, tagOf, typed } from './scalars.ts';
 
 const eatenEscape = defineRule(
   'vars-eat-dollar',
@@ -103,7 +103,9 @@ const printed = (value: Scalar): string =>
   /integer|float|boolean/.test(tagOf(value)) && typeof value.value !== 'string' ? String(value.value) : value.text;
 
 function substitute({ run }: Level, field: Built, readings: ReadonlyMap<string, Reading>): Node {
-  if (!field.text.includes('$') || tagOf(field) !== 'string') return field;
+  if (!isText(field)) return field;
+  if (!field.text.includes('$'))
+    return field.tag === 'any' ? inPlaceOf(run, field, typed(run, field, 'string')) : field;
   const used = new Map<string, Reading>();
   const meaning = (name: string): string | undefined => {
     const reading = readings.get(name);
@@ -135,7 +137,7 @@ function substitute({ run }: Level, field: Built, readings: ReadonlyMap<string, 
     secret: field.secret || [...used.values()].some(({ value }) => value?.secret) || undefined,
     vars: [...(field.vars ?? []), ...used.keys()],
   };
-  const value = typed(checkLength(run, changed), tag, field);
+  const value = typed(run, checkLength(run, changed), tag, field);
   if (!first) return inPlaceOf(run, field, value);
   const { step } = first;
   return inPlaceOf(
@@ -154,9 +156,7 @@ export function replaceVars(level: Level): void {
   const inText = (node: Node): Node => (node.type === 'scalar' ? substitute(level, node, readings) : node);
   const inField = (field: Node): Node => {
     const other =
-      field.type === 'list'
-        ? field.items.find((item) => item.type !== 'scalar' || tagOf(item) !== 'string')
-        : undefined;
+      field.type === 'list' ? field.items.find((item) => item.type !== 'scalar' || !isText(item)) : undefined;
     if (other) fail(other, 'The build has vars, so each item of this list must be a string.', { remedy: 'Quote it.' });
     return field.type === 'scalar' ? inText(field) : mapChildren(field, inText);
   };
