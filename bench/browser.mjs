@@ -1,6 +1,6 @@
 // Measures the built app in Chromium: script before the first table, keystroke to table, and stalls on a large input.
-// Usage: node bench/browser.mjs [MANIFESTS]    The default is `generate.mjs 1000`. Exits 1 where a target is missed.
-import { execFileSync } from 'node:child_process';
+// Usage: node bench/browser.mjs [MANIFESTS]    The default is a cluster of 1,000 apps. Exits 1 where a target is missed.
+
 import { once } from 'node:events';
 import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { cpus, tmpdir } from 'node:os';
@@ -10,6 +10,7 @@ import { chromium } from '@playwright/test';
 import { build } from 'vite';
 import { findChromium } from '../test/browser/support/chromium.mjs';
 import { serve } from '../test/browser/support/serve.mjs';
+import { cluster } from './generate.mjs';
 
 const FRAME_MS = 1000 / 60;
 const TARGETS = { kilobytes: 250, frames: 3, stallMs: 100 };
@@ -136,7 +137,7 @@ async function measureLarge(page, text) {
   });
   await phase('choose the last workload', async () => {
     await page.locator('[aria-label=Inspector] [aria-haspopup=dialog]').first().click();
-    await page.getByLabel('Search containers').pressSequentially('app-999', { delay: 60 });
+    await page.getByLabel('Search containers').pressSequentially('-999/', { delay: 60 });
     await page.keyboard.press('Enter');
   });
   await phase('jump to its source', () => placeCursor(page));
@@ -163,9 +164,7 @@ async function measureLarge(page, text) {
   for (const [name, ms] of stalls) report(`  ${name}`, ms, 'ms');
 }
 
-const generate = () =>
-  execFileSync(process.execPath, [join(import.meta.dirname, 'generate.mjs'), '1000'], { maxBuffer: 2 ** 28 });
-const large = String(process.argv[2] ? readFileSync(process.argv[2]) : generate());
+const large = process.argv[2] ? readFileSync(process.argv[2], 'utf8') : cluster(1000);
 const site = mkdtempSync(join(tmpdir(), 'whyenv-site-'));
 await build({ root: join(import.meta.dirname, '..'), logLevel: 'error', build: { outDir: site, emptyOutDir: true } });
 const server = serve(site, 'http://127.0.0.1:0/');

@@ -8,6 +8,7 @@ import {
   finalValue,
   findings,
   open,
+  paste,
   row,
   selectedText,
   test,
@@ -165,8 +166,9 @@ test('every $(NAME) of a build is listed with its fate', async ({ page }) => {
   ]);
 });
 
-test('a kustomization alone says which files it needs', async ({ page }) => {
-  await open(page, { files: { 'kustomization.yaml': TREE['base/kustomization.yaml'] } });
+test('a kustomization pasted alone says which files it needs', async ({ page }) => {
+  await open(page);
+  await paste(page, TREE['base/kustomization.yaml']);
   await expect(findings(page)).toContainText('api.yaml');
   await expect(findings(page)).toContainText('app.env');
 });

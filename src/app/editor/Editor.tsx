@@ -126,8 +126,10 @@ export default function Editor({ path, autoFocus }: { path: string; autoFocus: b
     const listener = code.onDidChangeCursorPosition(({ position: { lineNumber: line, column }, source }) => {
       const { cursor } = useWorkbench.getState();
       const moved = cursor?.file !== path || cursor.line !== line || source === 'mouse';
-      if (moved && source !== 'api' && code.hasWidgetFocus())
-        useWorkbench.setState({ cursor: { file: path, line, column } });
+      const jumped = !code.hasWidgetFocus();
+      // Without the focus, the cursor only moves with its text, as after a fix.
+      if (moved && source !== 'api' && (!jumped || cursor?.file === path))
+        useWorkbench.setState({ cursor: { file: path, line, column, jumped } });
     });
     return () => {
       listener.dispose();

@@ -84,6 +84,7 @@ export const OPTIONS: editor.IStandaloneEditorConstructionOptions = {
   lineDecorationsWidth: 16,
   glyphMargin: true,
   folding: false,
+  renderFinalNewline: 'on',
   tabSize: 2,
   detectIndentation: false,
   minimap: { enabled: false },

@@ -16,8 +16,10 @@ const needsTree = (paths: readonly string[]): boolean =>
   paths.length > (paths.some((path) => path.includes('/')) ? 2 : 6);
 
 function addFile(): void {
-  const { scenario, addFiles } = useWorkbench.getState();
-  addFiles({ [freePath(scenario.files, 'new')]: '' });
+  const { scenario, addFiles, showOrigin } = useWorkbench.getState();
+  const file = freePath(scenario.files, 'new');
+  addFiles({ [file]: '' });
+  showOrigin({ file, line: 1 });
 }
 
 interface Props {

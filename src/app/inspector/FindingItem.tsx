@@ -14,7 +14,7 @@ const GROUNDS = { error: 'bg-danger-soft/70', warning: 'bg-warn-soft/60', info: 
 
 export function FindingItem({ finding }: { finding: Finding }): ReactElement {
   const { severity, summary, remedy, realError, rule, variable, containers = [], fixes = [] } = finding;
-  const [lead = ''] = summary.split(/(?<=[.:]) |(?=`)/, 1);
+  const [lead = ''] = summary.split(/(?<=[.:]) /, 1);
   const chosen = useEngine((state) => state.screen?.overview.chosen);
   const container = chosen !== undefined && containers.includes(chosen) ? chosen : containers[0];
 
@@ -28,7 +28,7 @@ export function FindingItem({ finding }: { finding: Finding }): ReactElement {
       <div className="min-w-0 flex-1 wrap-anywhere">
         <p>
           <span className="font-semibold">{lead}</span>
-          <Prose text={summary.slice(lead.length)} />{' '}
+          {summary.slice(lead.length)}{' '}
           <span className="text-muted">
             <Prose text={remedy ?? ''} />
           </span>

@@ -24,7 +24,7 @@ export interface WorkbenchState {
   readonly filledUnknowns: ReadonlyMap<string, string>;
   /** The text that the editor was last asked to select. Each request is a new object. */
   readonly shownOrigin?: Origin & { readonly quiet?: boolean };
-  /** Where the editor's cursor was last put. It `jumped` where a link put it there, and not the reader. */
+  /** Where the editor's cursor was last put. It `jumped` where it was not the reader who moved it. */
   readonly cursor?: {
     readonly file: string;
     readonly line: number;

@@ -42,7 +42,8 @@ function InTurns({ results }: { results: ReactNode }): ReactElement {
   useEffect(
     () =>
       useWorkbench.subscribe((now, before) => {
-        if (now.loads !== before.loads) setSide('table');
+        if (now.loads !== before.loads || now.scenario.view?.compare !== before.scenario.view?.compare)
+          setSide('table');
         else if (now.shownOrigin !== before.shownOrigin && !now.shownOrigin?.quiet) setSide('source');
       }),
     [],
