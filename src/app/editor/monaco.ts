@@ -53,6 +53,9 @@ export function applyTheme(dark: boolean): void {
     rules: Object.entries(TOKENS).map(([token, name]) => ({ token, foreground: colour(name) })),
     colors: {
       focusBorder: colour('accent'),
+      foreground: colour('ink'),
+      'textLink.foreground': colour('accent'),
+      'scrollbarSlider.background': `${colour('muted')}40`,
       'editor.background': colour('surface'),
       'editor.foreground': colour('ink'),
       'editor.lineHighlightBackground': colour('hover'),

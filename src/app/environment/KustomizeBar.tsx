@@ -35,7 +35,7 @@ export default function KustomizeBar({ kustomize }: { kustomize: NonNullable<Ove
       <span className="font-mono text-xs text-muted @max-xl:hidden">kustomize build</span>
       <select
         aria-label="Folder to build"
-        className="field max-w-72 truncate font-medium"
+        className="field max-w-72 truncate font-medium @max-xl:flex-1"
         value={chosen !== undefined && folders.includes(chosen) ? chosen : root}
         onChange={({ target }) => useWorkbench.getState().setSettings({ kustomizeRoot: target.value })}
       >
@@ -43,7 +43,7 @@ export default function KustomizeBar({ kustomize }: { kustomize: NonNullable<Ove
         <Folders label="Roots" folders={roots} />
         <Folders label="Included by others" folders={folders.filter((folder) => !isRoot.has(folder))} />
       </select>
-      {system && <ReleasePicker system={system} />}
+      {system && <ReleasePicker system={system} className="@max-xl:flex-1" />}
       <Popover
         label="Build environment"
         variant="ghost"

@@ -91,6 +91,7 @@ export function TablePanel({ screen: { table, findings }, onShowFindings }: Prop
       <div
         key={table?.container.id}
         ref={setScroller}
+        style={widths && { scrollPaddingLeft: `${widths.pinned}rem` }}
         onScroll={({ currentTarget }) => currentTarget.toggleAttribute('data-scrolled', currentTarget.scrollLeft > 0)}
         className="@container relative min-h-0 flex-auto scroll-pt-16 overflow-auto"
       >

@@ -7,6 +7,8 @@ const MOST_SHARE = 8;
 /** In rem. The value takes what the others leave. */
 export interface Widths {
   readonly name: number;
+  /** The name and the value, which stay in place while the layers scroll. */
+  readonly pinned: number;
   readonly layers: readonly number[];
   /** The least width of the whole table. It scrolls sideways where it has less. */
   readonly least: number;
@@ -17,8 +19,8 @@ const clamp = (least: number, wanted: number, most: number): number => Math.max(
 
 /** Enough to keep the words of a heading whole, within reason, and to begin a value. */
 function uprightWidth({ title, detail = '', contested }: Column): number {
-  const longest = Math.max(...`${title} ${detail}`.split(/[ /]/).map((word) => word.length));
-  return clamp(contested ? 6.5 : 4, 1.5 + 0.46 * longest, 9);
+  const longest = Math.max(...`${title} ${detail}`.split(/[- /]/).map((word) => word.length));
+  return clamp(contested ? 6.5 : 4, 1.5 + 0.46 * longest, 8);
 }
 
 /** Shares out `room`. The name and the value are served first, then the layers that draw values. */
@@ -31,6 +33,7 @@ export function columnWidths({ columns, longestName }: Table, room: number): Wid
   const share = clamp(0, (room - name - value - sum(least)) / (rivals + 2), MOST_SHARE);
   return {
     name,
+    pinned: name + value,
     layers: least.map((width, index) => (columns[index]?.contested ? width + share : width)),
     least: name + value + sum(least),
   };
