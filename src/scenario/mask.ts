@@ -11,6 +11,7 @@ import { redactFiles } from './redaction/files.ts';
 import { redactInline } from './redaction/inline.ts';
 import { redactLines } from './redaction/lines.ts';
 import { holdsSecret } from './redaction/names.ts';
+import { strayKeys, withoutKeys } from './redaction/stray-keys.ts';
 import { PLACEHOLDER, Vault } from './redaction/vault.ts';
 
 const mapText = (value: Value, change: (text: string) => string): Value =>
@@ -95,6 +96,10 @@ class Masker {
       written: this.#value(word.written, secret, twin?.written),
       steps: this.#steps(word.steps, secret, twin?.steps),
     };
+  }
+
+  strayKeys(containers: readonly Container[]): string[] {
+    return this.#redaction ? strayKeys(containers, this.#redaction) : [];
   }
 
   container(container: Container): Container {
@@ -188,8 +193,10 @@ function secretTexts({ containers }: Report): string[] {
 }
 
 /** A copy of one container with its secret values masked. See `maskReport`. */
-export const maskContainer = (container: Container, scenario?: Scenario): Container =>
-  new Masker(scenario).container(container);
+export function maskContainer(container: Container, scenario?: Scenario): Container {
+  const masker = new Masker(scenario);
+  return withoutKeys(masker.container(container), masker.strayKeys([container]));
+}
 
 /**
  * A plain copy of a report with every secret value masked. Given the report's scenario, it holds nothing that a
@@ -197,10 +204,11 @@ export const maskContainer = (container: Container, scenario?: Scenario): Contai
  */
 export function maskReport(report: Report, scenario?: Scenario): Report {
   const masker = new Masker(scenario);
-  return {
+  const masked = {
     ...report,
     containers: report.containers.map((container) => masker.container(container)),
     findings: masker.findings(report.findings),
     manifests: masker.manifests(report),
   };
+  return withoutKeys(masked, masker.strayKeys(report.containers));
 }

@@ -94,6 +94,16 @@ test('a URL loses its password and nothing else', () => {
   );
 });
 
+test('a connection string that is made of references stays whole', () => {
+  const text = pod([['DB_DSN', 'postgres://$(USER):$(PASSWORD)@$(HOST)/$(DB)']]);
+  expect(redacted(text)).toBe(text);
+});
+
+test('in a Secret, a comment that explains stays and one that notes a value goes', () => {
+  const text = secret('data:\n  # Ask the database team to rotate this.\n  # was hunter\n  A: "" # hunter2\n');
+  expect(redacted(text)).toBe(text.replace('was hunter', 'REDACTED-1').replace('hunter2', 'REDACTED-2'));
+});
+
 test('a copy of a secret is found under any name', () => {
   const text = `${pod([['CONNECT', 'user=app key=hunter2hunter2']])}---\n${secret('stringData:\n  A: hunter2hunter2\n')}`;
   expect(redacted(text)).toBe(text.replaceAll('hunter2hunter2', 'REDACTED-1'));

@@ -15,7 +15,6 @@ export function LessonFiles({ lesson: { scenario, subject } }: { lesson: Lesson 
             {text.split(/(?<=\n)/).map((line, index) => {
               const key = KEY.exec(line.trimEnd())?.[1] ?? '';
               return (
-                // biome-ignore lint/suspicious/noArrayIndexKey: a lesson's lines never move.
                 <span key={index} className={`block px-3 ${namesSubject(line) ? 'bg-accent-soft' : ''}`}>
                   <span className="text-key">{key}</span>
                   {line.slice(key.length)}

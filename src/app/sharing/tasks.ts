@@ -41,7 +41,9 @@ function prepare({ scenario, container }: TaskContext, { includeSecrets, onlyCon
 }
 
 export function preview(context: TaskContext, choices: ShareChoices): SharePreview {
-  const { scenario, lines, buildEnv, changed } = prepare(context, choices);
+  const { scenario, lines: changedLines, buildEnv, changed } = prepare(context, choices);
+  // The further lines of a long secret are left empty.
+  const lines = changedLines.filter(({ text }) => text !== '');
   const { settings, view, redacted } = scenario;
   const fragment = encodeLink(scenario);
   const files = Object.entries(scenario.files);

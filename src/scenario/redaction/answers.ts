@@ -7,6 +7,7 @@ import type { Candidate, Report } from '../../engine/report.ts';
  */
 export class Answers {
   readonly #secretByPlace = new Map<string, boolean>();
+  readonly #texts = new Set<string>();
 
   constructor(report?: Report) {
     for (const container of report?.containers ?? []) {
@@ -17,13 +18,14 @@ export class Answers {
 
   #add(name: string, candidates: readonly Candidate[]): void {
     const isNamed = looksSecret(name);
-    for (const { file, line, endLine, layer, written, value, holder } of candidates) {
+    for (const { file, line = 0, endLine = line, layer, written, value, holder } of candidates) {
       const text = written ?? value;
       if (file === undefined || layer === 'service' || typeof text !== 'string') continue;
+      this.#texts.add(text);
       // A replacement can fill a Secret from anywhere.
       const isSecret = isNamed || holder?.kind === 'Secret';
       // An origin may begin at the key, with the value on the line below.
-      for (const at of new Set([line, endLine])) {
+      for (const at of new Set([line, line + Number(endLine > line), endLine])) {
         const place = `${file}:${at}:${text}`;
         this.#secretByPlace.set(place, isSecret || this.#secretByPlace.get(place) === true);
       }
@@ -32,6 +34,6 @@ export class Answers {
 
   /** Whether the value at this line goes into a Secret or a secret-looking variable; undefined where it reaches no container. */
   isSecret(file: string, line: number, text: string): boolean | undefined {
-    return this.#secretByPlace.get(`${file}:${line}:${text}`);
+    return this.#texts.has(text) ? this.#secretByPlace.get(`${file}:${line}:${text}`) : undefined;
   }
 }

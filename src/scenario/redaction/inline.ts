@@ -68,7 +68,11 @@ function privateKeysIn(text: string): Range[] {
   return ranges;
 }
 
+/** Most values match no pattern, and one search is far cheaper than a `matchAll` for each. */
+const ANY_PATTERN = new RegExp([...SHAPES, PRIVATE_KEY, ASSIGNMENT].map(({ source }) => source).join('|'));
+
 function secretRanges(text: string, vault: Vault): Range[] {
+  if (!ANY_PATTERN.test(text)) return vault.copiesIn(text);
   const shaped = SHAPES.flatMap((shape) => Array.from(text.matchAll(shape), (found) => found.indices?.[1] as Range));
   const assigned = [ASSIGNMENT, NAME_THEN_VALUE].flatMap((pattern) => assignedIn(text, pattern));
   const merged: Range[] = [];
@@ -82,9 +86,10 @@ function secretRanges(text: string, vault: Vault): Range[] {
 
 /** Redacts inside a text: passwords in URLs, `--password=…`, well-known token forms and copies of known secrets. */
 export function redactInline(text: string, vault: Vault): string {
+  if (text.length < 6) return text;
   let result = '';
   let done = 0;
-  for (const [start, end] of text.length < 6 ? [] : secretRanges(text, vault)) {
+  for (const [start, end] of secretRanges(text, vault)) {
     const lines = text.slice(start, end).split('\n');
     result += text.slice(done, start) + lines.map((line) => vault.hideAroundReferences(line)).join('\n');
     done = end;

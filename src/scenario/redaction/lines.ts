@@ -36,6 +36,12 @@ function hasSecretName(lines: readonly Line[], index: number): boolean {
   return above ? namesSecret(above) : namesSecret(lines[index + 1]);
 }
 
+/** A comment that explains, as against one that notes a value. */
+const isSentence = (text: string): boolean =>
+  /^(?:[A-Za-z_-]{1,24}[,.]? ){4,}[A-Za-z_-]{1,24}\.?$/.test(text.slice(0, 512)) &&
+  / (?:the|to|is|for|with|of|and|in) /.test(text) &&
+  !/pass|secret|token|key|pw/i.test(text);
+
 /** The quote that a value opens and does not close. */
 export function openQuote(value: string): string | undefined {
   const quote = /^\s*(["'])/.exec(value)?.[1];
@@ -78,7 +84,7 @@ export function redactLines(text: string, vault: Vault, suspicion: Suspicion = '
     const above = lines[index - 1]?.body.replace(/["',]/g, '') ?? '';
     const followsFlag = /^--?[\w-]+$/.test(above) && holdsSecret(above) && !body.startsWith('-');
     if (followsFlag) return lead + vault.replace(body);
-    if (!isStrict && !isNamed) return lead + body;
+    if (!isNamed && (!isStrict || (lead.includes('#') && isSentence(body)))) return lead + body;
 
     const opensMap = value.trim() === '' && !(isStrict && isData) && lines[index + 1]?.key !== undefined;
     if (key !== undefined && !opensMap && !/^(?:data|stringData|literals|envs|files)$/.test(value ? '' : key)) {
@@ -86,12 +92,12 @@ export function redactLines(text: string, vault: Vault, suspicion: Suspicion = '
     }
     if (/^(?:[|>][-+\d]{0,2}|[[\]{},]*)\s*$/.test(value)) return lead + body;
     // A password in a comment may have a `:` or `=` in it, and then only looks like an entry.
-    const isProse =
+    const isNote =
       isStrict &&
       lead.includes('#') &&
       !isNamed &&
       !/^(?:[A-Z][A-Z\d_]*|data|stringData|metadata|literals|envs|files)$/.test(key ?? '');
-    if (key === undefined || isProse) return lead + vault.replace(body, false);
+    if (key === undefined || isNote) return lead + vault.replace(body, false);
     return head + insideQuotes(value, (inner) => (isNamed ? vault.hideAroundReferences(inner) : vault.replace(inner)));
   };
   return redactInline(lines.map(redactLine).join('\n'), vault);

@@ -9,6 +9,8 @@ export type Range = readonly [start: number, end: number];
 /** Copies of a secret are only looked for from this length on; shorter ones match ordinary words. */
 const COPY_LENGTH = 8;
 const REFERENCE = /\$\$|\$\(([\w.-]{1,128})\)|\$\{(\w{1,128})\}|\$(\w{1,128})/g;
+/** What stands between the references of a connection string. */
+const JOINT = /^(?:[a-z+]{2,16}:\/\/|@tcp\(|\)?[:@/]?)$/;
 const DEFINITION = /name["']?: {0,4}["']?([\w.-]{1,253})|(?<![\w$.-])([\w.-]{1,128})["']?[:=]/g;
 /** A placeholder, also in base64, and a Helm action without a string in it. */
 const NOTHING_TO_HIDE =
@@ -111,6 +113,8 @@ export class Vault {
 
   /** Replaces all but `$$` and references to variables, so that expansion takes the same steps. */
   hideAroundReferences(text: string): string {
+    const hidePiece = (piece: string): string =>
+      JOINT.test(piece) && !text.includes('$$') ? piece : this.replace(piece, false);
     let result = '';
     let done = 0;
     for (const found of text.matchAll(REFERENCE)) {
@@ -119,12 +123,12 @@ export class Vault {
       // Without brackets, `$name` is more likely a piece of the password than a reference.
       const isPiece = found[3] !== undefined && /[a-z]/.test(found[3]);
       if (name !== undefined && !isConventional && (isPiece || !this.defines(name))) continue;
-      result += this.replace(text.slice(done, found.index), false) + found[0];
+      result += hidePiece(text.slice(done, found.index)) + found[0];
       done = found.index + found[0].length;
     }
     if (done === 0) return this.hide(text);
     if (text.includes('$$')) this.watch(text.trim());
-    return result + this.replace(text.slice(done), false);
+    return result + hidePiece(text.slice(done));
   }
 }
 
