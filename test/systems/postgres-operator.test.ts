@@ -116,6 +116,20 @@ describe('the configuration', () => {
     expect(run(files, at('1.10.0')).value('SPILO_CONFIGURATION')).toContain('"failsafe_mode":false');
   });
 
+  test('is not read from the wrong section', () => {
+    const { value, finding } = run([postgres(), nested({ kubernetes: { wal_s3_bucket: 'main' } })]);
+    expect(value('WAL_S3_BUCKET')).toBeUndefined();
+    expect(finding('postgres-crd').remedy).toContain('configuration.aws_or_gcp');
+  });
+
+  test('marks the rows that a pod ConfigMap which is not provided could override', () => {
+    const { row } = run([postgres(), flat({ pod_environment_configmap: 'pod', wal_s3_bucket: 'main' })]);
+    expect([row('WAL_S3_BUCKET').mayBeOverriddenBy, row('SCOPE').mayBeOverriddenBy]).toEqual([
+      ['ConfigMap pod'],
+      undefined,
+    ]);
+  });
+
   test('is said to be assumed where it is not provided', () => {
     expect(run([postgres()]).finding('postgres-config-not-provided').severity).toBe('info');
     expect(

@@ -30,16 +30,14 @@ const isCopy = ({ node }: ApiObject): boolean =>
 export const csvNameOf = ({ node }: ApiObject): string | undefined =>
   textAt(node, 'status', 'installedCSV') || textAt(node, 'status', 'currentCSV') || textAt(node, 'spec', 'startingCSV');
 
-function csvOf(subscription: ApiObject, all: readonly ApiObject[], isOnlyPair: boolean): ApiObject | undefined {
-  const { node, namespace } = subscription;
-  const csvs = [...all.filter((csv) => csv.namespace === namespace), ...all.filter(isFromBundle)];
+function csvOf({ node }: ApiObject, csvs: readonly ApiObject[], isOnlySubscription: boolean): ApiObject | undefined {
   const named = (...path: string[]): ApiObject | undefined => csvs.find(({ name }) => name === textAt(node, ...path));
   if (textAt(node, 'status', 'installedCSV')) return named('status', 'installedCSV');
   return (
     named('status', 'currentCSV') ??
     named('spec', 'startingCSV') ??
     csvs.find(({ name }) => name.startsWith(`${textAt(node, 'spec', 'name')}.`)) ??
-    (isOnlyPair ? csvs[0] : undefined)
+    (isOnlySubscription && csvs.length === 1 ? csvs[0] : undefined)
   );
 }
 
@@ -66,14 +64,20 @@ export function findInstallations(cluster: Cluster, findings: Finding[]): Instal
   const csvs = cluster.list(CSV).filter((csv) => !isCopy(csv));
   const subscriptions = cluster.list(SUBSCRIPTION);
   const hasStatus = ({ node }: ApiObject): number => Number(Boolean(textAt(node, 'status', 'installedCSV')));
+  const bundles = csvs.filter(isFromBundle);
+  /** For each namespace, the CSVs that a Subscription there may still take. */
+  const free = new Map<string, Set<ApiObject>>();
+  const alone = new Set(csvs);
   const installations: Installation[] = [];
   for (const subscription of subscriptions.toSorted((a, b) => hasStatus(b) - hasStatus(a))) {
     const { namespace } = subscription;
-    const free = csvs.filter((csv) => !installations.some((each) => each.csv === csv && each.namespace === namespace));
-    const csv = csvOf(subscription, free, csvs.length === 1 && subscriptions.length === 1);
+    const choices =
+      free.get(namespace) ?? new Set([...cluster.list(CSV, namespace).filter((csv) => !isCopy(csv)), ...bundles]);
+    free.set(namespace, choices);
+    const csv = csvOf(subscription, [...choices], subscriptions.length === 1);
+    if (csv) for (const set of [choices, alone]) set.delete(csv);
     installations.push({ namespace, csv, subscription });
     findings.push(...pairingFinding(subscription, csv));
   }
-  const alone = csvs.filter((csv) => !installations.some((each) => each.csv === csv));
-  return [...installations, ...alone.map((csv) => ({ namespace: csv.namespace, csv }))];
+  return [...installations, ...Array.from(alone, (csv) => ({ namespace: csv.namespace, csv }))];
 }

@@ -2,12 +2,12 @@ import { stringNode } from '../../model/build.ts';
 import type { ApiObject } from '../../model/cluster.ts';
 import { at, entriesAt, itemsAt, type Node, type Scalar, textAt, textOf } from '../../model/node.ts';
 import type { Releases } from '../../model/release.ts';
-import { defaultsOf, SECTIONS } from './defaults.ts';
+import { defaultsOf, isSection, sectionOf } from './defaults.ts';
 import { postgresReleases } from './releases.ts';
 
 const failsafeRenamed = postgresReleases.change(
   '1.10.0',
-  'An OperatorConfiguration calls patroni.failsafe_mode enable_patroni_failsafe_mode.',
+  'In an OperatorConfiguration, failsafe_mode is renamed to enable_patroni_failsafe_mode.',
 );
 
 /** The CRD fills these where they are absent, and the operator does not mend an empty one. */
@@ -16,13 +16,20 @@ const MAY_BE_EMPTY = new Set(['secret_name_template', 'scalyr_server_url']);
 const isEmpty = (node: Node): boolean =>
   node.type === 'scalar' ? textOf(node) === '' : itemsAt(node).length + entriesAt(node).size === 0;
 
-function nestedSettings({ node }: ApiObject, releases: Releases): Map<string, Node> {
-  const configuration = at(node, 'configuration');
+/** The settings of an OperatorConfiguration, each with the section in which it stands. */
+export function nestedEntries({ node }: ApiObject): { key: string; child: Node; section: string }[] {
+  return [...entriesAt(node, 'configuration')].flatMap(([name, top]) =>
+    isSection(name)
+      ? Array.from(entriesAt(top), ([key, child]) => ({ key, child, section: name }))
+      : { key: name, child: top, section: '' },
+  );
+}
+
+function nestedSettings(object: ApiObject, releases: Releases): Map<string, Node> {
+  const configuration = at(object.node, 'configuration');
   const settings = new Map<string, Node>();
-  for (const section of Object.keys(SECTIONS)) {
-    for (const [key, child] of entriesAt(section ? at(configuration, section) : configuration)) {
-      if (at(child) && (!isEmpty(child) || MAY_BE_EMPTY.has(key))) settings.set(key, child);
-    }
+  for (const { key, child, section } of nestedEntries(object)) {
+    if (section === sectionOf(key) && at(child) && (!isEmpty(child) || MAY_BE_EMPTY.has(key))) settings.set(key, child);
   }
   const failsafe = at(configuration, 'patroni', 'failsafe_mode');
   if (!failsafeRenamed.in(releases)) {

@@ -9,7 +9,7 @@ import type { Releases } from '../../model/release.ts';
 import { concat, unknown } from '../../model/value.ts';
 import { literal, secretEntry } from '../entries.ts';
 import type { Config } from './config.ts';
-import { SECTIONS } from './defaults.ts';
+import { DEFAULTS } from './defaults.ts';
 import { postgresReleases } from './releases.ts';
 
 export const notCreated = defineRule(
@@ -49,7 +49,7 @@ export function secretNameOf({ owner, config }: Database, user: string, cluster 
     ['tprgroup', 'acid.zalan.do'],
   ]);
   // An empty template rejects the cluster, which is then shown as it would be with the usual one.
-  const template = config.text('secret_name_template') || (SECTIONS.kubernetes?.secret_name_template ?? '');
+  const template = config.text('secret_name_template') || DEFAULTS.secret_name_template;
   return template.replace(/\{(\w+)\}/g, (whole, field: string) => fields.get(field) ?? whole);
 }
 

@@ -90,6 +90,7 @@ export class EnvList {
   readonly #lost: Past[] = [];
   readonly #byFoldedName = new Map<string, MapNode>();
   readonly #releases: Releases;
+  #doubts: readonly string[] = [];
 
   constructor(releases: Releases) {
     this.#releases = releases;
@@ -104,12 +105,17 @@ export class EnvList {
   /** Appends each entry whose name no earlier one has, ignoring case. */
   offer(from: Source, entries: readonly MapNode[]): this {
     for (const given of entries) {
-      const entry = credited(given, from, from.noun);
+      const entry = credited(this.#doubts.length > 0 ? { ...given, doubts: this.#doubts } : given, from, from.noun);
       const earlier = this.#byFoldedName.get(nameOf(entry).toUpperCase());
       if (earlier) this.#drop(entry, from, earlier);
       else this.#append(keepsCase.in(this.#releases) ? entry : this.#upperCased(entry));
     }
     return this;
+  }
+
+  /** Notes a source whose keys are not all known, and which beats whatever is offered later. */
+  doubt(source: string): void {
+    this.#doubts = [...this.#doubts, source];
   }
 
   into(container: MapNode): MapNode {

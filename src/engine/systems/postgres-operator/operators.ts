@@ -35,7 +35,7 @@ export function splitName(text: string, namespace: string): [namespace: string, 
   return [text.slice(0, Math.max(0, slash)) || namespace, text.slice(slash + 1)];
 }
 
-function deployedOperator(container: Node, { namespace }: ApiObject, cluster: Cluster): Operator[] {
+function deployedOperator(container: Node, { namespace, name: deployment }: ApiObject, cluster: Cluster): Operator[] {
   const variable = (name: string): Scalar | undefined => {
     const value = scalarAt(
       itemsAt(container, 'env').findLast((entry) => nameOf(entry) === name),
@@ -47,7 +47,8 @@ function deployedOperator(container: Node, { namespace }: ApiObject, cluster: Cl
   // Other projects' operators have the same image name, but not this one's path or variables.
   const image = textAt(container, 'image') ?? '';
   const named = nested ?? variable('CONFIG_MAP_NAME');
-  if (!nested && !(/postgres-operator(?:[:@]|$)/.test(image) && (named || /zalan|acid/.test(image)))) return [];
+  const isNamesake = /postgres-operator(?:[:@]|$)/.test(image) || deployment.endsWith('postgres-operator');
+  if (!nested && !(isNamesake && (named || /zalan|acid/.test(image)))) return [];
   const object = named && cluster.get(nested ? CONFIGURATION : 'ConfigMap', ...splitName(named.text, namespace));
   const fromEnv = ['WATCHED_NAMESPACE', 'SCALYR_API_KEY'].flatMap((name) => {
     const value = variable(name);

@@ -110,18 +110,30 @@ function walEntries(database: Database): MapNode[] {
 export const entriesOfSecret = (secret: ApiObject | undefined): MapNode[] =>
   keysOf(secret).map((key) => secretEntry(key, secret?.name ?? '', key, secret && dataOf(secret).get(key)?.node));
 
+/** The values are copied, so the kubelet expands `$(VAR)` in them. */
+function entriesOfConfigMap(configMap: ApiObject): MapNode[] {
+  const { namespace, name } = configMap;
+  return keysOf(configMap).map((key) => ({
+    ...literal(key, dataOf(configMap).get(key)?.node ?? ''),
+    label: `the pod ConfigMap ${name}`,
+    holder: { kind: 'ConfigMap', namespace, name, key },
+  }));
+}
+
 function offerPodEnvironment(list: EnvList, database: Database): void {
   const { owner, config, cluster, operatorNamespace, releases } = database;
   const failure = (text: string): string | undefined =>
     needsPodSources.in(releases) ? `could not generate Spilo env vars: could not read ${text}` : undefined;
-  const secret = cluster.get('Secret', owner.namespace, config.text('pod_environment_secret'));
+  const secretName = config.text('pod_environment_secret');
+  const secret = cluster.get('Secret', owner.namespace, secretName);
   const [namespace, name] = splitName(config.text('pod_environment_configmap'), operatorNamespace);
   const configMap = cluster.get('ConfigMap', namespace, name) ?? cluster.get('ConfigMap', owner.namespace, name);
-  const values = keysOf(configMap).map((key) => ({
-    ...literal(key, (configMap && dataOf(configMap).get(key)?.node) ?? ''),
-    label: `the pod ConfigMap ${name}`,
-  }));
-  list.offer(POD_SECRET, entriesOfSecret(secret)).offer(POD_CONFIGMAP, values);
+  const isOpen = (object: ApiObject | undefined): boolean =>
+    object ? object.moreKeys !== undefined : !cluster.settings.complete;
+  list.offer(POD_SECRET, entriesOfSecret(secret));
+  if (secretName && isOpen(secret)) list.doubt(`Secret ${secretName}`);
+  list.offer(POD_CONFIGMAP, configMap ? entriesOfConfigMap(configMap) : []);
+  if (name && isOpen(configMap)) list.doubt(`ConfigMap ${name}`);
   list.findings.push(
     ...sourceFinding(database, 'Secret', 'pod_environment_secret', secret, failure('Secret PodEnvironmentSecretName')),
     ...sourceFinding(

@@ -3,8 +3,9 @@ import { defineRule, type Finding } from '../../model/finding.ts';
 import { at, entriesAt, itemsAt, type Node, textAt } from '../../model/node.ts';
 import { headOriginOf } from '../../model/origin.ts';
 import { standbyCombines } from './clone-and-standby.ts';
+import { nestedEntries } from './config.ts';
 import { type Database, notCreated } from './database.ts';
-import { majorsOf } from './defaults.ts';
+import { majorsOf, sectionOf } from './defaults.ts';
 import { postgresReleases } from './releases.ts';
 
 const crdRefuses = defineRule('postgres-crd', 'error', 'The CRD of this postgres-operator release refuses an object.');
@@ -63,6 +64,11 @@ export function checkSchema({ owner, spec, config, cluster: { settings } }: Data
     refuse(field('standby'), 'this standby', 'Give it one WAL path, or a host.', true);
   else if (host && (s3 ?? google) && !standbyCombines.in(settings))
     refuse(host, 'a standby with both a host and a WAL path', 'Keep one of them.');
+  for (const { key, child, section } of config.object ? nestedEntries(config.object) : []) {
+    const home = sectionOf(key) ?? section;
+    const remedy = `Move it to configuration${home && `.${home}`}. The table is made without it.`;
+    if (home !== section) refuse(child, `${key} in this place`, remedy, false);
+  }
   if (!stricterCrds.in(settings)) return findings;
   if (field('init_containers')) refuse(field('init_containers'), 'init_containers', 'Write initContainers.');
   if (config.node('sidecars')?.type === 'list')
