@@ -10,7 +10,7 @@ const API = deployment(
   'envFrom: [{ configMapRef: { name: base } }]\nenv:\n- { name: PLAIN, value: a }\n- { name: LEVEL, value: debug }',
 );
 const WEB = deployment('web', 'env:\n- { name: ONLY_WEB, value: b }');
-const TEXT = stream(API, WEB, configMap('base', 'LEVEL: info'), service('redis'));
+const TEXT = stream(API, WEB, configMap('base', 'LEVEL: info'), service('ledger'));
 const lineOf = (part) => TEXT.slice(0, TEXT.indexOf(part)).split('\n').length;
 
 const send = (session, text, query = {}) =>

@@ -7,6 +7,13 @@ interface Props extends PanelProps {
   readonly children: ReactNode;
 }
 
+/** On a touch screen, focus in the first text box would bring a keyboard up over the panel. */
+function handleOpenFocus(event: Event): void {
+  if (!matchMedia('(pointer: coarse)').matches || !(event.target instanceof HTMLElement)) return;
+  event.preventDefault();
+  event.target.focus();
+}
+
 export default function PopoverPanel({ label, trigger, onClose, children }: Props): ReactElement {
   return (
     <Popover.Root open onOpenChange={onClose}>
@@ -15,6 +22,7 @@ export default function PopoverPanel({ label, trigger, onClose, children }: Prop
         <Popover.Content
           {...dismissal(trigger)}
           align="start"
+          onOpenAutoFocus={handleOpenFocus}
           aria-label={label}
           className="floating flex max-h-(--radix-popper-available-height) max-w-[calc(100vw-1rem)] flex-col overflow-y-auto"
         >
