@@ -38,7 +38,7 @@ function Entry({ candidate, above }: { candidate: Candidate; above?: Candidate }
           {!inEntry && <PlaceLink lead="via" at={via} />}
           <PlaceLink lead="because of" at={cause} />
         </p>
-        {reason !== above?.reason && <p className="text-muted">{reason}</p>}
+        {!above?.reason.includes(reason) && <p className="text-muted">{reason}</p>}
         {written !== undefined && steps && steps.length > 0 && (
           <Steps written={written} steps={steps} secret={secret} />
         )}
