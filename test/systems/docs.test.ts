@@ -8,7 +8,7 @@ const pageOf = (name) => readFileSync(new URL(`../../docs/${name}.md`, import.me
 const systemPage = ({ id, activation }) => pageOf(activation === 'webhook' ? 'webhooks' : id);
 
 test.each(SYSTEMS.filter(({ releases }) => releases))('the page of $id lists the declared boundaries', (system) => {
-  const table = systemPage(system).split('## Releases')[1].replaceAll('`', '');
+  const table = systemPage(system).split('## Releases')[1].replaceAll('`', '').replace(/ +/g, ' ');
   const declared = system.releases.boundaries.map(({ from, change }) => `| ${from} | ${change} |`);
   expect(table.match(/^\| \d.*/gm).sort()).toEqual(declared.sort());
 });

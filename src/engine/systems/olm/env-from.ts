@@ -109,7 +109,7 @@ export function withConfigEnvFrom(
       container,
       'envFrom',
       own,
-      entries.map((entry) => ignored(entry, reason, entry)),
+      entries.map((entry) => ignored(entry, reason)),
     );
   }
   const known = new Set(own.map(identityOf));

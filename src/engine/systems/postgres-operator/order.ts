@@ -31,7 +31,14 @@ const lastByName = ({ items }: EnvList): Map<string, MapNode> => new Map(items.m
 function moveToField(loser: MapNode, winner: MapNode, field: string): Fix | undefined {
   const [value, target] = [scalarAt(loser, 'value'), at(winner, 'value')];
   // An edit is shown to the user, and the source cluster's name decides more than one variable.
-  if (!value?.text || !target || value.style === 'block' || looksSecret(nameOf(loser)) || field.endsWith('.cluster'))
+  if (
+    !value?.text ||
+    !target ||
+    value.style === 'block' ||
+    value.secret ||
+    looksSecret(nameOf(loser)) ||
+    field.endsWith('.cluster')
+  )
     return undefined;
   const text = value.style === 'plain' ? JSON.stringify(value.text) : writtenText(value);
   return fixOf(`Move the value to ${field}`, replaceText(target, text), deleteItem(loser));

@@ -1,4 +1,4 @@
-import { objectNode } from '../../model/build.ts';
+import { objectNode, stringNode } from '../../model/build.ts';
 import { at, booleanAt, type MapNode, numberAt, textAt } from '../../model/node.ts';
 import { unknown } from '../../model/value.ts';
 import { literal, secretEntry } from '../entries.ts';
@@ -49,7 +49,7 @@ function roleEntries(database: Database): MapNode[] {
   const { roles, isPartial } = infrastructureRoles(database);
   const [first, second] = roles;
   const value = isPartial || second ? unknown('the infrastructure roles, in random order') : first?.name;
-  return value ? [literal('INFRASTRUCTURE_ROLES', value, first?.from)] : [];
+  return value ? [literal('INFRASTRUCTURE_ROLES', { ...stringNode(value, first?.from), secret: true })] : [];
 }
 
 function poolerTls(database: Database): MapNode[] {

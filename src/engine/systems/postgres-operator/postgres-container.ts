@@ -162,7 +162,7 @@ function withEnvFrom(container: MapNode, { spec, releases }: Database, findings:
     container,
     'envFrom',
     [],
-    entries.map((entry) => ignored(entry, reason, entry)),
+    entries.map((entry) => ignored(entry, reason)),
   );
 }
 

@@ -47,7 +47,7 @@ function fromManifest(given: MapNode, index: number, database: Database): Sideca
       }),
     );
   const lost = itemsAt(given, 'envFrom').map((entry) =>
-    ignored(entry, 'The operator does not copy the envFrom of a manifest’s sidecar.', entry),
+    ignored(entry, 'The operator does not copy the envFrom of a manifest’s sidecar.'),
   );
   return { container: withItems(objectNode(fields, given), 'envFrom', [], lost), findings };
 }
