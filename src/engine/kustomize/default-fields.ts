@@ -1,6 +1,6 @@
-import type { Releases } from '../model/release.ts';
+import { isAtLeast, type Releases } from '../model/release.ts';
 import { type FieldSpec, fieldSpec } from './field-specs.ts';
-import { kustomizeReleases, mergedSources } from './releases.ts';
+import { kustomizeReleases } from './releases.ts';
 import type { Gvk } from './resources.ts';
 
 const varsInAnnotations = kustomizeReleases.change('3.5.4', 'vars are replaced in metadata.annotations.');
@@ -8,7 +8,10 @@ export const varsInNfs = kustomizeReleases.change(
   '3.5.5',
   'vars are replaced in the nfs.server of a pod’s volumes, except in a StatefulSet or CronJob.',
 );
-const cronJobTemplates = kustomizeReleases.change('5.0.0', 'includeTemplates reaches the templates of a CronJob.');
+const templatesByKind = kustomizeReleases.change(
+  '5.0.0',
+  'includeTemplates reaches the templates of each built-in workload. Before, it reached spec.template of any kind that had labels there, and so no CronJob.',
+);
 
 export const FIELD_LISTS = [
   'namespace',
@@ -124,41 +127,23 @@ function nameReferences(): FieldSpec[] {
   ].flat();
 }
 
-function varReferences(releases: Releases): FieldSpec[] {
-  const words = 'command args env/value';
-  const containers = mergedSources.in(releases)
-    ? [
-        inPods(`${WORKLOADS} ReplicaSet`, inContainers(`${words} volumeMounts/mountPath`)),
-        specs('Deployment', 'spec/template/metadata/annotations'),
-        specs('Ingress', 'spec/tls/secretName'),
-        specs('Service', 'spec/ports/port spec/ports/targetPort'),
-      ]
-    : [
-        inPods('Pod Deployment DaemonSet StatefulSet', inContainers(words)),
-        inPods('Job CronJob', inContainers(words, ['containers'])),
-        inPods('Pod Deployment DaemonSet StatefulSet Job ReplicaSet', inContainers('volumeMounts/mountPath')),
-      ];
-  const nfs = [
-    inPods('Pod Deployment DaemonSet Job ReplicaSet', 'volumes/nfs/server'),
-    specs('StatefulSet', 'spec/volumeClaimTemplates/spec/nfs/server'),
-    specs('PersistentVolume', 'spec/nfs/server'),
-  ];
-  return [
-    ...containers,
-    ...(varsInNfs.in(releases) ? nfs : []),
-    specs('Ingress', 'spec/rules/host spec/tls/hosts'),
-    specs('', varsInAnnotations.in(releases) ? 'metadata/labels metadata/annotations' : 'metadata/labels'),
-  ].flat();
-}
+const varReferences = (): FieldSpec[] => [
+  ...inPods(`${WORKLOADS} ReplicaSet`, inContainers('command args env/value volumeMounts/mountPath')),
+  ...inPods('Pod Deployment DaemonSet Job ReplicaSet', 'volumes/nfs/server'),
+  ...specs('Deployment', 'spec/template/metadata/annotations'),
+  ...specs('Ingress', 'spec/rules/host spec/tls/hosts spec/tls/secretName'),
+  ...specs('Service', 'spec/ports/port spec/ports/targetPort'),
+  ...specs('StatefulSet', 'spec/volumeClaimTemplates/spec/nfs/server'),
+  ...specs('PersistentVolume', 'spec/nfs/server'),
+  ...specs('', 'metadata/labels metadata/annotations'),
+];
 
-const inTemplates = (field: string, withCronJob = true): FieldSpec[] => [
+const inTemplates = (field: string): FieldSpec[] => [
   ...specs('', `metadata/${field}!`),
   ...specs('v1/ReplicationController Deployment ReplicaSet DaemonSet batch//Job', `spec/template/metadata/${field}!`),
   ...specs(field === 'labels' ? 'apps//StatefulSet' : 'StatefulSet', `spec/template/metadata/${field}!`),
   ...(field === 'labels' ? specs('apps//StatefulSet', 'spec/volumeClaimTemplates[]/metadata/labels!') : []),
-  ...(withCronJob
-    ? specs('batch//CronJob', `metadata/${field}! spec/template/metadata/${field}!`, 'spec/jobTemplate/')
-    : []),
+  ...specs('batch//CronJob', `metadata/${field}! spec/template/metadata/${field}!`, 'spec/jobTemplate/'),
 ];
 
 function selectors(): FieldSpec[] {
@@ -181,33 +166,67 @@ function selectors(): FieldSpec[] {
   ].flat();
 }
 
-const listsByEra = new Map<string, FieldLists>();
-
-export function defaultFields(releases: Releases): FieldLists {
-  const era = [mergedSources, varsInAnnotations, varsInNfs, cronJobTemplates].map((each) => each.in(releases)).join();
+function allFields(): FieldLists {
   const images = 'containers[]/image! initContainers[]/image! volumes[]/image/reference!';
-  const lists = listsByEra.get(era) ?? {
+  const conversion = 'spec/conversion/webhook/clientConfig/service/namespace';
+  return {
     namespace: [
       ...specs('v1/Namespace', 'metadata/name!'),
       ...specs('apiregistration.k8s.io//APIService', 'spec/service/namespace!'),
-      ...specs(
-        'apiextensions.k8s.io//CustomResourceDefinition',
-        'spec/conversion/webhook/clientConfig/service/namespace',
-      ),
+      ...specs('apiextensions.k8s.io//CustomResourceDefinition', conversion),
     ],
     namePrefix: specs('', 'metadata/name'),
     nameSuffix: specs('', 'metadata/name'),
     commonLabels: [...selectors(), ...inTemplates('labels')],
     labels: [],
-    templateLabels: inTemplates('labels', cronJobTemplates.in(releases)),
+    templateLabels: inTemplates('labels'),
     commonAnnotations: inTemplates('annotations'),
     images: [...specs('', images, 'spec/'), ...specs('', images, TEMPLATE)],
     replicas: specs('Deployment ReplicationController ReplicaSet StatefulSet', 'spec/replicas!'),
-    varReference: varReferences(releases),
+    varReference: varReferences(),
     nameReference: nameReferences(),
   };
-  listsByEra.set(era, lists);
-  return lists;
+}
+
+/** The release that first had a field, by a pattern for `list:referred kind:kind:path`. */
+const ARRIVALS: readonly [from: string, field: RegExp][] = [
+  ['2.1.0', /^var.*((Job:.*initContainers|ReplicaSet:.*)\/(command|args|env)|CronJob:.*mountPath|secretName)/],
+  ['2.1.0', /ConfigMap:CronJob:.*initContainers\/envFrom|CronJob:.*projected|ServiceAccount:Job|:StorageClass:P/],
+  ['3.0.0', /auth-tls-secret|Service:spec\/ports/],
+  ['3.1.0', /:(Pod|ReplicaSet|DaemonSet|Job):.*projected|PersistentVolume:ClusterRole|StorageClass:StatefulSet/],
+  [varsInAnnotations.from, /^varReference:::metadata\/annotations/],
+  [varsInNfs.from, /nfs\/server|:PriorityClass:/],
+  ['3.7.0', /StatefulSet:Horizontal|Secret:Service:/],
+  ['3.8.2', /^images|^namespace::APIService/],
+  ['3.8.3', /^namespace::Namespace/],
+  ['3.8.5', /^varReference::Deployment:.*annotations/],
+  ['3.8.6', /Ingress:.*service\/name/],
+  ['3.8.9', /topologySpread|ConfigMap:(Cluster)?Role:|azureFile/],
+  ['4.0.2', /fastcgi/],
+  ['4.1.0', /conversion/],
+  ['4.5.4', /:PodTemplate:(?!.*volumes\/configMap)/],
+  ['5.4.3', /ValidatingAdmissionPolicy/],
+  ['5.7.0', /image\/reference/],
+];
+
+const listsByRelease = new Map<string, FieldLists>();
+
+export function defaultFields(releases: Releases): FieldLists {
+  const release = kustomizeReleases.chosen(releases);
+  const known = listsByRelease.get(release);
+  if (known) return known;
+  const later = ARRIVALS.filter(([from]) => !isAtLeast(release, from));
+  const lists = Object.entries(allFields()).map(([list, fields]) => [
+    list,
+    fields.filter(
+      ({ refersTo, kind, path }) =>
+        !later.some(([, field]) => field.test([list, refersTo?.kind, kind, path].join(':'))),
+    ),
+  ]);
+  const templates = templatesByKind.in(releases) ? {} : { templateLabels: specs('', 'spec/template/metadata/labels') };
+  const made = { ...Object.fromEntries(lists), ...templates } as FieldLists;
+  if (listsByRelease.size < 100) listsByRelease.set(release, made);
+  return made;
 }
 
 export const OWN_LABELS = specs('', 'metadata/labels!');

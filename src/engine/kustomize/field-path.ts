@@ -59,6 +59,8 @@ export interface PathEdit {
   readonly create: boolean;
   /** True where `[name=X]` is a pattern for every item, and not the first equal one. */
   readonly isPattern: boolean;
+  /** True where an index into a list that is absent is an error, even if another item has one. */
+  readonly needsList: boolean;
   /** Gives a field its new node. The field is undefined where it is created. */
   write(field: Node | undefined, trail: Trail): Node;
   /** Goes on into the text of a string. */
@@ -132,6 +134,8 @@ export function editPath(root: Node, steps: readonly string[], edit: PathEdit): 
     if (node.type === 'scalar') return edit.enter?.(node, steps.slice(trail.length)) ?? mismatch(part, node);
     if (wantsList || (part === '*' && isPattern)) mismatch(part, node);
     const child = node.entries.get(part);
+    if (!child && !create && isPattern && isIndex(steps[trail.length + 1] ?? '') && edit.needsList)
+      failAsAbsent(at, `The object has no ${part}.`);
     return child || create ? withChild(step, node, part, walk(child, [...trail, part])) : node;
   };
 

@@ -6,6 +6,7 @@ import { hashOf } from './hash.ts';
 import { scalarsAt } from './kustomization.ts';
 import type { Level } from './level.ts';
 import { followRenames } from './name-references.ts';
+import { rememberId } from './names.ts';
 import { type Resource, rawAt } from './resources.ts';
 import { fail } from './run.ts';
 import { checkTypes, renamed, withStringMetadata } from './scalars.ts';
@@ -50,8 +51,8 @@ export function finish(level: Level): readonly Resource[] {
     if (!resource.needsHash) continue;
     const { node, id, renamedAt } = resource;
     const name = renamed(run, at(node, 'metadata', 'name'), `${id.name}-${hashOf(resource, run.settings)}`);
-    resource.earlier.push(id);
-    resources.update(resource, withEntry(node, ['metadata', 'name'], name));
+    rememberId(level, resource);
+    resources.update(resource, withEntry(resource.node, ['metadata', 'name'], name));
     resource.renamedAt = renamedAt;
   }
   followRenames(level);
@@ -62,7 +63,7 @@ export function finish(level: Level): readonly Resource[] {
     if (!id.kind || !(id.name || id.kind.endsWith('List')))
       fail(renamedAt ?? node, 'An object is left without its kind or its name.');
     if (isLocal(resource)) resources.remove(resource);
-    else resources.update(resource, withStringMetadata(node, 'annotations'));
+    else resources.update(resource, withStringMetadata(run, node, 'annotations'));
   }
   for (const resource of resources.all) {
     resources.checkUnique(resource, resource.renamedAt ?? resource.node);

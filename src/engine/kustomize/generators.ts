@@ -1,13 +1,14 @@
 import { mapNode, objectNode, stringNode, withEntry, withLost } from '../model/build.ts';
 import { at, booleanAt, entriesAt, type MapNode, mapAt, type Node, type Past, scalarAt } from '../model/node.ts';
 import { listed } from '../model/prose.ts';
+import { keepsText } from './dialect.ts';
 import { displacing, pastOf } from './edit.ts';
 import { GeneratorData } from './generator-data.ts';
 import type { Level } from './level.ts';
 import { kustomizeReleases, mergedSources } from './releases.ts';
 import { idOf, makeResource, type Resource, rawAt, titleOf } from './resources.ts';
 import { fail, type Step } from './run.ts';
-import { asStrings, freshString } from './scalars.ts';
+import { asStrings, freshString, spelledNull } from './scalars.ts';
 
 const mergeMayDropHash = kustomizeReleases.change(
   '5.0.0',
@@ -42,9 +43,16 @@ function absorbed(step: Step, old: MapNode, made: MapNode, data: MapNode, behavi
   const [before, after] = [at(old, 'metadata'), at(made, 'metadata')];
   const under = (field: string): MapNode | undefined => {
     const both = joined(at(before, field), at(after, field));
-    return both && asStrings(both);
+    return both
+      ? asStrings(both, spelledNull.in(step.run.settings))
+      : keepsText.in(step.run.settings)
+        ? undefined
+        : mapNode([]);
   };
-  const names = { name: at(before, 'name'), namespace: at(before, 'namespace') };
+  const names = {
+    name: at(before, 'name'),
+    namespace: at(mergedSources.in(step.run.settings) ? before : after, 'namespace'),
+  };
   const metadata = objectNode({ ...names, labels: under('labels'), annotations: under('annotations') }, before);
   let node = withEntry(made, 'metadata', metadata);
   const oldData = mapAt(old, 'data');

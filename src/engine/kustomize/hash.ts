@@ -1,10 +1,11 @@
 import { sha256 } from '@noble/hashes/sha2.js';
 import { bytesToHex, utf8ToBytes } from '@noble/hashes/utils.js';
-import { at, type Json, mapAt, toJson } from '../model/node.ts';
+import { at, entriesAt, type Json, mapAt, toJson } from '../model/node.ts';
 import { byText } from '../model/prose.ts';
 import type { Releases } from '../model/release.ts';
 import { kustomizeReleases } from './releases.ts';
 import { type Resource, rawAt } from './resources.ts';
+import { fail } from './run.ts';
 
 const namelessHash = kustomizeReleases.change('3.8.2', 'The hash of a generated object no longer covers its name.');
 const shortEscapes = kustomizeReleases.change(
@@ -40,6 +41,11 @@ const LETTERS: Readonly<Record<string, string>> = { 0: 'g', 1: 'h', 3: 'k', a: '
 export function hashOf({ node, id }: Resource, releases: Releases): string {
   const isNameless = namelessHash.in(releases);
   const data = at(node, 'data');
+  const other = isNameless
+    ? undefined
+    : [...entriesAt(data).values()].find((each) => typeof (toJson(each) ?? '') !== 'string');
+  if (other)
+    fail(other, `Before ${namelessHash.from} the data of a generated object must be strings.`, { remedy: 'Quote it.' });
   const content: Record<string, Json> = {
     kind: id.kind,
     name: isNameless ? '' : id.name,

@@ -7,12 +7,11 @@ import { kustomizeReleases, mergedSources } from './releases.ts';
 import { rawAt } from './resources.ts';
 import { typed } from './scalars.ts';
 
-const tagAndDigest = kustomizeReleases.change(
-  '4.5.5',
-  'An image may get both newTag and digest. Before, the digest won.',
-);
+const tagAndDigest = kustomizeReleases.change('4.5.3', 'An image may have, and get, both a tag and a digest.');
 
-const TAIL = '(:[a-zA-Z0-9_.{}-]*)?(@sha256:[a-zA-Z0-9_.{}-]*)?$';
+const matchesDigests = kustomizeReleases.change('3.1.0', 'images also matches an image that is pinned by digest.');
+
+const TAG = ':[\\w.{}-]*';
 
 function rewritten(image: string, item: Node, mayHaveBoth: boolean): string {
   const slash = Math.max(0, image.indexOf('/'));
@@ -32,7 +31,10 @@ export function setImage({ run, gathered }: Level, item: Node, specs: readonly F
   const step = run.quietStep(item);
   const name = rawAt(item, 'name');
   const hint = name.split('.').every(isLiteral) ? (name.split('.').at(-1) ?? '') : '';
-  const matches = searcher(run, `^${name}${TAIL}`, scalarAt(item, 'name') ?? item);
+  const tail = tagAndDigest.in(run.settings)
+    ? `(${TAG})?(@sha256${TAG})?`
+    : `${matchesDigests.in(run.settings) ? '(@sha256)?' : ''}(${TAG})?`;
+  const matches = searcher(run, `^${name}${tail}$`, scalarAt(item, 'name') ?? item);
   const set = (field: Node): Node => {
     const image = rawAt(field);
     if (field.type !== 'scalar' || !image.includes(hint) || !matches(image)) return field;

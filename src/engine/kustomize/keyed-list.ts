@@ -1,9 +1,9 @@
-import { isNull, type ListNode, type Node, type Past } from '../model/node.ts';
+import { isNull, type ListNode, type MapNode, type Node, type Past } from '../model/node.ts';
 import { displacing, pastOf, withItems } from './edit.ts';
-import { oneMerge } from './merge-keys.ts';
+
 import { markLifts, noteIgnored } from './patch-traps.ts';
 import { rawAt } from './resources.ts';
-import { fail } from './run.ts';
+
 import { directiveOf, merge, type Site } from './strategic-merge.ts';
 
 /** The items of a merged list, and those that it no longer has. */
@@ -20,16 +20,20 @@ function firstByKey(items: readonly Node[], keyOf: KeyOf): Map<string, Node> {
   return first;
 }
 
-/** Merges one entry. An entry that the patch only names stays the object's own. */
-function mergeItem(site: Site, old: Node | undefined, patch: Node | undefined): Node | undefined {
-  if (old?.type === 'scalar') return old;
-  if (!old || patch?.type !== 'map' || directiveOf(patch) === 'replace') return merge(site, old, patch);
+/** A patch's entry less the keys that it only repeats, so that an entry which it only names stays the object's own. */
+export function withoutKeys({ schema }: Site, old: Node, patch: MapNode): MapNode {
   const isRepeated = (key: string): boolean =>
-    Boolean(site.schema?.keys?.includes(key)) && rawAt(old, key) === rawAt(patch, key);
-  return merge(site, old, { ...patch, entries: new Map([...patch.entries].filter(([key]) => !isRepeated(key))) });
+    Boolean(schema?.keys?.includes(key)) && rawAt(old, key) === rawAt(patch, key);
+  return { ...patch, entries: new Map([...patch.entries].filter(([key]) => !isRepeated(key))) };
 }
 
-const deletion = ({ step }: Site, item: Node, cause: Node | undefined): Past =>
+function mergeItem(site: Site, old: Node | undefined, patch: Node | undefined): Node | undefined {
+  if (old?.type === 'scalar') return old;
+  const isMerged = old && patch?.type === 'map' && directiveOf(patch) !== 'replace';
+  return merge(site, old, isMerged ? withoutKeys(site, old, patch) : patch);
+}
+
+export const deletion = ({ step }: Site, item: Node, cause: Node | undefined): Past =>
   pastOf(step, item, 'removed', 'deletes this entry', cause);
 
 /** kustomize's two passes: merge the first entries of each key, then let each of the object's entries overwrite. */
@@ -116,38 +120,12 @@ function byTwoKeys(
   return { items, lost: [] };
 }
 
-/** Kubernetes' own merge, which old releases use: an untouched entry stays ahead of a patched one that it preceded. */
-function zipped(site: Site, olds: readonly Node[], patches: readonly Node[], keyOf: KeyOf): Outcome {
-  if (olds === patches) return { items: [...olds], lost: [] };
-  const groups = new Map<string, Node[]>();
-  for (const item of olds) groups.set(keyOf(item), [...(groups.get(keyOf(item)) ?? []), item]);
-  const places = new Map([...groups.keys()].map((key, index) => [key, index]));
-  const lost: Past[] = [];
-  const patched = new Set<string>();
-  for (const patch of patches) {
-    const key = keyOf(patch);
-    if (!key) fail(patch, `This entry has no ${site.schema?.keys?.[0]}.`);
-    const [old, ...rest] = groups.get(key) ?? [];
-    const merged = mergeItem(site, old, patch);
-    if (!merged && old) lost.push(...[old, ...rest].map((item) => deletion(site, item, patch)));
-    if (merged) patched.add(key);
-    groups.set(key, merged ? [merged, ...rest] : []);
-  }
-  const untouched = [...places.keys()].filter((key) => !patched.has(key)).reverse();
-  const order: string[] = [];
-  for (const key of patched) {
-    while ((places.get(untouched.at(-1) ?? key) ?? 0) < (places.get(key) ?? 0)) order.push(untouched.pop() as string);
-    order.push(key);
-  }
-  return { items: [...order, ...untouched.reverse()].flatMap((key) => groups.get(key) ?? []), lost };
-}
-
 function mergeItems(site: Site, olds: readonly Node[], patches: readonly Node[]): Outcome {
   const keys = site.schema?.keys ?? [];
   const [first, second] = keys;
   const keyOf: KeyOf = (item) => (first ? rawAt(item, first) : rawAt(item));
   site.step.run.spend(patches.length > 0 ? olds.length : 0);
-  if (!oneMerge.in(site.step.run.settings)) return zipped(site, olds, patches, keyOf);
+
   if (second && [...olds, ...patches].some((item) => rawAt(item, second))) return byTwoKeys(site, olds, patches, keys);
   return byOneKey(site, olds, patches, keyOf);
 }

@@ -27,7 +27,8 @@ const hasOptions = kustomizeReleases.change('3.5.5', 'A generator may have optio
 const hasLabels = kustomizeReleases.change('4.1.0', 'labels, helmCharts and the options of a patch exist.');
 const hasReplacements = kustomizeReleases.change('4.1.3', 'replacements and immutable exist.');
 const hasTemplates = kustomizeReleases.change('4.5.5', 'labels has includeTemplates.');
-const hasSortOptions = kustomizeReleases.change('5.0.0', 'sortOptions exists, and an empty kustomization fails.');
+const hasSortOptions = kustomizeReleases.change('5.0.0', 'sortOptions exists.');
+const emptyFails = kustomizeReleases.change('5.0.4', 'An empty kustomization fails.');
 const hasSourceValue = kustomizeReleases.change('5.7.0', 'A replacement may have a sourceValue.');
 
 const strings = (names: string): Fields => Object.fromEntries(names.split(' ').map((name) => [name, 'string']));
@@ -132,7 +133,7 @@ function checkType(node: MapNode, run: Run): void {
   }
   const isSet = ([key, child]: [string, Node]): boolean =>
     key !== 'kind' && key !== 'apiVersion' && (child.type !== 'scalar' || child.text !== '');
-  if (hasSortOptions.in(run.settings) && ![...node.entries].some(isSet)) {
+  if (emptyFails.in(run.settings) && ![...node.entries].some(isSet)) {
     fail(node, 'The kustomization is empty.', { remedy: 'List your manifests under resources.' });
   }
 }

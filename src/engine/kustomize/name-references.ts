@@ -51,8 +51,9 @@ class Referrals {
   find(referrer: Resource, spec: FieldSpec, field: Node): Resource | undefined {
     const name = field.type === 'map' ? rawAt(field, 'name') : rawAt(field);
     if (!this.#index.has(`${name}//`)) return undefined;
-    const reach = reachOf(referrer, spec);
-    const namespace = at(field, 'namespace') && rawAt(field, 'namespace');
+    const isOld = !mergedSources.in(this.#run.settings);
+    const reach = isOld ? [''] : reachOf(referrer, spec);
+    const namespace = isOld ? undefined : at(field, 'namespace') && rawAt(field, 'namespace');
     const began = [...(this.#moves.get(namespace ?? '') ?? [])].some(
       (now) => reach.includes('') || reach.includes(now),
     );
@@ -70,8 +71,14 @@ class Referrals {
           (namespace === undefined || (began ? originalId(each) : each.id).namespace === namespace),
       );
     };
+    if (isOld) {
+      const isNear = (each: Resource): boolean =>
+        [each, referrer].some(({ id }) => id.namespace === NO_NAMESPACE) ||
+        (each.home === referrer.home && outermost(each) === outermost(referrer));
+      const [near, second] = candidates('').filter(isNear);
+      return second ? fail(field, `More than one object was named ${name}.`) : near;
+    }
     const close = candidates(outermost(referrer));
-    if (!mergedSources.in(this.#run.settings)) return (reach.includes('') ? candidates('') : close)[0];
     const [match, ...others] = close.filter((each) => haveSameAffixes(each, referrer, false));
     const rival = others.find(
       ({ id }) => id.name !== match?.id.name || (field.type === 'map' && id.namespace !== match.id.namespace),
@@ -113,7 +120,7 @@ export function followRenames({ run, kustomization, gathered }: Level): void {
         const text = rawAt(target.node, 'metadata', key);
         return text ? withChild(step, map, key, renamed(run, at(map, key), text, field)) : map;
       };
-      return ['name', 'namespace'].reduce(set, field);
+      return mergedSources.in(run.settings) ? ['name', 'namespace'].reduce(set, field) : set(field, 'name');
     };
     const node = specsFor(gathered.fields.nameReference, originalId(referrer)).reduce(
       (object, spec) => editFields(step, object, spec, (field) => field && follow(spec, field)),

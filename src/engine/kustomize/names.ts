@@ -1,16 +1,25 @@
 import { at, booleanAt, type MapNode, type Node, type Scalar } from '../model/node.ts';
+import { keepsText } from './dialect.ts';
 import { mapChildren, withChild } from './edit.ts';
 import { editFields, type FieldEdit, type FieldSpec, fieldSpec, specsFor } from './field-specs.ts';
 import type { Level } from './level.ts';
 import { kustomizeReleases, mergedSources } from './releases.ts';
-import { NO_NAMESPACE, originalId, rawAt } from './resources.ts';
+import { NO_NAMESPACE, originalId, type Resource, rawAt } from './resources.ts';
 import { fail } from './run.ts';
-import { renamed } from './scalars.ts';
+import { renamed, withStringMetadata } from './scalars.ts';
 
-const renamesNamespaces = kustomizeReleases.change('3.6.0', 'namespace renames a Namespace object.');
-const keepsNamespaces = kustomizeReleases.change('3.9.0', 'A prefix or suffix no longer renames a Namespace object.');
+const keepsNamespaces = kustomizeReleases.change('3.8.2', 'A prefix or suffix no longer renames a Namespace object.');
+
+const quietHistory = kustomizeReleases.change('4.5.6', 'A rename leaves an object’s annotations as they are.');
 
 const OWN_NAMESPACE = fieldSpec({ group: '', version: '', kind: '' }, 'metadata/namespace', true);
+
+/** Adds an object's id to its earlier ones, which kustomize keeps among the annotations. */
+export function rememberId({ run, gathered }: Level, resource: Resource): void {
+  resource.earlier.push(resource.id);
+  if (quietHistory.in(run.settings) || !keepsText.in(run.settings)) return;
+  gathered.resources.update(resource, withStringMetadata(run, resource.node, 'annotations'));
+}
 
 /** `namespace`. `options` is the configuration of a NamespaceTransformer. */
 export function setNamespace(level: Level, namespace: Scalar, specs: readonly FieldSpec[], options?: Node): void {
@@ -21,26 +30,29 @@ export function setNamespace(level: Level, namespace: Scalar, specs: readonly Fi
     return booleanAt(options, 'unsetOnly') && rawAt(field) ? field : renamed(run, field, namespace.text, namespace);
   };
   const mode = rawAt(options, 'setRoleBindingSubjects');
+  const isOwnAccount = (subject: Node): boolean =>
+    !mergedSources.in(run.settings) &&
+    gathered.resources.find(rawAt(subject, 'name'), ({ id }) => id.kind === 'ServiceAccount').length > 0;
   const setSubject = (subject: Node): Node => {
     const isMeant =
       mode === 'allServiceAccounts'
         ? rawAt(subject, 'kind') === 'ServiceAccount'
-        : mode !== 'none' && rawAt(subject, 'name') === 'default';
+        : mode !== 'none' && (rawAt(subject, 'name') === 'default' || isOwnAccount(subject));
     return isMeant && subject.type === 'map'
       ? withChild(step, subject, 'namespace', set(at(subject, 'namespace')) as Node)
       : subject;
   };
   for (const resource of gathered.resources.all) {
     const { id } = resource;
-    resource.earlier.push(id);
+    rememberId(level, resource);
+    resource.home = namespace.text;
     let node: MapNode =
       id.namespace === NO_NAMESPACE ? resource.node : editFields(step, resource.node, OWN_NAMESPACE, set, true);
     const subjects = /^(Cluster)?RoleBinding$/.test(id.kind) ? at(node, 'subjects') : undefined;
     if (subjects) node = withChild(step, node, 'subjects', mapChildren(subjects, setSubject));
     for (const spec of specsFor(specs, id)) {
       const isDone = spec.path === OWN_NAMESPACE.path || (subjects && spec.path === 'subjects/namespace');
-      if (!isDone && (spec.path !== 'metadata/name' || renamesNamespaces.in(run.settings)))
-        node = editFields(step, node, spec, set, true);
+      if (!isDone) node = editFields(step, node, spec, set, true);
     }
     gathered.resources.update(resource, node);
     gathered.resources.checkUnique(resource, namespace);
@@ -49,11 +61,12 @@ export function setNamespace(level: Level, namespace: Scalar, specs: readonly Fi
 
 /** `namePrefix` or `nameSuffix`. */
 export function addAffix(
-  { run, gathered }: Level,
+  level: Level,
   side: 'prefixes' | 'suffixes',
   affix: Scalar,
   specs: readonly FieldSpec[],
 ): void {
+  const { run, gathered } = level;
   const step = run.quietStep(affix);
   const wrap: FieldEdit = (field) => {
     const parts = [affix.text, rawAt(field)];
@@ -72,7 +85,7 @@ export function addAffix(
     for (const spec of specsFor(specs, id)) {
       if (spec.path === 'metadata/name') {
         resource[side].push(affix.text);
-        resource.earlier.push(resource.id);
+        rememberId(level, resource);
       }
       gathered.resources.update(resource, editFields(step, resource.node, spec, wrap, true));
     }

@@ -31,7 +31,7 @@ export function replacedWhole(
   next: Node,
   field: string,
   cause: Span,
-  why: keyof typeof WHOLESALE,
+  why: keyof typeof WHOLESALE = field === 'envFrom' ? 'no-merge' : 'no-schema',
 ): Node {
   const replaces: Wholesale = {
     ...pastOf(step, old, 'removed', `replaces ${field} whole: ${WHOLESALE[why]}`, cause),

@@ -6,14 +6,16 @@ import { parseOnce } from '../read/cache.ts';
 import { kubectlDialect } from '../read/dialect.ts';
 import { embeddedSource } from '../read/documents.ts';
 import { parseJson } from '../read/parse-json.ts';
+import { keepsText } from './dialect.ts';
 import { credited } from './edit.ts';
 import { applyJsonPatch } from './json-patch.ts';
 import type { Level } from './level.ts';
 import { documentsOf, objectsOf, readable, sourceOf } from './load.ts';
-import { schemaOf } from './merge-keys.ts';
+import { oneMerge, schemaOf } from './merge-keys.ts';
+import { mergeAsKubectl } from './old-merge.ts';
 import { kustomizeReleases, mergedSources } from './releases.ts';
 import { idOf, type Resource, rawAt, titleOf } from './resources.ts';
-import { fail, failAsAbsent, type Step } from './run.ts';
+import { fail, failAsAbsent, type Run, type Step } from './run.ts';
 import { withStringMetadata } from './scalars.ts';
 import { selectTargets } from './select.ts';
 import { directiveOf, merge } from './strategic-merge.ts';
@@ -23,7 +25,7 @@ const matchesNothing = defineRule('patch-matches-nothing', 'info', 'The target o
 
 const severalDocuments = kustomizeReleases.change('5.2.0', 'One item of patches may hold several documents.');
 const selectingJson6902 = kustomizeReleases.change(
-  '4.0.0',
+  '3.8.7',
   'The target of patchesJson6902 is a selector. Before, it had to name exactly one object.',
 );
 
@@ -86,28 +88,37 @@ function applyMerge(
   for (const target of targets) {
     const old = target.node;
     if (mayRename || mayRetype) target.earlier.push(target.id);
-    const merged = merge({ step, schema: schemaOf(step.run, target.id), field: 'the object' }, old, patch);
+    const site = { step, schema: schemaOf(step.run, target.id), field: 'the object' };
+    const merged = oneMerge.in(step.run.settings) ? merge(site, old, patch) : mergeAsKubectl(site, old, patch);
     if (merged?.type !== 'map') {
       gathered.resources.remove(target);
       continue;
     }
     const restore = (node: MapNode, path: string[]): MapNode =>
       at(node, ...path) === at(old, ...path) ? node : withEntry(node, path, at(old, ...path));
-    gathered.resources.update(target, fixed.reduce(restore, merged));
+    const node = fixed.reduce(restore, merged);
+    // Old releases let a patch set the namespace and, in a kind that they do not know, the name.
+    const leaked = mergedSources.in(step.run.settings) ? [] : site.schema ? ['namespace'] : ['namespace', 'name'];
+    const leak = (object: MapNode, key: string): MapNode =>
+      withEntry(object, ['metadata', key], at(written, 'metadata', key) ?? at(object, 'metadata', key));
+    gathered.resources.update(target, leaked.reduce(leak, node));
     if (forgets && mergedSources.in(step.run.settings))
       Object.assign(target, { earlier: [], prefixes: [], suffixes: [], needsHash: false });
   }
 }
 
 /** On its way to selected targets a patch has its labels and annotations turned into strings, nulls included. */
-const stringified = (patch: MapNode): MapNode => withStringMetadata(withStringMetadata(patch, 'labels'), 'annotations');
+const stringified = (run: Run, patch: MapNode): MapNode =>
+  withStringMetadata(run, withStringMetadata(run, patch, 'labels'), 'annotations');
 
 function applyOperations({ gathered }: Level, step: Step, operations: readonly Node[], target: Resource): void {
-  const hasPast = target.earlier.length > 0 || target.needsHash !== undefined;
+  const isInAnnotations = keepsText.in(step.run.settings);
+  const hasPast = isInAnnotations && (target.earlier.length > 0 || target.needsHash !== undefined);
   const isBare = hasPast && !mapAt(target.node, 'metadata', 'annotations');
   const node = isBare ? withEntry(target.node, ['metadata', 'annotations'], mapNode([])) : target.node;
   const patched = step.run.attempt(() => applyJsonPatch(step, node, operations));
-  if (patched) gathered.resources.update(target, withStringMetadata(patched, 'annotations'));
+  if (patched)
+    gathered.resources.update(target, isInAnnotations ? withStringMetadata(step.run, patched, 'annotations') : patched);
 }
 
 /** The operations of a JSON patch, or undefined where the text is no list. */
@@ -155,7 +166,7 @@ export function applyPatch(level: Level, item: Node): void {
   }
   const options = at(item, 'options');
   for (const patch of patches) {
-    if (target) applyMerge(level, step, stringified(patch), targetsOf(level, target), options);
+    if (target) applyMerge(level, step, stringified(run, patch), targetsOf(level, target), options);
     else run.attempt(() => applyMerge(level, step, patch, [namedTarget(level, patch)], options));
   }
 }
@@ -167,7 +178,7 @@ export function applyStrategicMerge(level: Level, item: Scalar): void {
   const source = isInline ? embeddedSource(item) : sourceAt(level, item);
   const step = beginPatch(level, item, isInline ? undefined : item);
   for (const patch of source ? objectsOf(run, source) : []) {
-    const prepared = mergedSources.in(run.settings) ? stringified(patch) : patch;
+    const prepared = keepsText.in(run.settings) ? stringified(run, patch) : patch;
     run.attempt(() => applyMerge(level, step, prepared, [namedTarget(level, patch)]));
   }
 }

@@ -34,9 +34,10 @@ const hitsLongerNames = defineRule(
 );
 
 const keepsTargetType = kustomizeReleases.change(
-  '4.5.0',
-  'A replacement keeps the type of its target, and obeys label selectors. Before, the target took the type of the source.',
+  '4.5.3',
+  'A replacement keeps the type of its target. Before, the target took the type of the source.',
 );
+const selectsByLabel = kustomizeReleases.change('4.4.1', 'select and reject in a replacement obey label selectors.');
 const patternsInPaths = kustomizeReleases.change(
   '4.5.3',
   'In a replacement’s target, * is every item and [name=X] is a regular expression. Before, X was matched exactly.',
@@ -163,6 +164,7 @@ function writePath(step: Step, object: Resource, path: Scalar, value: Node, opti
     at: path,
     create,
     isPattern,
+    needsList: !absentTargetFails.in(settings),
     write: (old) => overwritten(step, old, value, path, options),
     onMatch: (pattern, name) => addTo(hits, pattern, name),
   };
@@ -189,7 +191,7 @@ function selectedBy({ run, gathered }: Level, target: Node): Resource[] {
   const select = at(target, 'select');
   if (!select) fail(target, 'A target needs select.');
   const byPattern = patternsInSelect.in(run.settings);
-  const obeysLabels = keepsTargetType.in(run.settings);
+  const obeysLabels = selectsByLabel.in(run.settings);
   const rejects = itemsAt(target, 'reject');
   const isSelected = idTest(run, select, byPattern);
   const idRejects = rejects

@@ -75,6 +75,8 @@ export interface Resource {
   /** Innermost first. */
   readonly prefixes: string[];
   readonly suffixes: string[];
+  /** The namespace that it was loaded with or that `namespace` gave it, which is all that 2.0 goes by. */
+  home: string;
   needsHash?: boolean;
   moreKeys?: string;
   /** The text that last changed its name. */
@@ -84,7 +86,15 @@ export interface Resource {
 export function makeResource(run: Run, node: MapNode, first: Node = node): Resource {
   run.objects += 1;
   if (run.objects > LIMITS.kustomizeObjects) refuse(node, 'kustomizeObjects', 'objects');
-  return { node, id: idOf(node), first, earlier: [], prefixes: [], suffixes: [] };
+  return {
+    node,
+    id: idOf(node),
+    first,
+    home: rawAt(node, 'metadata', 'namespace'),
+    earlier: [],
+    prefixes: [],
+    suffixes: [],
+  };
 }
 
 export const originalId = ({ earlier, id }: Resource): Id => earlier[0] ?? id;

@@ -1,12 +1,18 @@
 import { LIMITS } from '../limits.ts';
 import { stringNode, withEntry } from '../model/build.ts';
-import { type MapNode, mapAt, type Node, type Scalar } from '../model/node.ts';
+import { isNull, type MapNode, mapAt, type Node, type Scalar } from '../model/node.ts';
 import type { Span } from '../model/origin.ts';
 import { unknown } from '../model/value.ts';
 import { kubectlDialect } from '../read/dialect.ts';
 import { kustomizeDialect, timestamp } from './dialect.ts';
 import { credited, mapChildren } from './edit.ts';
+import { kustomizeReleases } from './releases.ts';
 import { fail, type Run, refuse, type Step } from './run.ts';
+
+export const spelledNull = kustomizeReleases.change(
+  '5.0.0',
+  'An annotation that is null becomes the text null. Before, it became empty.',
+);
 
 /** The type that kustomize remembers for a scalar, apart from its text and its quotes. `any` is none yet. */
 export type Tag = 'string' | 'integer' | 'float' | 'boolean' | 'null' | 'date' | 'any';
@@ -32,7 +38,8 @@ function plainTag(text: string): Tag {
   return value === null ? 'null' : 'boolean';
 }
 
-export const tagOf = ({ tag, value, text }: Built): Tag => tag ?? (value === text ? 'string' : plainTag(text));
+export const tagOf = ({ tag, value, text }: Built): Tag =>
+  tag ?? (value === text ? 'string' : typeof value === 'boolean' ? 'boolean' : plainTag(text));
 
 /** True for a scalar that vars are replaced in, and that a patch puts in quotes where it looks like something else. */
 export const isText = (scalar: Built): boolean => /string|any/.test(tagOf(scalar));
@@ -92,9 +99,9 @@ export function inPlaceOf(run: Run, { share }: Built, next: Built): Built {
 }
 
 /** A map whose values are all strings with their old text, as kustomize rewrites labels, annotations and merged data. */
-export function asStrings(map: MapNode): MapNode {
+export function asStrings(map: MapNode, spellsNull = false): MapNode {
   return mapChildren(map, (child) => {
-    const old: Built = child.type === 'scalar' ? child : stringNode('', child);
+    const old: Built = child.type === 'scalar' && (spellsNull || !isNull(child)) ? child : stringNode('', child);
     const { text, style, share, value, tag } = old;
     if (value === text && !share && !tag && (style === 'plain') === (freshStyle(text) === 'plain')) return old;
     return { ...old, value: text, style: freshStyle(text), tag: undefined, share: undefined, clash: undefined };
@@ -102,9 +109,10 @@ export function asStrings(map: MapNode): MapNode {
 }
 
 /** Rewrites `metadata.labels` or `metadata.annotations` as strings, and drops the map where it is empty. */
-export function withStringMetadata(object: MapNode, field: 'labels' | 'annotations'): MapNode {
+export function withStringMetadata(run: Run, object: MapNode, field: 'labels' | 'annotations'): MapNode {
   const old = mapAt(object, 'metadata')?.entries.get(field);
-  const strings = old?.type === 'map' && old.entries.size > 0 ? asStrings(old) : undefined;
+  const strings =
+    old?.type === 'map' && old.entries.size > 0 ? asStrings(old, spelledNull.in(run.settings)) : undefined;
   return strings === old ? object : withEntry(object, ['metadata', field], strings);
 }
 

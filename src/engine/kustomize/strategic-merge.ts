@@ -4,7 +4,7 @@ import { byText } from '../model/prose.ts';
 import { keepsText } from './dialect.ts';
 import { displacing, pastOf, withEntries } from './edit.ts';
 import { mergeKeyedList } from './keyed-list.ts';
-import { oneMerge, type Schema } from './merge-keys.ts';
+import type { Schema } from './merge-keys.ts';
 import { replacedWhole } from './patch-traps.ts';
 import { kustomizeReleases } from './releases.ts';
 import { rawAt } from './resources.ts';
@@ -12,6 +12,10 @@ import { fail, type Step } from './run.ts';
 import { inPlaceOf, isText, looksTyped, tagOf, typed } from './scalars.ts';
 
 const nullSurvives = kustomizeReleases.change('5.0.0', 'A written null survives a patch of its object.');
+const nullStaysNull = kustomizeReleases.change(
+  '5.4.0',
+  'A written null survives any number of patches. Before, the second made it a string.',
+);
 
 /** A place in the object that is being patched. */
 export interface Site {
@@ -24,7 +28,7 @@ export interface Site {
 }
 
 /** The nodes that a merge without a patch leaves as they are, with the schema under which it does. */
-const settled = new WeakMap<Node, Schema | undefined>();
+const settledNodes = { now: new WeakMap<Node, Schema | undefined>(), before: new WeakMap<Node, Schema | undefined>() };
 
 export function directiveOf(patch: Node | undefined): string | undefined {
   const written = patch?.type === 'map' ? patch.entries.get('$patch') : undefined;
@@ -76,22 +80,24 @@ function mergeMap(site: Site, old: MapNode | undefined, written: MapNode): Node 
 
 function mergeList(site: Site, old: ListNode | undefined, patch: ListNode): Node | undefined {
   if (site.schema?.keys) return mergeKeyedList(site, old, patch);
-  return old
-    ? replacedWhole(site.step, old, patch, site.field, patch, site.field === 'envFrom' ? 'no-merge' : 'no-schema')
-    : patch;
+  return old ? replacedWhole(site.step, old, patch, site.field, patch) : patch;
 }
 
 /** kustomize walks what the patch does not name too: blanks go, and repeated entries of a keyed list collapse. */
 function tidy(site: Site, old: Node): Node | undefined {
   const { step, schema } = site;
   const { settings } = step.run;
-  if (!oneMerge.in(settings)) return old;
-  if (old.type === 'scalar') return isNull(old) && !(old.text && nullSurvives.in(settings)) ? undefined : guarded(old);
-  const mayCache = nullSurvives.in(settings);
-  if (mayCache && settled.has(old) && settled.get(old) === schema) return old;
+
+  if (old.type === 'scalar') {
+    if (!isNull(old) || tagOf(old) !== 'null') return guarded(old);
+    if (!old.text || !nullSurvives.in(settings)) return undefined;
+    return nullStaysNull.in(settings) ? old : typed(step.run, old, 'any');
+  }
+  const settled = nullStaysNull.in(settings) ? settledNodes.now : settledNodes.before;
+  if (settled.has(old) && settled.get(old) === schema) return old;
   const tidied =
     old.type === 'map' ? mergeEntries(site, old, undefined) : schema?.keys ? mergeKeyedList(site, old) : old;
-  if (mayCache && tidied === old) settled.set(old, schema);
+  if (tidied === old) settled.set(old, schema);
   return tidied;
 }
 
@@ -105,6 +111,6 @@ export function merge(site: Site, old: Node | undefined, patch: Node | undefined
   const present = isNull(old) ? undefined : old;
   if (patch.type === 'map' && (!present || present.type === 'map')) return mergeMap(site, present, patch);
   if (patch.type === 'list' && (!present || present.type === 'list')) return mergeList(site, present, patch);
-  if (present && !oneMerge.in(site.step.run.settings)) return displacing(site.step, present, patch, patch);
+
   return fail(patch, `The patch has a ${patch.type} for ${site.field}, where the object has a ${old?.type}.`);
 }

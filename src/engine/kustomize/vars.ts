@@ -1,6 +1,6 @@
 import { stringNode } from '../model/build.ts';
 import { defineRule } from '../model/finding.ts';
-import { at, type Node, type Scalar } from '../model/node.ts';
+import { at, isNull, type Node, type Scalar } from '../model/node.ts';
 import { headOriginOf, originOf, placeText } from '../model/origin.ts';
 import { concatAll, partsOf, unknown, type Value } from '../model/value.ts';
 import { displacing, mapChildren } from './edit.ts';
@@ -155,9 +155,18 @@ export function replaceVars(level: Level): void {
   const step = run.quietStep(kustomization);
   const inText = (node: Node): Node => (node.type === 'scalar' ? substitute(level, node, readings) : node);
   const inField = (field: Node): Node => {
-    const other =
-      field.type === 'list' ? field.items.find((item) => item.type !== 'scalar' || !isText(item)) : undefined;
-    if (other) fail(other, 'The build has vars, so each item of this list must be a string.', { remedy: 'Quote it.' });
+    const members =
+      field.type === 'list'
+        ? field.items
+        : mergedSources.in(run.settings)
+          ? []
+          : field.type === 'map'
+            ? [...field.entries.values()]
+            : isNull(field)
+              ? []
+              : [field];
+    const other = members.find((item) => item.type !== 'scalar' || !isText(item));
+    if (other) fail(other, 'The build has vars, so this must be a string.', { remedy: 'Quote it.' });
     return field.type === 'scalar' ? inText(field) : mapChildren(field, inText);
   };
   for (const resource of gathered.resources.all) {
