@@ -6,7 +6,7 @@ import { FIELD_SPECS, GENERATOR, IMAGE, PATCH, REPLACEMENT, REPLICA, scalarsAt }
 import { setPairs } from './labels.ts';
 import type { Level } from './level.ts';
 import { addAffix, setNamespace } from './names.ts';
-import { applyJson6902, applyPatch, applyStrategicMerge } from './patches.ts';
+import { applyJson6902, applyPatch, applyStrategicMerges } from './patches.ts';
 import { applyReplacements } from './replacements.ts';
 import { setReplicas } from './replicas.ts';
 import { idOf, rawAt, titleOf } from './resources.ts';
@@ -58,10 +58,8 @@ const BUILTINS: Readonly<Record<string, Builtin>> = {
   SecretGenerator: generator('Secret'),
   PatchTransformer: applyPatch,
   PatchJson6902Transformer: (level, config) => applyJson6902(level, config, 'jsonOp'),
-  PatchStrategicMergeTransformer(level, config) {
-    for (const item of [...scalarsAt(config, 'paths'), given(config, 'patches')])
-      if (item) applyStrategicMerge(level, item);
-  },
+  PatchStrategicMergeTransformer: (level, config) =>
+    applyStrategicMerges(level, [scalarsAt(config, 'paths'), given(config, 'patches') ?? []].flat()),
   NamespaceTransformer(level, config) {
     const namespace = given(config, 'metadata', 'namespace');
     if (namespace) setNamespace(level, namespace, specsAt(config, 'fieldSpecs'), config);

@@ -4,9 +4,12 @@ import { type FieldSpec, fieldSpec, gvkAt, mergeSpecs, specsAt } from './field-s
 import { FIELD_SPECS, scalarsAt } from './kustomization.ts';
 import type { Level } from './level.ts';
 import { readSettings } from './load.ts';
+import { kustomizeReleases } from './releases.ts';
 import { rawAt } from './resources.ts';
-import type { Run } from './run.ts';
+import { fail, type Run } from './run.ts';
 import type { Fields } from './shape.ts';
+
+const strictConfigurations = kustomizeReleases.change('5.4.0', 'An unknown field in a configuration fails.');
 
 const CONFIGURATION: Fields = {
   ...Object.fromEntries(FIELD_LISTS.map((list) => [list, FIELD_SPECS])),
@@ -62,7 +65,11 @@ function listsOfDefinitions(run: Run, definitions: Node): Partial<FieldLists> {
       if (type && !types.includes(type)) gather(kind, [type, ...types], `${above}${name}/`);
     }
   };
-  for (const type of entriesAt(definitions).keys()) {
+  for (const [type, definition] of entriesAt(definitions)) {
+    if (definition.type !== 'map')
+      fail(definition, 'crds takes OpenAPI definitions by type name.', {
+        remedy: 'List a CustomResourceDefinition under resources.',
+      });
     const isObject = ['apiVersion', 'kind', 'metadata'].every((field) => propertiesOf(type).has(field));
     if (isObject) gather(type.slice(type.lastIndexOf('.') + 1), [type], '');
   }
@@ -76,7 +83,12 @@ export function addConfigurations({ run, folder, kustomization, gathered }: Leve
       const file = run.file(folder, path);
       if (!file) continue;
       const isCrd = field === 'crds';
-      const root = readSettings(run, file, () => (isCrd ? 'any' : CONFIGURATION));
+      const root = readSettings(
+        run,
+        file,
+        () => (isCrd ? 'any' : CONFIGURATION),
+        strictConfigurations.in(run.settings),
+      );
       gathered.fields = mergeLists(run, gathered.fields, isCrd ? listsOfDefinitions(run, root) : listsOf(root));
     }
   }

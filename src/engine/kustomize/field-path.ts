@@ -130,7 +130,12 @@ export function editPath(root: Node, steps: readonly string[], edit: PathEdit): 
     const wantsList = isIndex(part) || part.startsWith('[');
     const node = found ?? (wantsList ? listNode([], at) : mapNode([], at));
     if (node.type === 'list') return inList(node, trail);
-    if (isNull(node)) return node;
+    if (isNull(node)) {
+      // kustomize creates the field inside the null, where it is never printed.
+      if (create) count += 1;
+      else if (isPattern && isIndex(part)) failAsAbsent(at, `The list has no item ${part}.`);
+      return node;
+    }
     if (node.type === 'scalar') return edit.enter?.(node, steps.slice(trail.length)) ?? mismatch(part, node);
     if (wantsList || (part === '*' && isPattern)) mismatch(part, node);
     const child = node.entries.get(part);

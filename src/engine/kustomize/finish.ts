@@ -1,5 +1,5 @@
 import { withEntry } from '../model/build.ts';
-import { at, mapAt } from '../model/node.ts';
+import { at } from '../model/node.ts';
 import { byText } from '../model/prose.ts';
 import { keepsText } from './dialect.ts';
 import { hashOf } from './hash.ts';
@@ -7,9 +7,10 @@ import { scalarsAt } from './kustomization.ts';
 import type { Level } from './level.ts';
 import { followRenames } from './name-references.ts';
 import { rememberId } from './names.ts';
+import { dropLocal, printedForm } from './output.ts';
 import { type Resource, rawAt } from './resources.ts';
 import { fail } from './run.ts';
-import { checkTypes, renamed, withStringMetadata } from './scalars.ts';
+import { checkTypes, renamed } from './scalars.ts';
 import { replaceVars } from './vars.ts';
 
 const FIRST =
@@ -38,11 +39,6 @@ function sorted({ kustomization }: Level, resources: readonly Resource[]): reado
     .map(({ resource }) => resource);
 }
 
-function isLocal({ node }: Resource): boolean {
-  const mark = mapAt(node, 'metadata', 'annotations')?.entries.get('config.kubernetes.io/local-config');
-  return mark !== undefined && rawAt(mark) !== 'false';
-}
-
 /** The steps that only the top kustomization takes: hashes, name references, vars and the order of the output. */
 export function finish(level: Level): readonly Resource[] {
   const { run, gathered } = level;
@@ -58,12 +54,12 @@ export function finish(level: Level): readonly Resource[] {
   followRenames(level);
   replaceVars(level);
   if (!keepsText.in(run.settings)) return sorted(level, [...resources.all]);
+  dropLocal(resources);
   for (const resource of resources.all) {
     const { node, id, renamedAt } = resource;
     if (!id.kind || !(id.name || id.kind.endsWith('List')))
       fail(renamedAt ?? node, 'An object is left without its kind or its name.');
-    if (isLocal(resource)) resources.remove(resource);
-    else resources.update(resource, withStringMetadata(run, node, 'annotations'));
+    resources.update(resource, printedForm(level, resource));
   }
   for (const resource of resources.all) {
     resources.checkUnique(resource, resource.renamedAt ?? resource.node);

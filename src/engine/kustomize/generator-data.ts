@@ -3,14 +3,14 @@ import { mapNode, withLost } from '../model/build.ts';
 import { type MapNode, type Node, type Past, type Scalar, scalarAt, type Writer } from '../model/node.ts';
 import { headOriginOf, placeText, type Span } from '../model/origin.ts';
 import { unknown, type Value } from '../model/value.ts';
-import { keepsText, manifestDialect } from './dialect.ts';
+import { keepsText } from './dialect.ts';
 import { type EnvEntry, parseEnvFile } from './env-file.ts';
 import { emptyBareKeys, isShowable, noteEnvLine, noteLongLine } from './env-notes.ts';
 import { scalarsAt } from './kustomization.ts';
 import { sourceOf } from './load.ts';
 import { kustomizeReleases } from './releases.ts';
 import { fail, type Step } from './run.ts';
-import { freshString } from './scalars.ts';
+import { freshString, plainTag } from './scalars.ts';
 import { baseName } from './tree.ts';
 
 const onePairOfQuotes = kustomizeReleases.change(
@@ -88,8 +88,8 @@ export class GeneratorData {
     if (!anyKey.in(run.settings) && !/^[-.\w]+$/.test(key)) {
       fail(scalar, `${name()} is not valid, and kustomize checks keys before ${anyKey.from}.`);
     }
-    if (keepsText.in(run.settings) && typeof manifestDialect(run.settings).plain(key) !== 'string') {
-      fail(scalar, 'kustomize reads this key as a number, a boolean or null, and cannot print it.');
+    if (keepsText.in(run.settings) && plainTag(key) !== 'string') {
+      fail(scalar, 'kustomize reads this key as a number, a date, a boolean or null, and cannot print it.');
     }
     this.#entries.set(key, scalar);
   }

@@ -4,9 +4,12 @@ import { timestamp } from './dialect.ts';
 import { checkDepth, credited, displacing, mapChildren, pastOf, withChild, withEntries, withItems } from './edit.ts';
 import { goJson } from './hash.ts';
 import { replacedWhole } from './patch-traps.ts';
+import { kustomizeReleases } from './releases.ts';
 import { rawAt } from './resources.ts';
 import { fail, failAsAbsent, type Step } from './run.ts';
 import { type Built, checkTypes, looksTyped } from './scalars.ts';
+
+const replacesFromEnd = kustomizeReleases.change('4.4.1', 'replace in a JSON patch takes a negative index.');
 
 const NEEDS_QUOTES =
   /^$|^[\s#,[\]{}&*!|>'"%@`]|^[-?]( |$)|^(---|\.\.\.)|:( |$)| #|\s$|[\n\t]|^[-+]?\d[\d_]*(:[0-5]?\d)+$/;
@@ -119,6 +122,9 @@ class Operation {
       if (path.at(-2) !== 'env') return displacing(step, old, value, this.#node);
       return { ...value, replaces: pastOf(step, old, 'shadowed', 'replaces this entry', this.#node) };
     };
+    if (!isAdd && /^-\d/.test(path.at(-1) ?? '') && !replacesFromEnd.in(step.run.settings)) {
+      fail(this.#node, `Before ${replacesFromEnd.from} replace takes no negative index.`);
+    }
     return this.#inParent(object, path, (parent, key) => {
       if (parent.type === 'map') return withChild(step, parent, key, over(parent.entries.get(key), key));
       const { items } = parent;

@@ -5,6 +5,7 @@ import { embeddedSource } from '../read/documents.ts';
 import { runPlugin } from './builtins.ts';
 import { addConfigurations, mergeLists } from './configurations.ts';
 import { defaultFields, type FieldLists } from './default-fields.ts';
+import { keepsText } from './dialect.ts';
 import { generate } from './generators.ts';
 import { setImage } from './images.ts';
 import { readKustomization, scalarsAt, targetedPatches } from './kustomization.ts';
@@ -12,7 +13,8 @@ import { setLabels, setPairs } from './labels.ts';
 import { objectsOf, sourceOf } from './load.ts';
 import { addOpenApi, isBuiltIn } from './merge-keys.ts';
 import { addAffix, setNamespace } from './names.ts';
-import { applyJson6902, applyPatch, applyStrategicMerge } from './patches.ts';
+import { dropLocal, isLocal, localLoads, localStays } from './output.ts';
+import { applyJson6902, applyPatch, applyStrategicMerges } from './patches.ts';
 import { kustomizeReleases, mergedSources } from './releases.ts';
 import { applyReplacements } from './replacements.ts';
 import { setReplicas } from './replicas.ts';
@@ -97,6 +99,7 @@ function loadResources(level: Level): void {
     }
     const file = run.file(folder, item);
     for (const node of file ? objectsOf(run, sourceOf(file)) : []) {
+      if (isLocal(node) && keepsText.in(run.settings) && !localLoads.in(run.settings)) continue;
       const resource = makeResource(run, node);
       if (!isBuiltIn(resource.id, run.settings)) run.hasBuiltInSchema ??= true;
       gathered.resources.add(resource, at(node, 'metadata', 'name') ?? item);
@@ -149,9 +152,9 @@ function runTransformers(level: Level): void {
   const [namespace, prefix, suffix] = ['namespace', 'namePrefix', 'nameSuffix'].map((name) =>
     scalarAt(kustomization, name),
   );
-  for (const item of scalarsAt(kustomization, 'patchesStrategicMerge')) applyStrategicMerge(level, item);
+  applyStrategicMerges(level, scalarsAt(kustomization, 'patchesStrategicMerge'));
   if (targetedPatches.in(run.settings)) for (const item of items('patches')) applyPatch(level, item);
-  else for (const item of scalarsAt(kustomization, 'patches')) applyStrategicMerge(level, item);
+  else applyStrategicMerges(level, scalarsAt(kustomization, 'patches'));
   if (namespace?.text) setNamespace(level, namespace, fields.namespace);
   if (prefix?.text) addAffix(level, 'prefixes', prefix, fields.namePrefix);
   if (suffix?.text) addAffix(level, 'suffixes', suffix, fields.nameSuffix);
@@ -181,6 +184,7 @@ function build(level: Level): void {
     if (!/\n/.test(item.text) && !namesFolder(level, item)) run.file(level.folder, item);
   }
   for (const item of mapsAt(kustomization, 'vars')) declareVar(level, item);
+  if (localLoads.in(run.settings) && !localStays.in(run.settings)) dropLocal(gathered.resources);
 }
 
 /** Builds the top kustomization, up to the steps that only the top takes. */

@@ -6,6 +6,8 @@ import { type Dialect, kubectlDialect } from '../read/dialect.ts';
 import type { Document } from '../read/document.ts';
 import { normalized, readYaml, splitDocuments } from '../read/documents.ts';
 import { manifestDialect } from './dialect.ts';
+import { mapChildren } from './edit.ts';
+import { kustomizeReleases } from './releases.ts';
 import { rawAt } from './resources.ts';
 import { Failure, fail, type Run } from './run.ts';
 import { decode, type Shape } from './shape.ts';
@@ -16,8 +18,28 @@ export const sourceOf = ({ name, text }: TreeFile): Source => ({ file: name, tex
 /** A null at the head of a file. */
 export const startOf = (file: TreeFile): Scalar => plainNode(null, { source: sourceOf(file), start: 0, end: 0 });
 
-export const documentsOf = (source: Source, dialect: Dialect): Document[] =>
-  splitDocuments(source, (piece) => readYaml(piece, dialect));
+/** The node, less the line break that the reader gives a block scalar at the very end of a text that has none. */
+function unterminated(node: Node, length: number): Node {
+  if (node.end < length) return node;
+  if (node.type !== 'scalar') return mapChildren(node, (child) => unterminated(child, length));
+  const text = node.text.replace(/\n$/, '');
+  return node.style === 'block' && text !== node.text ? { ...node, text, value: text } : node;
+}
+
+const unterminatedDocuments = new WeakMap<Document, Document>();
+
+export function documentsOf(source: Source, dialect: Dialect): Document[] {
+  return splitDocuments(source, (piece) => {
+    const document = readYaml(piece, dialect);
+    if (!document.root || /(^|\n) *$/.test(piece.text.slice(-200))) return document;
+    const mended = unterminatedDocuments.get(document) ?? {
+      ...document,
+      root: unterminated(document.root, piece.text.length),
+    };
+    unterminatedDocuments.set(document, mended);
+    return mended;
+  });
+}
 
 /** The document itself, unless kustomize cannot read it. */
 export function readable(document: Document): Document {
@@ -45,13 +67,30 @@ export function readSettings(run: Run, file: TreeFile, shapeOf: (root: Node) => 
 
 const checked = new WeakSet<Node>();
 
-function nullItem(node: Node): Node | undefined {
-  if (node.type === 'scalar') return undefined;
-  for (const child of node.type === 'list' ? node.items : node.entries.values()) {
-    const found = node.type === 'list' && isNull(child) ? child : nullItem(child);
-    if (found) return found;
+function checkValues(node: Node): void {
+  if (node.type === 'scalar') {
+    if (typeof node.value !== 'number' || Number.isFinite(node.value)) return;
+    fail(node, 'YAML reads this as a number that JSON cannot hold.', { remedy: 'Quote it.' });
   }
-  return undefined;
+  for (const child of node.type === 'list' ? node.items : node.entries.values()) {
+    if (node.type === 'list' && isNull(child)) fail(child, 'This list item is empty.', { remedy: 'Delete its dash.' });
+    checkValues(child);
+  }
+}
+
+/** A node that an alias put in a second place. */
+export type Aliased = Node & { readonly isAlias?: boolean };
+
+const expandsAliases = kustomizeReleases.change(
+  '4.4.0',
+  'Aliases are expanded on loading. Before, any patch of an object dropped each field that was an alias.',
+);
+
+function markAliases(object: MapNode): MapNode {
+  const seen = new Set<Node>();
+  const mark = (node: Node): Aliased =>
+    seen.has(node) ? { ...node, isAlias: true } : seen.add(node) && mapChildren(node, mark);
+  return mapChildren(object, mark);
 }
 
 function unwrap(node: Node): MapNode[] {
@@ -67,8 +106,7 @@ function unwrap(node: Node): MapNode[] {
     return items ? items.items.flatMap(unwrap) : [];
   }
   if (!kind.endsWith('List') && !rawAt(node, 'metadata', 'name')) fail(node, `This ${kind} has no metadata.name.`);
-  const empty = checked.has(node) ? undefined : nullItem(node);
-  if (empty) fail(empty, 'This list item is empty.', { remedy: 'Delete its dash.' });
+  if (!checked.has(node)) checkValues(node);
   checked.add(node);
   return [node];
 }
@@ -77,6 +115,7 @@ function unwrap(node: Node): MapNode[] {
 export function objectsOf(run: Run, source: Source, dialect = manifestDialect(run.settings)): MapNode[] {
   return documentsOf(source, dialect).flatMap((document) => {
     const { root } = readable(document);
-    return root ? unwrap(root) : [];
+    const objects = root ? unwrap(root) : [];
+    return expandsAliases.in(run.settings) || !document.source.text.includes('*') ? objects : objects.map(markAliases);
   });
 }

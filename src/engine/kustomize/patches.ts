@@ -122,10 +122,9 @@ function applyOperations({ gathered }: Level, step: Step, operations: readonly N
 }
 
 /** The operations of a JSON patch, or undefined where the text is no list. */
-function operationsOf(source: Source, isInline: boolean): readonly Node[] | undefined {
-  const isJson = (isInline ? source.text.trimStart() : source.text).startsWith('[');
-  const firstLine = /^ *(?!---)[^\s#].*/m.exec(source.text)?.[0] ?? '';
-  if (!/^ *[-[]/.test(firstLine)) return undefined;
+function operationsOf({ source, isJson }: Patch): readonly Node[] | undefined {
+  const firstLine = source && /^ *(?!---)[^\s#].*/m.exec(source.text)?.[0];
+  if (!firstLine || !/^ *[-[]/.test(firstLine)) return undefined;
   const [document] = isJson ? parseOnce(source, parseJson) : documentsOf(source, kubectlDialect);
   if (isJson && document?.problem?.kind === 'syntax') {
     fail(document.problem, `A patch that begins with [ is read as strict JSON. ${document.problem.text}`);
@@ -134,22 +133,36 @@ function operationsOf(source: Source, isInline: boolean): readonly Node[] | unde
   return root?.type === 'list' ? root.items : undefined;
 }
 
-function readPatch(level: Level, item: Node, inlineField: string): { step: Step; source?: Source; isInline: boolean } {
+interface Patch {
+  readonly step: Step;
+  /** Undefined where its file was not provided. */
+  readonly source?: Source;
+  readonly isJson?: boolean;
+}
+
+function readPatch(level: Level, item: Node, inlineField: string, isTrimmed: boolean): Patch {
   const [path, inline] = ['path', inlineField].map((field) =>
     rawAt(item, field).trim() ? scalarAt(item, field) : undefined,
   );
   if (!path === !inline) fail(item, `A patch needs either path or ${inlineField}.`);
-  const source = path ? sourceAt(level, path) : inline && embeddedSource(inline);
-  return { step: beginPatch(level, item, path), source, isInline: !path };
+  const step = beginPatch(level, item, path);
+  if (inline) {
+    const source = embeddedSource(inline);
+    if (!isTrimmed) return { step, source, isJson: source.text.startsWith('[') };
+    return { step, source: { ...source, text: source.text.trimEnd() }, isJson: /^\s*\[/.test(source.text) };
+  }
+  const file = path && level.run.file(level.folder, path);
+  return { step, source: file && sourceOf(file), isJson: file?.text.startsWith('[') };
 }
 
 /** One item of `patches`. */
 export function applyPatch(level: Level, item: Node): void {
   const { run } = level;
-  const { step, source, isInline } = readPatch(level, item, 'patch');
+  const read = readPatch(level, item, 'patch', true);
+  const { step, source } = read;
   if (!source) return;
   const target = at(item, 'target');
-  const operations = operationsOf(source, isInline);
+  const operations = operationsOf(read);
   if (operations) {
     if (operations.length === 0) return;
     if (!target) fail(item, 'A JSON patch needs a target.');
@@ -171,16 +184,21 @@ export function applyPatch(level: Level, item: Node): void {
   }
 }
 
-/** One item of `patchesStrategicMerge`: a path, or the patch itself. */
-export function applyStrategicMerge(level: Level, item: Scalar): void {
+/** The items of `patchesStrategicMerge`: paths, or the patches themselves. */
+export function applyStrategicMerges(level: Level, items: readonly Scalar[]): void {
   const { run } = level;
-  const isInline = /\n|^\s*\{/.test(item.text);
-  const source = isInline ? embeddedSource(item) : sourceAt(level, item);
-  const step = beginPatch(level, item, isInline ? undefined : item);
-  for (const patch of source ? objectsOf(run, source) : []) {
-    const prepared = keepsText.in(run.settings) ? stringified(run, patch) : patch;
-    run.attempt(() => applyMerge(level, step, prepared, [namedTarget(level, patch)]));
+  const isNew = keepsText.in(run.settings);
+  let count = 0;
+  for (const item of items) {
+    const isInline = /\n|^\s*\{/.test(item.text);
+    const source = isInline ? embeddedSource(item) : sourceAt(level, item);
+    const step = beginPatch(level, item, isInline ? undefined : item);
+    for (const patch of source ? objectsOf(run, source) : []) {
+      count += 1;
+      run.attempt(() => applyMerge(level, step, isNew ? stringified(run, patch) : patch, [namedTarget(level, patch)]));
+    }
   }
+  if (isNew && items.length > 0 && count === 0 && !run.isPartial) fail(items[0], 'This patch is empty.');
 }
 
 /** One item of `patchesJson6902`. A rename that it makes is not followed by references. */
@@ -188,13 +206,13 @@ export function applyJson6902(level: Level, item: Node, inlineField = 'patch'): 
   const { run } = level;
   const target = at(item, 'target');
   if (!target || !rawAt(target, 'name')) fail(item, 'An item of patchesJson6902 needs a target with a name.');
-  const { step, source } = readPatch(level, item, inlineField);
-  if (!source) return;
-  const operations = operationsOf(source, false);
+  const read = readPatch(level, item, inlineField, false);
+  if (!read.source) return;
+  const operations = operationsOf(read);
   if (!operations?.length) fail(item, 'This patch is no list of operations.');
   const targets = targetsOf(level, target);
   if (targets.length !== 1 && !selectingJson6902.in(run.settings) && !run.isPartial) {
     fail(target, `Before ${selectingJson6902.from} this target must name exactly one object.`);
   }
-  for (const resource of targets) applyOperations(level, step, operations, resource);
+  for (const resource of targets) applyOperations(level, read.step, operations, resource);
 }

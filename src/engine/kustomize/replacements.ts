@@ -37,6 +37,7 @@ const keepsTargetType = kustomizeReleases.change(
   '4.5.3',
   'A replacement keeps the type of its target. Before, the target took the type of the source.',
 );
+const absentSourceFails = kustomizeReleases.change('4.4.0', 'A replacement whose source field is absent fails.');
 const selectsByLabel = kustomizeReleases.change('4.4.1', 'select and reject in a replacement obey label selectors.');
 const patternsInPaths = kustomizeReleases.change(
   '4.5.3',
@@ -68,7 +69,8 @@ function split(value: Value, delimiter: string): Value[] {
   return pieces.map(concatAll);
 }
 
-function sourceValue({ gathered }: Level, step: Step, source: Node): Node {
+/** Null where an old release finds no such field, and so skips the replacement. */
+function sourceValue({ gathered }: Level, step: Step, source: Node): Node | null {
   const isSelected = idTest(step.run, source, false);
   const [object, second] = gathered.resources.find(rawAt(source, 'name'), (resource) =>
     allIds(resource).some(isSelected),
@@ -79,6 +81,7 @@ function sourceValue({ gathered }: Level, step: Step, source: Node): Node {
   const blame = at(source, 'fieldPath') ?? source;
   const steps = splitFieldPath(path);
   const found = lookUp(object.node, steps, blame);
+  if (!found && !absentSourceFails.in(step.run.settings)) return null;
   if (
     !found ||
     isNull(found) ||
@@ -212,10 +215,11 @@ function applyReplacement(level: Level, item: Node): void {
   const [source, literal] = [at(item, 'source'), scalarAt(item, 'sourceValue')];
   if (!source === !literal || !at(item, 'targets')) fail(item, 'A replacement needs one source, and targets.');
   const step = run.step(folder, item, 'replacement', undefined, WINS);
-  const value =
-    (literal && freshString(literal.text, literal)) ??
-    (source && run.attempt(() => sourceValue(level, step, source))) ??
-    stringNode(unknown('value from the missing part of the build'), source);
+  const read = source
+    ? run.attempt(() => sourceValue(level, step, source))
+    : literal && freshString(literal.text, literal);
+  if (read === null) return;
+  const value = read ?? stringNode(unknown('value from the missing part of the build'), source);
   for (const target of itemsAt(item, 'targets')) {
     const paths = scalarsAt(target, 'fieldPaths');
     for (const object of selectedBy(level, target)) {

@@ -23,6 +23,7 @@ export interface Built extends Scalar {
   readonly tag?: Tag;
   /** The same for the fields of an object that hold one node in kustomize, so that they change together. */
   readonly share?: string;
+
   /** The vars that were replaced in it. */
   readonly vars?: readonly string[];
   /** For a name that the build changed, the one that was written. */
@@ -31,7 +32,7 @@ export interface Built extends Scalar {
   readonly clash?: Span;
 }
 
-function plainTag(text: string): Tag {
+export function plainTag(text: string): Tag {
   const value = kustomizeDialect.plain(text);
   if (typeof value === 'number') return /^[-+]?(0x.*|0[ob]\d+|[\d_]+)$/i.test(text) ? 'integer' : 'float';
   if (typeof value === 'string') return timestamp(text) ? 'date' : 'string';

@@ -54,7 +54,7 @@ function decodeFields(node: MapNode, fields: Fields, reading: Reading): MapNode 
       }
       const near = closest(key.slice(0, 40), names);
       const isNear = distance(key.slice(0, 40), near) <= 2;
-      fail(child, `A kustomization has no field ${key} here.`, {
+      fail(child, `kustomize knows no field ${key} here.`, {
         remedy: isNear ? `The nearest is ${near}.` : undefined,
         fixes: [isNear ? renameKey(child, key, near) : undefined],
         realError,

@@ -4,6 +4,7 @@ import { byText } from '../model/prose.ts';
 import { keepsText } from './dialect.ts';
 import { displacing, pastOf, withEntries } from './edit.ts';
 import { mergeKeyedList } from './keyed-list.ts';
+import type { Aliased } from './load.ts';
 import type { Schema } from './merge-keys.ts';
 import { replacedWhole } from './patch-traps.ts';
 import { kustomizeReleases } from './releases.ts';
@@ -63,7 +64,16 @@ function mergeEntries({ step, schema }: Site, old: MapNode, patch: MapNode | und
     if (merged) entries.set(key, merged);
     else entries.delete(key);
     if (!merged && child && !isNull(child) && !isNew)
-      lost.push(pastOf(step, child, 'removed', `removes ${key}`, change, key));
+      lost.push(
+        pastOf(
+          step,
+          child,
+          'removed',
+          change ? `removes ${key}` : `drops ${key}, as this release does with any alias`,
+          change ?? step.run.at,
+          key,
+        ),
+      );
   }
   if (!entries) return old;
   return isNew ? { ...old, entries } : withEntries(step, old, entries, lost);
@@ -84,7 +94,8 @@ function mergeList(site: Site, old: ListNode | undefined, patch: ListNode): Node
 }
 
 /** kustomize walks what the patch does not name too: blanks go, and repeated entries of a keyed list collapse. */
-function tidy(site: Site, old: Node): Node | undefined {
+function tidy(site: Site, old: Aliased): Node | undefined {
+  if (old.isAlias) return undefined;
   const { step, schema } = site;
   const { settings } = step.run;
 

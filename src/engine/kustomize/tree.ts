@@ -26,6 +26,11 @@ export const shownFolder = (folder: string): string => folder || '.';
 export const isWithin = (path: string, folder: string): boolean =>
   folder === '' ? !/^\.\.(\/|$)/.test(path) : path.startsWith(folder) && (path[folder.length] ?? '/') === '/';
 
+export function relativePath(folder: string, path: string): string {
+  if (isWithin(path, folder)) return path.slice((folder && folder.length + 1) || 0);
+  return folder ? `../${relativePath(folderOf(folder), path)}` : path;
+}
+
 export const isKustomizationName = (path: string): boolean => /(^|\/)(kustomization\.ya?ml|Kustomization)$/.test(path);
 
 /** True for what kustomize would download or clone. */
