@@ -3,6 +3,10 @@ export const LIMITS = {
   /** Characters in all files together. */
   inputSize: 64 * 1024 * 1024,
   files: 20_000,
+  /** Characters of one YAML document that has a fault, an anchor or other uncommon syntax. An item of a List counts alone. */
+  unusualDocument: 4 * 1024 * 1024,
+  /** Documents of one file that cannot be read. kubectl stops at the first; whyenv stops here. */
+  faultyDocuments: 100,
   /** Maps and lists inside one another, in one document. */
   nesting: 200,
   /** Values that aliases may add to one document. */
@@ -21,6 +25,10 @@ export const LIMITS = {
   kustomizeSteps: 10_000_000,
   /** States of one regular expression in a kustomization, with its counted repeats written out. */
   patternSize: 5000,
+  /** The same, for all containers together. */
+  expandedInput: 128 * 1024 * 1024,
+  /** Entries of `env` and keys from `envFrom`, over all containers. Service links are shared, and do not count. */
+  candidates: 1_500_000,
   /** Pods of one operator for which its other releases are tried. Past it, a note says that they were not. */
   podsComparedByRelease: 100,
 } as const;

@@ -177,7 +177,7 @@ export type JsonObject = { [key: string]: Json };
 /** Rows and candidates are shared between containers and between reports, so treat all of it as read-only. */
 export interface Report {
   readonly containers: readonly Container[];
-  /** Errors first, then warnings, then notes; each group by file and line. */
+  /** Errors first, then warnings, then notes; each group by file and line, with `release-differs` last. */
   readonly findings: readonly Finding[];
   /** The objects as `kubectl apply` would receive them. The list is put together when first read. */
   readonly manifests: readonly JsonObject[];

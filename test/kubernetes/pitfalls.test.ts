@@ -69,6 +69,15 @@ describe('references', () => {
     ).toBeUndefined();
   });
 
+  test('an optional entry above that was skipped is no forward reference', () => {
+    const skipped = '{name: A, valueFrom: {secretKeyRef: {name: s, key: k, optional: true}}}';
+    const { warnings, finding } = run([pod(`env: [${skipped}, {name: B, value: $(A)}]`)], { complete: true });
+    expect([warnings, finding('undefined-reference').summary]).toEqual([
+      ['undefined-reference'],
+      expect.stringContaining('skipped'),
+    ]);
+  });
+
   test('a misspelt name is mended', () => {
     const result = run([pod('env: [{name: DB_HOST, value: db}, {name: URL, value: $(DB_HOTS)}]')]);
     expect(result.fixed('undefined-reference').value('URL')).toBe('db');

@@ -1,7 +1,7 @@
-import { entryNamed } from '../kubelet/meaning.ts';
+import { entryFrom } from '../kubelet/meaning.ts';
 import type { Run } from '../kubelet/run.ts';
 import { defineRule, type Finding } from '../model/finding.ts';
-import { itemsAt, textOf } from '../model/node.ts';
+import { textOf } from '../model/node.ts';
 import { headOriginOf } from '../model/origin.ts';
 import { listed } from '../model/prose.ts';
 import { fixOf, replaceInside } from './edits.ts';
@@ -22,11 +22,6 @@ function shellFindings(run: Run, { node, subject, variable, entry, isScript, isS
     if (dollars === '$' && isSet) forms.set(written, name);
   }
   if (forms.size === 0) return [];
-  const entries = itemsAt(run.spec, 'env');
-  const isVisible = (name: string): boolean => {
-    const definition = entry && entryNamed(run, name);
-    return !entry || !definition || entries.indexOf(definition) < entries.indexOf(entry);
-  };
   const wanted = listed([...new Set(forms.values())].map((name) => `$(${name})`));
   const edits = [...forms].flatMap(([written, name]) =>
     replaceInside(
@@ -35,7 +30,7 @@ function shellFindings(run: Run, { node, subject, variable, entry, isScript, isS
       `$(${name})`,
     ),
   );
-  const areVisible = [...forms.values()].every(isVisible);
+  const areVisible = [...forms.values()].every((name) => !entry || !entryFrom(run, entry, name));
   return [
     shellSyntax({
       at: headOriginOf(node),

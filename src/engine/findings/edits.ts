@@ -9,6 +9,9 @@ type Editable = Span & { readonly source: Source };
 
 const isEditable = (span: Span | undefined): span is Editable => span?.source !== undefined && !span.source.within;
 
+/** Past this many entries in `env`, working out a safe edit is not worth a wait on each keystroke. */
+export const LONGEST_LIST_TO_EDIT = 500;
+
 export const writtenText = (span: Span): string => span.source?.text.slice(span.start, span.end) ?? '';
 
 const lineStart = ({ text }: Source, offset: number): number =>
@@ -178,7 +181,7 @@ function addEnvEntry(container: MapNode, block: readonly string[], json: object)
   const list = listAt(container, 'env');
   const isWritten = isEditable(list) && /^[-[]/.test(writtenText(list));
   if (!isWritten) {
-    if (/^\s*(- )?"?env"?:/m.test(writtenText(container))) return undefined;
+    if (/^ *(- )?"?env"?:/m.test(writtenText(container))) return undefined;
     return addEntry(container, 'envFrom', ['env:', ...lines.map((line) => `  ${line}`)], `"env": [${flow}]`);
   }
   if (/^\[\s*\]$/.test(writtenText(list))) return replaceText(list, `[${flow}]`);

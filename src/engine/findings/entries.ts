@@ -4,7 +4,7 @@ import { defineRule, type Finding } from '../model/finding.ts';
 import { at, itemsAt, type Node, textAt } from '../model/node.ts';
 import { headOriginOf, placeText } from '../model/origin.ts';
 import { listed } from '../model/prose.ts';
-import { deleteItem, fixOf } from './edits.ts';
+import { deleteItem, fixOf, LONGEST_LIST_TO_EDIT } from './edits.ts';
 
 const duplicateEnv = defineRule('duplicate-env', 'warning', 'An `env` list names a variable twice.');
 const emptyHides = defineRule(
@@ -23,15 +23,24 @@ const binaryData = defineRule(
   'A key under `binaryData` does not reach the environment.',
 );
 
+/** An optional reference falls back on the entry above it, and a reference in between reads that entry. */
+function areEarlierNeeded(run: Run, name: string, first: Node, last: Node): boolean {
+  const entries = itemsAt(run.spec, 'env');
+  if (
+    entries.length > LONGEST_LIST_TO_EDIT ||
+    at(last, 'valueFrom', 'configMapKeyRef', 'optional') ||
+    at(last, 'valueFrom', 'secretKeyRef', 'optional')
+  )
+    return true;
+  return entries
+    .slice(entries.indexOf(first), entries.indexOf(last) + 1)
+    .some((entry) => textAt(entry, 'value')?.includes(`$(${name})`));
+}
+
 function duplicateFinding(run: Run, name: string, copies: readonly Node[]): Finding {
   const last = copies.at(-1) as Node;
   const earlier = copies.slice(0, -1);
-  const entries = itemsAt(run.spec, 'env');
-  const between = entries.slice(entries.indexOf(copies[0] as Node), entries.indexOf(last) + 1);
-  // An optional reference falls back on the entry above it, and a reference in between reads that entry.
-  const isNeeded =
-    run.ledger.offers.get(name)?.some(({ entry, defeat }) => entry === last && defeat) ||
-    between.some((entry) => textAt(entry, 'value')?.includes(`$(${name})`));
+  const isNeeded = areEarlierNeeded(run, name, copies[0] as Node, last);
   return duplicateEnv({
     at: headOriginOf(last),
     summary: `${name} is in env at ${listed(copies.map((entry) => placeText(headOriginOf(entry))))}, and the last one wins. Duplicates break upgrades: server-side apply refuses them, and a patch fails on $setElementOrder.`,

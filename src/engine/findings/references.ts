@@ -1,12 +1,12 @@
 import { nearMiss } from '../api-server/decode.ts';
-import { entryNamed, whyNoLink } from '../kubelet/meaning.ts';
+import { entryFrom, whyNoLink } from '../kubelet/meaning.ts';
 import type { Run } from '../kubelet/run.ts';
 import { defineRule, type Finding, type Fix } from '../model/finding.ts';
 import { at, itemsAt, type Node, textAt } from '../model/node.ts';
 import { headOriginOf, placeText } from '../model/origin.ts';
 import { sameValue } from '../model/value.ts';
 import type { ExpansionStep } from '../report.ts';
-import { fixOf, moveAbove, replaceInside } from './edits.ts';
+import { fixOf, LONGEST_LIST_TO_EDIT, moveAbove, replaceInside } from './edits.ts';
 import type { Text } from './texts.ts';
 
 const forwardReference = defineRule(
@@ -25,14 +25,12 @@ const earlierValue = defineRule(
   'A `$(VAR)` gets a value that a later entry replaces.',
 );
 
-/** Past this many entries, working out what has to move is not worth a wait on each keystroke. */
-const LONGEST_LIST_TO_REORDER = 500;
 const MOST_NAMES_TO_COMPARE = 500;
 
 /** Moves an entry above its user, together with the entries between them that it needs in turn. */
 function moveUp(run: Run, name: string, later: Node, user: Node): Fix | undefined {
   const entries = itemsAt(run.spec, 'env');
-  if (entries.length > LONGEST_LIST_TO_REORDER) return undefined;
+  if (entries.length > LONGEST_LIST_TO_EDIT) return undefined;
   const needed = new Set([name]);
   const moved: Node[] = [];
   for (const entry of entries.slice(entries.indexOf(user), entries.indexOf(later) + 1).reverse()) {
@@ -111,7 +109,7 @@ export function referenceFindings(run: Run, text: Text): Finding[] {
   return [...steps].flatMap(([name, step]) => {
     if (name === undefined) return [];
     if (step.outcome === 'expanded') return earlierValueFinding(run, text, step);
-    const later = text.entry && entryNamed(run, name);
+    const later = text.entry && entryFrom(run, text.entry, name);
     if (later && later !== text.entry) return [forwardFinding(run, text, step, later)];
     return step.outcome === 'literal' ? undefinedFinding(run, text, step) : [];
   });

@@ -1,5 +1,5 @@
 import { LIMITS } from '../limits.ts';
-import { concatAll, partsOf, unknown, type Value } from '../model/value.ts';
+import { concatAll, partsOf, sizeOf, unknown, type Value } from '../model/value.ts';
 import type { ExpansionStep } from '../report.ts';
 
 /** What a `$(NAME)` stands for. A literal one has itself as its value. */
@@ -18,14 +18,6 @@ export interface Expansion {
 }
 
 const ESCAPE: ExpansionStep = { text: '$$', outcome: 'escape', value: '$', reason: '$$ stands for one $.' };
-
-/** Unknown parts count too, or doubling one would go unchecked. */
-const UNKNOWN_PART_SIZE = 64;
-
-const sizeOf = (value: Value): number =>
-  typeof value === 'string'
-    ? value.length
-    : value.reduce((size, part) => size + (typeof part === 'string' ? part.length : UNKNOWN_PART_SIZE), 0);
 
 /** After a `$` the kubelet copies one byte as if it were a character, which strands the other bytes of a wide one. */
 function mangled(character: string): string {

@@ -44,14 +44,17 @@ export function whyNoLink(run: Run, name: string): string | undefined {
   );
 }
 
-const entriesByList = new WeakMap<readonly Node[], ReadonlyMap<string | undefined, Node>>();
+const positionsByList = new WeakMap<readonly Node[], ReadonlyMap<Node | string | undefined, number>>();
 
-/** The last entry of the container's `env` with this name. */
-export function entryNamed({ spec }: Run, name: string): Node | undefined {
+/** The last entry of the container's `env` with this name, if it is `current` or stands below it. */
+export function entryFrom({ spec }: Run, current: Node, name: string): Node | undefined {
   const entries = itemsAt(spec, 'env');
-  const byName = entriesByList.get(entries) ?? new Map(entries.map((entry) => [textAt(entry, 'name'), entry]));
-  entriesByList.set(entries, byName);
-  return byName.get(name);
+  const positions =
+    positionsByList.get(entries) ??
+    new Map(entries.flatMap((entry, index) => [entry, textAt(entry, 'name')].map((key) => [key, index] as const)));
+  positionsByList.set(entries, positions);
+  const position = positions.get(name) ?? -1;
+  return position >= (positions.get(current) ?? 0) ? entries[position] : undefined;
 }
 
 function whyUndefined(run: Run, name: string, later: Node | undefined, current: Node | undefined): string {
@@ -74,7 +77,7 @@ export function meaningOf(run: Run, name: string, current?: Node): Meaning {
     const reason = `At this point ${name} comes from ${offer.source}.`;
     return { outcome: 'expanded', value, secret: isSecret(name, offer), reason, from: origin, isInvalidUtf8, doubts };
   }
-  const later = current && entryNamed(run, name);
+  const later = current && entryFrom(run, current, name);
   const from = later && later !== current ? headOriginOf(at(later, 'name') ?? later) : undefined;
   // In a command, `$(date)` is a shell's, and no key is named so.
   const couldBeKey = /^[-.\w]+$/.test(name) && (current !== undefined || /[A-Z]/.test(name));

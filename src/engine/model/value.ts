@@ -46,3 +46,12 @@ export function valueText(value: Value): string {
 export function sameValue(a: Value, b: Value): boolean {
   return typeof a === typeof b && valueText(a) === valueText(b);
 }
+
+/** Unknown parts count too, or doubling one would go unchecked. */
+const UNKNOWN_PART_SIZE = 64;
+
+/** In characters. */
+export const sizeOf = (value: Value): number =>
+  typeof value === 'string'
+    ? value.length
+    : value.reduce((size, part) => size + (typeof part === 'string' ? part.length : UNKNOWN_PART_SIZE), 0);

@@ -82,6 +82,8 @@ export function collectFindings(general: readonly Finding[], started: readonly S
   return withoutEchoes(tied).sort(
     (a, b) =>
       SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity) ||
+      // What is wrong in the chosen release comes before what would differ in another.
+      Number(a.rule === 'release-differs') - Number(b.rule === 'release-differs') ||
       byText(a.file ?? '', b.file ?? '') ||
       (a.line ?? 0) - (b.line ?? 0),
   );

@@ -1,6 +1,7 @@
 import { Store } from '../api-server/store.ts';
 import { CONTAINER_LISTS } from '../api-server/validate-pod.ts';
 import type { EnvByImage, Started } from '../kubelet/run-pod.ts';
+import { LIMITS } from '../limits.ts';
 import type { ApiObject, Cluster } from '../model/cluster.ts';
 import type { Finding } from '../model/finding.ts';
 import { itemsAt, textAt } from '../model/node.ts';
@@ -10,6 +11,7 @@ import type { Files } from '../scenario.ts';
 import { Memory } from './remember.ts';
 import type { Controlled } from './run-controllers.ts';
 import { runWorkload } from './run-workload.ts';
+import { expandedSize, tooManyCandidates, tooMuchExpansion } from './size-limits.ts';
 import { podIds } from './workload-set.ts';
 
 export interface Pods {
@@ -33,10 +35,12 @@ function interned(envByImage: EnvByImage): EnvByImage {
   return lastEnvByImage;
 }
 
-const memory = new Memory<Workload, readonly Started[]>();
+const memory = new Memory<Workload, { readonly containers: readonly Started[]; readonly expanded: number }>();
 
 /** Runs the first pod of each workload. One whose inputs have not changed keeps its last result. */
 export function runPods({ workloads, cluster }: Controlled, objects: readonly ApiObject[], files: Files): Pods {
+  const refusal = tooManyCandidates(workloads, cluster);
+  if (refusal) return { started: [], findings: [refusal] };
   const images = readImages(files, cluster.settings, [...new Set(workloads.flatMap(imagesOf))]);
   const envByImage = interned(images.envByImage);
   // A rejected pod is shown as it would be with the faults mended, and one syntax error refuses many objects.
@@ -46,10 +50,16 @@ export function runPods({ workloads, cluster }: Controlled, objects: readonly Ap
     cluster,
     true,
   );
-  const started = [...podIds(workloads)].flatMap(([workload, podId]) =>
-    memory.recall(workload, workload.refusal ? mended : cluster, [podId, envByImage], (seen) =>
-      runWorkload(workload, podId, seen, envByImage),
-    ),
-  );
+  const started: Started[] = [];
+  let expanded = 0;
+  for (const [workload, podId] of podIds(workloads)) {
+    const pod = memory.recall(workload, workload.refusal ? mended : cluster, [podId, envByImage], (seen) => {
+      const containers = runWorkload(workload, podId, seen, envByImage);
+      return { containers, expanded: expandedSize(containers) };
+    });
+    for (const container of pod.containers) started.push(container);
+    expanded += pod.expanded;
+    if (expanded > LIMITS.expandedInput) return { started, findings: [...images.findings, tooMuchExpansion(workload)] };
+  }
   return { started, findings: images.findings };
 }

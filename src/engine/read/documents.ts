@@ -1,3 +1,4 @@
+import { LIMITS } from '../limits.ts';
 import { type Scalar, textOf } from '../model/node.ts';
 import { originOf, type Source } from '../model/origin.ts';
 import { type Parser, parseOnce } from './cache.ts';
@@ -38,11 +39,13 @@ export function splitDocuments(whole: Source, read: (source: Source) => Document
   const { text } = whole;
   let firstLine = whole.firstLine;
   let start = 0;
-  while (start < text.length) {
+  let faults = 0;
+  while (start < text.length && faults < LIMITS.faultyDocuments) {
     const isSeparator = text.startsWith('---', start);
     const next = isSeparator ? text.indexOf('\n', start) : text.indexOf('\n---', start);
     const piece = text.slice(start, next < 0 ? undefined : next + 1);
     const source = { ...whole, text: piece, firstLine };
+    const before = documents.length;
     if (!isSeparator) {
       const helmSource = /^\s*# Source: (\S.*)/.exec(piece)?.[1];
       documents.push(read({ ...source, text: piece.replace(/^\uFEFF/, ''), helmSource }));
@@ -51,6 +54,7 @@ export function splitDocuments(whole: Source, read: (source: Source) => Document
       const problem = { kind: 'separator', text: sentence, source, start: 0, end: piece.length } as const;
       documents.push({ source, problem, repeats: [] });
     }
+    if (documents.length > before && documents.at(-1)?.problem) faults += 1;
     firstLine += countLines(piece);
     start += piece.length;
   }

@@ -189,7 +189,8 @@ class QuickReader {
     for (; text[at] !== quote || (quote === "'" && text[at + 1] === "'"); at += 1) {
       const character = text[at] ?? giveUp();
       const isEscape = character === quote || (character === '\\' && quote === '"');
-      if (character === '\t' || (character === '\n' && this.#continuation(at + 1, indent) < 0)) giveUp();
+      if (character === '\n') at = this.#continuation(at + 1, indent) - 1;
+      if (character === '\t' || at < 0) giveUp();
       if (isEscape && /^\\(?:[/\t]|u[dD])/.test(text.slice(at, at + 3))) giveUp();
       if (isEscape && text[at + 1] !== '\n') at += 1;
       if (isEscape || character === '\n') isSimple = false;

@@ -125,7 +125,7 @@ function documentsOf(file: string, text: string): readonly Document[] {
   const asYaml = (): Document[] => splitDocuments(whole, (source) => readItemByItem(source, kubectlDialect));
   if (!/^\s*\{/.test(whole.text)) return asYaml();
   const json = parseOnce(whole, parseJson);
-  if (!json.at(-1)?.problem || json.length > 2) return json;
+  if (!json.at(-1)?.problem || json.length > 2 || json.at(-1)?.problem?.kind === 'limit') return json;
   // kubectl tries YAML where JSON fails early, which is what admits flow-style YAML and JSON joined by `---`.
   const yaml = asYaml();
   return yaml[0]?.problem && /^\s*\{\s*"/.test(whole.text) ? json : yaml;

@@ -12,8 +12,9 @@ interface Insertion {
 const REPAIR_BUDGET = 2 * 1024 * 1024;
 const WIDEST_INDENT = 80;
 
-export const parse = (text: string): Parsed =>
-  parseDocument(text, { schema: 'failsafe', resolveKnownTags: false, uniqueKeys: false, prettyErrors: false });
+const OPTIONS = { schema: 'failsafe', resolveKnownTags: false, uniqueKeys: false, prettyErrors: false };
+
+export const parse = (text: string): Parsed => parseDocument(text, OPTIONS);
 
 /** Go's parser needs no space before a comment, and stops at the end of the first document. */
 export const faultOf = ({ errors }: Parsed): YAMLError | undefined =>

@@ -1,4 +1,4 @@
-import type { ParsedNode } from 'yaml';
+import type { Document, ParsedNode } from 'yaml';
 import { LIMITS } from '../limits.ts';
 import type { Source, Span } from '../model/origin.ts';
 import type { Problem } from './document.ts';
@@ -11,10 +11,37 @@ export interface Syntax {
   readonly unread?: Span;
 }
 
+const FIRST_LOOK = 32 * 1024;
+const HOPELESS_ERRORS = 2000;
+
+const isTooDeep = ({ errors }: Document.Parsed): boolean => errors.some(({ code }) => code === 'RESOURCE_EXHAUSTION');
+
+/** The parser takes in a whole text before it complains, so the front of a long one is tried first. */
+function parseUnlessHopeless(text: string): Document.Parsed {
+  for (let length = FIRST_LOOK; 4 * length < text.length; length *= 4) {
+    const front = parse(text.slice(0, length));
+    if (isTooDeep(front) || front.errors.length > HOPELESS_ERRORS) return front;
+  }
+  return parse(text);
+}
+
+const refused = (source: Source, offset: number, text: string): Syntax => ({
+  contents: null,
+  problem: { kind: 'limit', text, source, start: offset, end: offset },
+});
+
 /** The syntax tree of one document. With a problem, it holds as much as could be read. */
 export function parseSyntax(source: Source): Syntax {
   const text = source.text.replaceAll('\r', '\n');
-  const document = parse(text);
+  if (text.length > LIMITS.unusualDocument) {
+    const most = LIMITS.unusualDocument / 1024 / 1024;
+    return refused(
+      source,
+      0,
+      `It has a fault or uncommon YAML, such as an anchor, and is past the limit of ${most} MiB for that.`,
+    );
+  }
+  const document = parseUnlessHopeless(text);
   const fault = faultOf(document);
   if (!fault) {
     const [start, end] = document.errors.find(({ code }) => code === 'MULTIPLE_DOCS')?.pos ?? [];
@@ -24,10 +51,7 @@ export function parseSyntax(source: Source): Syntax {
     };
   }
   const [start, end] = fault.pos;
-  if (document.errors.some(({ code }) => code === 'RESOURCE_EXHAUSTION')) {
-    const sentence = `It nests deeper than the limit of ${LIMITS.nesting} levels.`;
-    return { contents: null, problem: { kind: 'limit', text: sentence, source, start, end } };
-  }
+  if (isTooDeep(document)) return refused(source, start, `It nests deeper than the limit of ${LIMITS.nesting} levels.`);
   const repaired = parseRepaired(document, text);
   if (repaired) return { contents: repaired.contents };
   // The parser quotes the text that it stumbles on, which may be part of a secret.

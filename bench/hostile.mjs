@@ -1,0 +1,83 @@
+// Inputs that are built to take time or memory. `refusal` is a part of the message for one that is past a limit.
+const times = (count, make) => Array.from({ length: count }, (_, index) => make(index));
+const one = (text) => ({ 'app.yaml': text });
+const HEAD = 'apiVersion: v1\nkind: Pod\nmetadata: {name: a}\n';
+const pod = (fields) => `${HEAD}spec:\n  containers:\n  - name: a\n    image: a\n${fields}`;
+const env = (entries) =>
+  pod(`    env:\n${entries.map(([name, value]) => `    - {name: ${name}, ${value}}\n`).join('')}`);
+const doubling = (first, rounds = 60) =>
+  env([['V0', first], ...times(rounds, (index) => [`V${index + 1}`, `value: "$(V${index})$(V${index})"`])]);
+const configMap = (keys) =>
+  `apiVersion: v1\nkind: ConfigMap\nmetadata: {name: c}\ndata:\n${times(keys, (key) => `  K${key}: v\n`).join('')}---\n`;
+
+export const HOSTILE = {
+  'too much text': { files: () => one('#'.repeat(65 * 1024 * 1024)), refusal: '64 MiB' },
+  'too many files': {
+    files: () => Object.fromEntries(times(20_001, (index) => [`${index}.yaml`, ''])),
+    refusal: '20,000 files',
+  },
+  'deep brackets': { files: () => one(`${HEAD}x: ${'['.repeat(1_000_000)}`), refusal: '200 levels' },
+  'deep dashes': { files: () => one(`${HEAD}x:\n${'- '.repeat(1_000_000)}a`), refusal: '200 levels' },
+  'a long document with a fault': { files: () => one(`${HEAD}x: [\n${'a, '.repeat(2_000_000)}`), refusal: '4 MiB' },
+  'deep indentation': {
+    files: () => one(HEAD + times(2000, (depth) => `${' '.repeat(depth)}x:\n`).join('')),
+    refusal: '200 levels',
+  },
+  'deep JSON': { files: () => one('{"a":'.repeat(1_000_000)), refusal: '200 levels' },
+  'aliases of aliases': {
+    files: () =>
+      one(
+        `${HEAD}a0: &a0 x\n${times(40, (index) => `a${index + 1}: &a${index + 1} [*a${index}, *a${index}]\n`).join('')}`,
+      ),
+    refusal: '200,000 values',
+  },
+  'a $(VAR) that doubles': { files: () => one(doubling('value: x')), refusal: '2 MiB' },
+  'an unknown part that doubles': {
+    files: () => one(doubling('valueFrom: {fieldRef: {fieldPath: status.podIP}}')),
+    refusal: '2 MiB',
+  },
+  'one ConfigMap under thousands of prefixes': {
+    files: () =>
+      one(
+        configMap(20_000) +
+          pod(
+            `    envFrom:\n${times(5000, (index) => `    - {prefix: P${index}, configMapRef: {name: c}}\n`).join('')}`,
+          ),
+      ),
+    refusal: 'candidates',
+  },
+  'one large ConfigMap in thousands of pods': {
+    files: () =>
+      one(
+        configMap(20_000) +
+          times(3000, (index) =>
+            pod('    envFrom: [{configMapRef: {name: c}}]\n').replace('name: a}', `name: a${index}}`),
+          ).join('---\n'),
+      ),
+    refusal: 'candidates',
+  },
+  'a $(VAR) that doubles in thousands of pods': {
+    files: () =>
+      one(times(2000, (index) => doubling('value: x', 20).replace('name: a}', `name: a${index}}`)).join('---\n')),
+    refusal: '128 MiB',
+  },
+  'a million unclosed references': { files: () => one(env([['A', `value: "${'$('.repeat(1_000_000)}"`]])) },
+  'references to 20,000 later entries': {
+    files: () => one(env(times(20_000, (index) => [`V${index}`, `value: "$(V${index + 1}) $(NO${index}) \${V0}"`]))),
+  },
+  'one name 20,000 times': { files: () => one(env(times(20_000, () => ['A', 'value: $(A)']))) },
+  'one key 50,000 times': { files: () => one(HEAD + 'x: 1\n'.repeat(50_000)) },
+  'one object 10,000 times': {
+    files: () =>
+      one(
+        times(10_000, (index) => `${configMap(1).replace(': v\n', `: v${index}\n`)}`).join('') +
+          pod('    envFrom: [{configMapRef: {name: c}}]\n'),
+      ),
+  },
+  '3 MB of faults': { files: () => one(`${HEAD}${'a: b: ]\n'.repeat(400_000)}`) },
+  'a million empty documents': { files: () => one('---\n'.repeat(1_000_000)) },
+  '100,000 broken documents': { files: () => one(times(100_000, (index) => `a: [${index}\n---\n`).join('')) },
+  'one line of 20 MB': { files: () => one(env([['A', `value: "${'x '.repeat(10_000_000)}"`]])) },
+  '3 MB of spaces': { files: () => one(`${HEAD}x: [${' '.repeat(3_000_000)}\n`) },
+  '5 MB of empty lines': { files: () => one(`${HEAD}x: "${'\n'.repeat(5_000_000)}  "\n`) },
+};
