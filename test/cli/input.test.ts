@@ -115,6 +115,14 @@ describe('kustomize', () => {
     expect(filesOf('app', cwd)).toEqual(['app/kustomization.yaml']);
   });
 
+  test('a file that a kustomization names and the disk lacks fails the check', () => {
+    const cwd = folder({ 'kustomization.yaml': 'resources: [pod.yaml, gone.yaml]\n', 'pod.yaml': POD });
+    expect(run('check .', { cwd })).toMatchObject({
+      code: 1,
+      out: expect.stringMatching(/^kustomization.yaml:1: error: .*gone.yaml/),
+    });
+  });
+
   test('a cycle ends with a finding', () => {
     const cwd = folder({
       'a/kustomization.yaml': 'resources: [../b]\n',
@@ -171,6 +179,23 @@ test.each(['app.yaml', '.'])('UTF-16 in %s is refused by name', (path) => {
   expect(run(`check ${path}`, { cwd })).toMatchObject({
     code: 2,
     err: expect.stringContaining('app.yaml:1 is not UTF-8'),
+  });
+});
+
+test('a Latin-1 byte becomes U+FFFD as in kubectl, and is refused as in kustomize', () => {
+  const cwd = folder({
+    ...TREE,
+    'app.yaml': Buffer.from(APP.replace('debug', 'café'), 'latin1'),
+    'base/app.env': Buffer.from('A=1\nB=é\n', 'latin1'),
+  });
+  expect(run('explain LOG_LEVEL app.yaml', { cwd })).toMatchObject({
+    code: 0,
+    out: expect.stringContaining('LOG_LEVEL=caf\uFFFD'),
+    err: expect.stringContaining('app.yaml:28 is not UTF-8'),
+  });
+  expect(run('check base', { cwd })).toMatchObject({
+    code: 2,
+    err: expect.stringContaining('base/app.env:2 is not UTF-8'),
   });
 });
 

@@ -34,7 +34,7 @@ test('open serves its input behind a token, and nothing else beside the app', as
   expect(await response.json()).toEqual({
     files: { 'stdin.yaml': APP },
     settings: { vcluster: '0.15.0' },
-    view: { container: 'default/Pod/api/app' },
+    view: { file: 'stdin.yaml', container: 'default/Pod/api/app' },
   });
 
   const statusOf = async (options) => (await once(get(address.origin, options), 'response'))[0].resume().statusCode;

@@ -22,6 +22,11 @@ const tasks = tasksOf<typeof import('./tasks.ts')>('compare');
 const setSides = (compare: Sides | undefined): void => useWorkbench.getState().setView({ compare });
 const isBlank = ({ settings, container }: Side): boolean => !settings && !container;
 
+function scopeText({ compared, differing }: Compared['containers']): string {
+  if (compared === 1) return differing === 1 ? 'The container differs.' : 'The container is the same.';
+  return `${differing.toLocaleString('en-US')} of ${counted(compared, 'container')} ${differing === 1 ? 'differs' : 'differ'}.`;
+}
+
 function Summary({ compared }: { compared: Compared }): ReactElement {
   const { counts, containers, boundaries, failures, isNarrowed } = compared;
   const screen = useEngine((state) => state.screen);
@@ -31,10 +36,7 @@ function Summary({ compared }: { compared: Compared }): ReactElement {
         {(['changed', 'added', 'removed'] as const).map(
           (change) => counts[change] > 0 && <ChangeChip key={change} change={change} count={counts[change]} />,
         )}
-        <span className="text-muted">
-          {containers.differing.toLocaleString('en-US')} of {counted(containers.compared, 'container')}{' '}
-          {containers.differing === 1 ? 'differs' : 'differ'}.
-        </span>
+        <span className="text-muted">{scopeText(containers)}</span>
       </div>
       {isNarrowed && screen?.table && (
         <div className="mt-1.5 flex items-center gap-2 text-muted">

@@ -56,11 +56,21 @@ export function CheckedRow({ line }: { line: CheckLine }): ReactElement {
         <span className={`chip ${VERDICTS[verdict].colours}`}>{verdict}</span>
       </div>
       <div className="grid min-w-0 content-start gap-1.5">
-        {expected && !routine ? (
+        {!routine ? (
           <dl className="grid grid-cols-2 gap-3">
             <Box title="The files give">
-              <ValueText value={expected.value} secret={expected.secret} fill={false} most={600} className="block" />
-              <PlaceLink at={expected.at} />
+              {expected && (
+                <>
+                  <ValueText
+                    value={expected.value}
+                    secret={expected.secret}
+                    fill={false}
+                    most={600}
+                    className="block"
+                  />
+                  <PlaceLink at={expected.at} />
+                </>
+              )}
             </Box>
             <Box title="The pod has">{inPod}</Box>
           </dl>
@@ -68,7 +78,7 @@ export function CheckedRow({ line }: { line: CheckLine }): ReactElement {
           inPod
         )}
         {causes.length > 0 && (
-          <ul aria-label="Likely causes" className="grid gap-0.5 text-muted">
+          <ul aria-label="Likely causes" className="list-disc space-y-0.5 pl-4 text-muted marker:text-line-strong">
             {causes.map((cause) => (
               <CauseItem
                 key={cause.text}

@@ -18,8 +18,15 @@ interface Checked {
   readonly builds: number;
 }
 
+/** To the engine, a file that a kustomization names may only be left out of a paste. On disk it was looked for. */
+function asOnDisk(finding: Finding): Finding {
+  if (finding.rule !== 'kustomize-needs-file') return finding;
+  const remedy = 'whyenv looked for it and found nothing to read, so kustomize build fails.';
+  return { ...finding, severity: 'error', remedy, message: `${finding.summary} ${remedy}` };
+}
+
 /** Resolves each kustomize root that was named or, where none was, each that the files hold. */
-function checkEveryRoot({ scenario, roots }: Input): Checked {
+function checkEveryRoot({ scenario, roots, isFromDisk }: Input): Checked {
   const first = resolve(scenario);
   const all = scenario.settings?.kustomizeRoot === undefined ? (first.kustomize?.roots ?? []) : roots;
   const findings = new Map<string, Finding>();
@@ -28,7 +35,7 @@ function checkEveryRoot({ scenario, roots }: Input): Checked {
     const report =
       kustomizeRoot === undefined ? first : resolve({ ...scenario, settings: { ...scenario.settings, kustomizeRoot } });
     containers += report.containers.length;
-    for (const finding of report.findings) {
+    for (const finding of isFromDisk ? report.findings.map(asOnDisk) : report.findings) {
       // Overlays share their base, and its faults with it.
       const key = JSON.stringify([finding.file, finding.line, finding.column, finding.rule, finding.message]);
       const ids = findings.get(key)?.containers;

@@ -1,8 +1,18 @@
+import { posix } from 'node:path';
+import type { Scenario } from '../../engine/scenario.ts';
 import type { Invocation } from '../arguments.ts';
 import { readInput } from '../input/index.ts';
+import { KUSTOMIZATION_NAMES } from '../input/kustomizations.ts';
 import type { Outcome } from '../output/terminal.ts';
 import { portsOf, serve } from '../server.ts';
 import { onlyContainer, openSession } from '../session.ts';
+
+/** The root's kustomization, or else the first manifest. */
+function firstToShow({ files, settings }: Scenario): string | undefined {
+  const root = settings?.kustomizeRoot;
+  const wanted = root === undefined ? [] : KUSTOMIZATION_NAMES.map((name) => posix.join(root, name));
+  return wanted.find((path) => Object.hasOwn(files, path)) ?? Object.keys(files).find((path) => /\.ya?ml$/.test(path));
+}
 
 export async function run(invocation: Invocation): Promise<Outcome> {
   const { flags } = invocation;
@@ -10,6 +20,10 @@ export async function run(invocation: Invocation): Promise<Outcome> {
   // The app resolves the input itself, so that is done here only to find a container's id.
   const session = flags.container === undefined ? undefined : await openSession(invocation);
   const { scenario } = session?.input ?? (await readInput(invocation));
-  const view = session ? { ...scenario.view, container: onlyContainer(session).id } : scenario.view;
+  const view = {
+    file: firstToShow(scenario),
+    ...scenario.view,
+    ...(session && { container: onlyContainer(session).id }),
+  };
   return serve(ports, !flags['no-open'], JSON.stringify({ ...scenario, view }));
 }

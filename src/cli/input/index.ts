@@ -13,6 +13,8 @@ export interface Input {
   readonly scenario: Scenario;
   /** The kustomize roots that were named, as the scenario knows them. */
   readonly roots: readonly string[];
+  /** False for a saved scenario, whose files are only what someone put in it. */
+  readonly isFromDisk: boolean;
   /** A file of the scenario as the shell knows it. */
   pathOf(file: string): string;
 }
@@ -96,6 +98,7 @@ export async function readInput({ paths, flags }: Invocation): Promise<Input> {
     return {
       scenario: { ...saved, settings: { ...saved.settings, ...settings, ...named } },
       roots: [],
+      isFromDisk: false,
       pathOf: (file) => file,
     };
   }
@@ -136,6 +139,7 @@ export async function readInput({ paths, flags }: Invocation): Promise<Input> {
       },
     },
     roots: names,
+    isFromDisk: texts.byPath.size > 0,
     pathOf: (file) => (streams.has(file) ? file : shown(join(top, file))),
   };
 }

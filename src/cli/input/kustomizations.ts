@@ -78,7 +78,7 @@ export class KustomizationReader {
   }
 
   #follow(file: string, level: Level): void {
-    for (const { root } of readDocuments(file, this.#texts.read(file), kubectlDialect)) {
+    for (const { root } of readDocuments(file, this.#texts.read(file, 'kustomize'), kubectlDialect)) {
       for (const { field, path } of namedPaths(root))
         if (!isAbsolute(path)) this.#take(field, join(level.folder, path), level);
     }
@@ -99,7 +99,11 @@ export class KustomizationReader {
           `${shortPath(path)} is binary and is read as text, so the hash in its generator’s name is not kustomize’s.`,
         );
       this.#texts.add(path, bytes.toString('utf8'));
-    } else if (this.#texts.read(path).includes('builtin') && pluginsOf !== undefined && FOLDER_FIELDS.has(field)) {
+    } else if (
+      this.#texts.read(path, 'kustomize').includes('builtin') &&
+      pluginsOf !== undefined &&
+      FOLDER_FIELDS.has(field)
+    ) {
       const visit = `${path}\0${pluginsOf}`;
       if (!this.#visited.has(visit) && this.#visited.add(visit)) this.#follow(path, { folder: pluginsOf, trail });
     }

@@ -4,6 +4,7 @@ import { relative } from 'node:path';
 import { getSystemErrorMap } from 'node:util';
 import { LIMITS } from '../../engine/limits.ts';
 import { counted } from '../../engine/model/prose.ts';
+import { tell } from '../output/terminal.ts';
 import { UsageError } from '../usage.ts';
 
 export const STDIN = '-';
@@ -47,12 +48,19 @@ export function readBytes(path: string): Buffer {
   }
 }
 
-/** A byte order mark stays, since it is part of what kustomize hashes. */
-export function decode(name: string, bytes: Buffer): string {
+/**
+ * A byte order mark stays, since it is part of what kustomize hashes. Where bytes are not UTF-8, kubectl reads U+FFFD
+ * and kustomize fails.
+ */
+export function decode(name: string, bytes: Buffer, reader: 'kubectl' | 'kustomize' = 'kubectl'): string {
   const text = bytes.toString('utf8');
-  if (isUtf8(bytes) && !text.includes('\0')) return text;
-  const line = text.slice(0, text.search(/[\0\uFFFD]/)).split('\n').length;
-  throw new UsageError(`${name}:${line} is not UTF-8 text. Save it as UTF-8; Windows PowerShell's > writes UTF-16.`);
+  const hasNul = text.includes('\0');
+  if (isUtf8(bytes) && !hasNul) return text;
+  const fault = `${name}:${text.slice(0, text.search(/[\0\uFFFD]/)).split('\n').length} is not UTF-8 text`;
+  if (hasNul) throw new UsageError(`${fault}. Save it as UTF-8; Windows PowerShell's > writes UTF-16.`);
+  if (reader === 'kustomize') throw new UsageError(`${fault}, which kustomize needs. Save it as UTF-8.`);
+  tell(`${fault}. As in kubectl, each such byte becomes U+FFFD.`);
+  return text;
 }
 
 /** The texts that were read, by absolute path, within the engine's limits. */
@@ -69,8 +77,8 @@ export class Texts {
       throw new UsageError(`There are more than the limit of ${counted(LIMITS.files, 'file')}.`);
   }
 
-  read(path: string): string {
-    const text = this.byPath.get(path) ?? decode(shortPath(path), readBytes(path));
+  read(path: string, reader?: 'kustomize'): string {
+    const text = this.byPath.get(path) ?? decode(shortPath(path), readBytes(path), reader);
     this.add(path, text);
     return text;
   }

@@ -177,7 +177,7 @@ export function whyUnexplained(evidence: Evidence, name: string, text: string): 
   if (causes.length === 1)
     causes.push({
       kind: 'stale-pod',
-      text: 'Or a webhook added it, or the pod is older than its removal from the manifests.',
+      text: 'A webhook may have added it, or the pod may be older than its removal from the manifests.',
     });
   return causes;
 }
