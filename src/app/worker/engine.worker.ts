@@ -1,4 +1,5 @@
 import { expose } from 'comlink';
+import { mayBeKustomization } from '../../engine/kustomize/detect.ts';
 import type { EngineApi, TaskContext } from './protocol.ts';
 import { Session } from './session.ts';
 
@@ -8,7 +9,12 @@ const areas = import.meta.glob<Tasks>('../*/tasks.ts');
 const session = new Session();
 
 const api: EngineApi = {
-  update: (update) => session.update(update),
+  async update(update) {
+    if (update.files?.some(([path, text]) => mayBeKustomization(path, text ?? ''))) {
+      session.kustomize ??= await import('../../engine/kustomize/index.ts');
+    }
+    return session.update(update);
+  },
   async runTask(area, name, args) {
     const task = (await areas[`../${area}/tasks.ts`]?.())?.[name];
     if (!task) throw new Error(`src/app/${area}/tasks.ts exports no ${name}.`);

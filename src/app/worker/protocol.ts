@@ -103,6 +103,6 @@ export interface TaskContext {
 }
 
 export interface EngineApi {
-  update(update: Update): Reply;
+  update(update: Update): Promise<Reply>;
   runTask(area: string, name: string, args: unknown): Promise<unknown>;
 }

@@ -1,5 +1,6 @@
+import type { KustomizeStage } from '../../engine/pipeline/read-files.ts';
+import { resolveWith } from '../../engine/pipeline/run-stages.ts';
 import type { Container, Report } from '../../engine/report.ts';
-import { resolve } from '../../engine/resolve.ts';
 import type { Scenario } from '../../engine/scenario.ts';
 import { sizeOf, textOf } from '../state/files.ts';
 import {
@@ -48,6 +49,8 @@ const fileErrors = (report: Report): number =>
 
 /** The worker's state: the scenario, its report, and what the page has been sent of it. */
 export class Session {
+  /** Set before the first update that may hold a kustomization. */
+  kustomize?: KustomizeStage;
   #scenario: Scenario = { files: {} };
   #report: Report = { containers: [], findings: [], manifests: [], systems: [] };
   #summaries: readonly ContainerSummary[] = [];
@@ -117,7 +120,7 @@ export class Session {
   /** Returns the container summaries, unless they are as they were. */
   #resolve(): readonly ContainerSummary[] | undefined {
     const before = this.#summaries;
-    this.#report = resolve(this.#scenario);
+    this.#report = resolveWith(this.#scenario, this.kustomize);
     this.#summaries = summarise(this.#report);
     const same =
       before.length === this.#summaries.length && before.every((a, at) => sameSummary(a, this.#summaries[at]));

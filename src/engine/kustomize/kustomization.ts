@@ -3,6 +3,7 @@ import { at, itemsAt, listAt, type MapNode, type Node, type Scalar } from '../mo
 import { headOriginOf } from '../model/origin.ts';
 import { kubectlDialect } from '../read/dialect.ts';
 import { readDocuments } from '../read/documents.ts';
+import { hasKustomizationField } from './detect.ts';
 import { firstDocument, startOf } from './load.ts';
 import { kustomizeReleases, mergedSources } from './releases.ts';
 import { rawAt } from './resources.ts';
@@ -111,8 +112,7 @@ export const scalarsAt = (node: Node | undefined, ...path: readonly string[]): S
 
 /** True for the text of a kustomization under another name, as after a paste. */
 export function looksLikeKustomization({ name, text }: TreeFile): boolean {
-  const telling = /^(resources|bases|components|patches\w*|(configMap|secret)Generator|helmCharts):/m;
-  if (text.length > 256 * 1024 || !telling.test(text)) return false;
+  if (!hasKustomizationField(text)) return false;
   const [document, other] = readDocuments(name, text, kubectlDialect);
   const root = document?.root;
   if (other || root?.type !== 'map') return false;

@@ -1,11 +1,12 @@
 import { stringNode, withEntry } from '../model/build.ts';
 import { entriesAt, type MapNode, mapAt } from '../model/node.ts';
+import { isKustomizationName } from './detect.ts';
 import { scalarsAt } from './kustomization.ts';
 import type { Level } from './level.ts';
 import { kustomizeReleases } from './releases.ts';
 import { type Resource, type Resources, rawAt } from './resources.ts';
 import { withStringMetadata } from './scalars.ts';
-import { isKustomizationName, joinPath, relativePath } from './tree.ts';
+import { joinPath, relativePath } from './tree.ts';
 
 export const localLoads = kustomizeReleases.change(
   '4.4.0',

@@ -3,9 +3,10 @@ import { byText } from '../model/prose.ts';
 import { kubectlDialect } from '../read/dialect.ts';
 import { readDocuments } from '../read/documents.ts';
 import type { CheckedSettings, Files } from '../scenario.ts';
+import { isKustomizationName } from './detect.ts';
 import { looksLikeKustomization } from './kustomization.ts';
 import { rawAt } from './resources.ts';
-import { isKustomizationName, joinPath, Tree } from './tree.ts';
+import { joinPath, Tree } from './tree.ts';
 
 /** The files as a tree, or undefined where they hold no kustomization. */
 export function findTree(files: Files, { complete }: CheckedSettings): Tree | undefined {

@@ -31,8 +31,6 @@ export function relativePath(folder: string, path: string): string {
   return folder ? `../${relativePath(folderOf(folder), path)}` : path;
 }
 
-export const isKustomizationName = (path: string): boolean => /(^|\/)(kustomization\.ya?ml|Kustomization)$/.test(path);
-
 /** True for what kustomize would download or clone. */
 export const isRemote = (path: string): boolean =>
   /^([a-z][a-z\d+]*:(\/\/|:)|gh:|[\w.-]+@[\w.-]+[:/]|(github|gitlab)\.com[:/]|bitbucket\.org[:/])/i.test(path);

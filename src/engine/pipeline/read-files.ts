@@ -1,4 +1,4 @@
-import { type Build, buildKustomize } from '../kustomize/index.ts';
+import type { Build, buildKustomize, summarizeBuild } from '../kustomize/index.ts';
 import { defineRule, type Finding } from '../model/finding.ts';
 import type { Manifest } from '../model/manifest.ts';
 import { readManifests } from '../read/read-manifests.ts';
@@ -6,6 +6,11 @@ import { isImageFile } from '../runtime/images.ts';
 import type { CheckedSettings, Files } from '../scenario.ts';
 
 const notRead = defineRule('file-not-read', 'info', 'A file is no manifest, and nothing refers to it.');
+
+export interface KustomizeStage {
+  readonly buildKustomize: typeof buildKustomize;
+  readonly summarizeBuild: typeof summarizeBuild;
+}
 
 export interface Input {
   /** What `kubectl apply` is given: the kustomize build or, without one, the files' objects. */
@@ -24,8 +29,8 @@ const isManifest = (path: string, text: string): boolean =>
 const skipped = (file: string, summary: string): Finding =>
   notRead({ at: { file, line: 1, column: 1, endLine: 1, endColumn: 1 }, summary });
 
-export function readFiles(files: Files, settings: CheckedSettings): Input {
-  const build = buildKustomize(files, settings);
+export function readFiles(files: Files, settings: CheckedSettings, kustomize: KustomizeStage | undefined): Input {
+  const build = kustomize?.buildKustomize(files, settings);
   const paths = Object.keys(files);
   const manifests: Manifest[] = [];
   const findings = [...(build?.findings ?? [])];

@@ -2,8 +2,8 @@ import { type Datum, dataOf, formerDataOf } from '../kubelet/data.ts';
 import type { ApiObject } from '../model/cluster.ts';
 import { entryOriginOf, type Origin, originOf, placeOf, placeText } from '../model/origin.ts';
 import { counted } from '../model/prose.ts';
+import { objectsOf } from '../pipeline/run-stages.ts';
 import type { Candidate, Container, ExpansionStep, Report } from '../report.ts';
-import { objectsOf } from '../resolve.ts';
 import { labelOf } from './label.ts';
 
 /** One key of a ConfigMap or Secret. */

@@ -2,8 +2,8 @@ import { type Datum, dataOf, formerDataOf } from '../../kubelet/data.ts';
 import type { ApiObject } from '../../model/cluster.ts';
 import { itemsAt, type Node, textAt } from '../../model/node.ts';
 import { originOf } from '../../model/origin.ts';
+import { objectsOf } from '../../pipeline/run-stages.ts';
 import type { Candidate, Container } from '../../report.ts';
-import { objectsOf } from '../../resolve.ts';
 import { dataObjectsOf } from '../reach.ts';
 import { type Hint, MOST_OF_A_KIND, type Question, skeletonOf } from './hint.ts';
 

@@ -2,7 +2,7 @@ import { hasClusterIp, linkPrefix, linksOf } from '../../kubelet/links.ts';
 import type { ApiObject } from '../../model/cluster.ts';
 import { at, textAt } from '../../model/node.ts';
 import { originOf, placeText } from '../../model/origin.ts';
-import { objectsOf } from '../../resolve.ts';
+import { objectsOf } from '../../pipeline/run-stages.ts';
 import { type Hint, MOST_OF_A_KIND, type Question } from './hint.ts';
 
 const LINK_SUFFIX = /^_(?:SERVICE_HOST|SERVICE_PORT(?:_\w+)?|PORT(?:_\d+_(?:TCP|UDP|SCTP)(?:_PROTO|_PORT|_ADDR)?)?)$/;
