@@ -35,7 +35,7 @@ export default function KustomizeBar({ kustomize }: { kustomize: NonNullable<Ove
       <span className="font-mono text-xs text-muted @max-xl:hidden">kustomize build</span>
       <select
         aria-label="Folder to build"
-        className="field max-w-72 truncate font-medium @max-xl:flex-1"
+        className="field max-w-fit flex-1 truncate font-medium @xl:basis-32"
         value={chosen !== undefined && folders.includes(chosen) ? chosen : root}
         onChange={({ target }) => useWorkbench.getState().setSettings({ kustomizeRoot: target.value })}
       >
