@@ -48,6 +48,8 @@ export default defineConfig({
   // Relative addresses let the built site work from any sub-path.
   base: './',
   plugins: [react(), tailwindcss(), contentSecurityPolicy(), serviceWorker()],
+  // The dev server would find the workers' dependencies late, and reload the page for them.
+  optimizeDeps: { entries: ['index.html', 'src/app/**/*.worker.ts', 'src/app/*/tasks.ts'] },
   worker: {
     format: 'es',
     rolldownOptions: {

@@ -13,7 +13,7 @@ export interface RedactedLine {
 }
 
 export interface Redaction {
-  /** Marked `redacted` where anything was replaced. */
+  /** Marked `redacted` where anything was replaced, now or earlier. */
   readonly scenario: Scenario;
   readonly lines: readonly RedactedLine[];
   /** The `buildEnv` variables whose values were replaced. */
@@ -55,7 +55,7 @@ export function redact(scenario: Scenario): Redaction {
     : scenario.view;
   const files = redactFiles(scenario.files, vault, new Answers(resolve(scenario)), buildNames);
   const lines = Object.entries(scenario.files).flatMap(([file, text]) => changedLines(file, text, files[file] ?? ''));
-  const isRedacted = scenario.redacted || lines.length > 0 || replaced.size > 0;
+  const isRedacted = (scenario.redacted && vault.hasPlaceholders) || lines.length > 0 || replaced.size > 0;
   return {
     scenario: { files, ...(settings && { settings }), ...(view && { view }), ...(isRedacted && { redacted: true }) },
     lines,

@@ -166,6 +166,20 @@ test('a scenario file is saved redacted, and opens again beside the work', async
   await expect(finalValue(page, 'GREETING')).toHaveText('typed');
 });
 
+test('a dropped scenario file opens as a scenario', async ({ page }) => {
+  await open(page);
+  const dataTransfer = await page.evaluateHandle(
+    (text) => {
+      const transfer = new DataTransfer();
+      transfer.items.add(new File([text], 'old.whyenv.json'));
+      return transfer;
+    },
+    readFileSync('test/scenario/frozen/v1.whyenv.json', 'utf8'),
+  );
+  await page.getByRole('main').dispatchEvent('drop', { dataTransfer });
+  await expect(finalValue(page, 'GREETING')).toHaveText('grüße 世界 🌍');
+});
+
 test('the input of whyenv open is fetched from beside the app', async ({ page, baseURL }) => {
   const server = await otherOrigin(baseURL, { '/whyenv/open/abc': JSON.stringify({ files: { stdin: WITH_SECRET } }) });
   await page.goto(`${server.origin}/whyenv/#open=abc`);

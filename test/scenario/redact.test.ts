@@ -152,6 +152,17 @@ test('a share says that it is redacted and where, unless secrets are asked for',
   expect([whole.files, whole.redacted]).toEqual([scenario.files, undefined]);
 });
 
+test('a scenario is no longer called redacted once its placeholders are gone', () => {
+  const flagOf = (value) => redact({ files: { 'app.yaml': pod([['A', value]]) }, redacted: true }).scenario.redacted;
+  expect([flagOf('REDACTED-1'), flagOf('plain')]).toEqual([true, undefined]);
+});
+
+test('a user name stays only where its Secret is named after it', () => {
+  const named = (user) => secret(`stringData:\n  username: ${user}\n  password: db\n`);
+  expect(redacted(named('db'))).toBe(named('db').replace('password: db', 'password: REDACTED-1'));
+  expect(redacted(named('admin'))).toContain('username: REDACTED-1');
+});
+
 describe('releases', () => {
   const newest = (id) => listSystems().find((system) => system.id === id).newest;
   const pinned = (scenario) => prepareShare(scenario).scenario.settings;

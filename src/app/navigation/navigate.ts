@@ -104,6 +104,11 @@ export function startNavigation(): void {
   useWorkbench.subscribe((now, before) => {
     if (now.scenario !== before.scenario || now.loads !== before.loads) remember();
   });
+  const { title } = document;
+  useVisit.subscribe(({ gallery, visit }) => {
+    const page = gallery ? 'Lessons' : visit?.lesson?.title;
+    document.title = page ? `${page} · whyenv` : title;
+  });
   // A changed fragment fires this too.
   addEventListener('popstate', follow);
   void follow();

@@ -22,8 +22,8 @@ export class Answers {
       const text = written ?? value;
       if (file === undefined || layer === 'service' || typeof text !== 'string') continue;
       this.#texts.add(text);
-      // A replacement can fill a Secret from anywhere.
-      const isSecret = isNamed || holder?.kind === 'Secret';
+      // A replacement can fill a Secret from anywhere. What an operator puts in one is a user's name.
+      const isSecret = isNamed || (holder?.kind === 'Secret' && /^env(?:From)?$/.test(layer));
       // An origin may begin at the key, with the value on the line below.
       for (const at of new Set([line, line + Number(endLine > line), endLine])) {
         const place = `${file}:${at}:${text}`;

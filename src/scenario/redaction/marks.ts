@@ -1,3 +1,4 @@
+import { decodeBase64 } from '../../engine/model/base64.ts';
 import type { Context } from './context.ts';
 import { holdsSecret } from './names.ts';
 import { itemsOf, type Leaf, type Pairs, type Tree, textsAt, valuesAt } from './syntax.ts';
@@ -97,8 +98,8 @@ export class Marker {
     const isExternal = valuesAt(map, 'remoteRef').length > 0;
     for (const [key, value] of map.pairs) {
       if (key === '<<') this.walk(value, inherited, isSecret ? 'secret' : 'other');
-      else if (key === 'stringData') this.#markAll(value, 'secret');
-      else if (key === 'data' && isSecret) this.#markAll(value, 'base64');
+      else if (key === 'stringData') this.#secretData(map, value, 'secret');
+      else if (key === 'data' && isSecret) this.#secretData(map, value, 'base64');
       else if (key === 'items') this.walk(value, 'text', kinds.some(isSecretKind) ? 'secret' : 'unknown');
       else if (key === 'value' && (inherited === 'named' || names.some(holdsSecret))) this.#markAll(value, 'named');
       else if (key === 'secretKey' && isExternal) this.#markAll(value, 'identity');
@@ -106,6 +107,19 @@ export class Marker {
     }
     if (!names.some(holdsSecret)) return;
     for (const merged of valuesAt(map, 'value')) this.#markAll(merged, 'named');
+  }
+
+  /** A `username` that is a part of the Secret's own name hides nothing, and an operator goes by it. */
+  #secretData(secret: Pairs, data: Tree, mark: 'base64' | 'secret'): void {
+    const names = valuesAt(secret, 'metadata').flatMap((metadata) => textsAt(metadata, 'name'));
+    const isInName = ({ text }: Leaf): boolean => {
+      const user = (mark === 'base64' ? decodeBase64(text).text : text).replaceAll('_', '-');
+      return user !== '' && names.some((name) => `-${name.replaceAll('.', '-')}-`.includes(`-${user}-`));
+    };
+    if (data.type !== 'pairs') this.#markAll(data, mark);
+    for (const [key, value] of data.type === 'pairs' ? data.pairs : []) {
+      this.#markAll(value, key === 'username' && value.type === 'leaf' && isInName(value) ? 'identity' : mark);
+    }
   }
 
   #field(key: string, value: Tree, isVariable: boolean): void {

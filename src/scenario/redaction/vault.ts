@@ -54,6 +54,10 @@ export class Vault {
     return this.#names.has(name);
   }
 
+  get hasPlaceholders(): boolean {
+    return this.#last > 0;
+  }
+
   get hasCopies(): boolean {
     return this.#copies.size > 0;
   }
@@ -113,8 +117,8 @@ export class Vault {
 
   /** Replaces all but `$$` and references to variables, so that expansion takes the same steps. */
   hideAroundReferences(text: string): string {
-    const hidePiece = (piece: string): string =>
-      JOINT.test(piece) && !text.includes('$$') ? piece : this.replace(piece, false);
+    const hasEscape = text.includes('$$');
+    const hidePiece = (piece: string): string => (JOINT.test(piece) && !hasEscape ? piece : this.replace(piece, false));
     let result = '';
     let done = 0;
     for (const found of text.matchAll(REFERENCE)) {
@@ -127,7 +131,7 @@ export class Vault {
       done = found.index + found[0].length;
     }
     if (done === 0) return this.hide(text);
-    if (text.includes('$$')) this.watch(text.trim());
+    if (hasEscape) this.watch(text.trim());
     return result + hidePiece(text.slice(done));
   }
 }
