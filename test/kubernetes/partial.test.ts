@@ -120,3 +120,12 @@ test('other files of a dropped folder are left out with a note', () => {
   });
   expect([warnings, report.findings.map(({ file }) => file)]).toEqual([[], ['README.md', 'values.yaml']]);
 });
+
+// kubectl 1.34.3 refuses this ConfigMap with "metadata.annotations: Too long".
+test('a ConfigMap that only a server-side apply can store is refused only where the files are complete', () => {
+  const files = [
+    configMap('c', `A: a\nB: ${'x'.repeat(270_000)}`),
+    pod('env: [{name: A, valueFrom: {configMapKeyRef: {name: c, key: A}}}]'),
+  ];
+  expect([false, true].map((complete) => run(files, { complete }).container.status)).toEqual(['starts', 'blocked']);
+});

@@ -1,8 +1,9 @@
-import { canonical, type Quantity, quantityOf } from '../api-server/quantity.ts';
-import { CONTAINER_LISTS, validateResources } from '../api-server/validate-pod.ts';
+import { canonical, type Quantity, resourceAmountOf } from '../api-server/quantity.ts';
+import { validateResources } from '../api-server/validate-container.ts';
+import { CONTAINER_LISTS } from '../api-server/validate-pod.ts';
 import { Validator } from '../api-server/validator.ts';
 import { editContainers, isLive } from '../controllers/first-pod.ts';
-import { withEntry } from '../model/build.ts';
+import { stringNode, withEntry } from '../model/build.ts';
 import type { Cluster } from '../model/cluster.ts';
 import { defineRule, type Finding } from '../model/finding.ts';
 import { at, entriesAt, itemsAt, type MapNode, mapsAt, type Node, type Scalar, textAt } from '../model/node.ts';
@@ -29,7 +30,7 @@ function defaultsFor(side: Side, ranges: readonly (readonly MapNode[])[]): Map<s
     for (const [resource, node] of new Map(offered)) {
       if (node.type !== 'scalar') continue;
       const other = defaults.get(resource);
-      const isContested = other && (other.parts || quantityOf(other)?.nanos !== quantityOf(node)?.nanos);
+      const isContested = other && (other.parts || resourceAmountOf(other)?.nanos !== resourceAmountOf(node)?.nanos);
       defaults.set(
         resource,
         isContested ? { ...node, parts: unknown(`${resource} default of one of several LimitRanges`) } : node,
@@ -55,7 +56,7 @@ function* breaches(item: MapNode, scope: string, amountOf: Amounts): Generator<[
     amount ? `, but ${noun} is ${canonical(amount)}` : `.  No ${noun} is specified`;
   for (const field of ['min', 'max', 'maxLimitRequestRatio']) {
     for (const [resource, node] of entriesAt(item, field)) {
-      const bound = quantityOf(node);
+      const bound = resourceAmountOf(node);
       if (!bound) continue;
       const [limit, request] = [amountOf('limits', resource), amountOf('requests', resource)];
       const rule = `${field}imum ${resource} usage per ${scope} is ${canonical(bound)}`;
@@ -73,7 +74,7 @@ function* breaches(item: MapNode, scope: string, amountOf: Amounts): Generator<[
 const containerAmounts =
   (container: Node): Amounts =>
   (side, resource) =>
-    quantityOf(at(container, 'resources', side, resource));
+    resourceAmountOf(at(container, 'resources', side, resource));
 
 /** A pod needs the sum of what runs together, or what its largest init container needs. */
 const podAmounts =
@@ -93,7 +94,7 @@ const podAmounts =
         .map((each) => each.nanos)
         .concat(sum)
         .sort((a, b) => Number(b - a))[0] ?? sum;
-    return quantityOf(at(spec, 'resources', side, resource)) ?? (first && { ...first, nanos });
+    return resourceAmountOf(at(spec, 'resources', side, resource)) ?? (first && { ...first, nanos });
   };
 
 function firstBreach(spec: MapNode, items: readonly MapNode[], cluster: Cluster): Finding | undefined {
@@ -122,6 +123,23 @@ function firstBreach(spec: MapNode, items: readonly MapNode[], cluster: Cluster)
   return undefined;
 }
 
+/** The annotation in which the plugin lists what it filled in. */
+function describeDefaults(before: MapNode, after: MapNode): string | undefined {
+  const phrases = CONTAINER_LISTS.toReversed().flatMap((list) =>
+    itemsAt(after, list).flatMap((container, index) =>
+      (['requests', 'limits'] as const).flatMap((side) => {
+        const given = at(itemsAt(before, list)[index], 'resources');
+        const isGiven = (name: string): boolean =>
+          entriesAt(given, side).has(name) || entriesAt(given, 'limits').has(name);
+        const names = [...entriesAt(container, 'resources', side).keys()].filter((name) => !isGiven(name)).sort();
+        const whose = `${list === 'containers' ? '' : 'init '}container ${textAt(container, 'name')}`;
+        return names.length > 0 ? [`${names.join(', ')} ${side.slice(0, -1)} for ${whose}`] : [];
+      }),
+    ),
+  );
+  return phrases.length > 0 ? `LimitRanger plugin set: ${phrases.join('; ')}` : undefined;
+}
+
 /** The LimitRanger admission plugin: fills unset amounts, and then refuses a pod that is out of bounds. */
 export function applyLimitRanges(pod: Pod, cluster: Cluster): Pod {
   const ranges = cluster.list('LimitRange', pod.namespace).map(({ node }) => mapsAt(node, 'spec', 'limits'));
@@ -133,5 +151,9 @@ export function applyLimitRanges(pod: Pod, cluster: Cluster): Pod {
     const own = fill(container, 'requests', entriesAt(container, 'resources', 'limits'));
     return fill(fill(own, 'limits', limits), 'requests', requests);
   });
-  return { ...pod, spec, refusal: pod.refusal ?? firstBreach(spec, ranges.flat(), cluster) };
+  const filled = describeDefaults(pod.spec, spec);
+  const annotations = filled
+    ? new Map(pod.annotations).set('kubernetes.io/limit-ranger', stringNode(filled))
+    : pod.annotations;
+  return { ...pod, spec, annotations, refusal: pod.refusal ?? firstBreach(spec, ranges.flat(), cluster) };
 }

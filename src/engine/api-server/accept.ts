@@ -8,8 +8,10 @@ import { decode } from './decode.ts';
 import { checkKind, intendedType, isClusterWide } from './kinds.ts';
 import { dnsLabel, dnsSubdomain, serviceName } from './names.ts';
 import { settleNullData } from './null-data.ts';
-import { validateData, validateService } from './validate-config.ts';
+import { validateData } from './validate-data.ts';
+import { validateLimitRange } from './validate-limit-range.ts';
 import { CONTAINER_LISTS, validatePodEnv } from './validate-pod.ts';
+import { validateService } from './validate-service.ts';
 import { TEMPLATE_PATHS, validateWorkload } from './validate-workload.ts';
 import { Validator } from './validator.ts';
 
@@ -61,7 +63,8 @@ function validate({ node, kind, name, namespace }: ApiObject, type: string, sett
   const templatePath = TEMPLATE_PATHS.get(type);
   if (templatePath) validateWorkload(check, node, kind, templatePath);
   else if (type === 'Service') validateService(check, node);
-  else if (type !== 'LimitRange') validateData(check, node, kind);
+  else if (type === 'LimitRange') validateLimitRange(check, node);
+  else validateData(check, node, kind);
   return check.findings;
 }
 

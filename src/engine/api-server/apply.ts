@@ -1,11 +1,12 @@
 import { type ApiObject, typeOf } from '../model/cluster.ts';
 import type { Finding } from '../model/finding.ts';
 import type { Manifest } from '../model/manifest.ts';
-import { textAt } from '../model/node.ts';
+import { at, textAt } from '../model/node.ts';
 import type { CheckedSettings } from '../scenario.ts';
 import { accept, type CustomTypes } from './accept.ts';
 import { reapply } from './reapply.ts';
 import { keyOf } from './store.ts';
+import { Validator } from './validator.ts';
 
 export interface Applied {
   /** One for each name: the one that the cluster holds or, where it holds none, the last that it refused. */
@@ -23,14 +24,32 @@ function withDefinitions(known: CustomTypes, manifests: readonly Manifest[]): Cu
   return types;
 }
 
+/** Refuses a Service whose address another one has. Files that are not complete may come from two clusters. */
+function withFreeAddress(object: ApiObject, holders: Map<string, ApiObject>, settings: CheckedSettings): ApiObject {
+  const isAllocated = settings.complete && !object.refusal && typeOf(object) === 'Service';
+  const address = isAllocated ? textAt(object.node, 'spec', 'clusterIP') : undefined;
+  if (!address || address === 'None') return object;
+  const holder = holders.get(address) ?? object;
+  holders.set(address, holder);
+  if (holder.namespace === object.namespace && holder.name === object.name) return object;
+  const check = new Validator(`Service "${object.name}"`, settings);
+  const complaint = `Invalid value: ["${address}"]: failed to allocate IP ${address}: provided IP is already allocated`;
+  check.fail(at(object.node, 'spec', 'clusterIP'), 'spec.clusterIPs', complaint, {
+    summary: `Service ${holder.name} has this clusterIP already.`,
+  });
+  return { ...object, refusal: check.findings[0] };
+}
+
 /** One client-side `kubectl apply` of all manifests, in order. */
 export function applyAll(manifests: readonly Manifest[], known: CustomTypes, settings: CheckedSettings): Applied {
   const customTypes = withDefinitions(known, manifests);
   const objects = new Map<unknown, ApiObject>();
+  const addressHolders = new Map<string, ApiObject>();
   const findings: Finding[] = [];
   for (const manifest of manifests) {
     const accepted = accept(manifest, customTypes, settings);
-    const { object } = accepted;
+    const object = withFreeAddress(accepted.object, addressHolders, settings);
+    if (object.refusal && object !== accepted.object) findings.push(object.refusal);
     for (const finding of accepted.findings) findings.push(finding);
     const key = object.name && !object.fragment ? keyOf(typeOf(object), object.namespace, object.name) : object;
     const earlier = objects.get(key);

@@ -30,6 +30,13 @@ export function quantityOf(node: Node | undefined): Quantity | undefined {
   return parseQuantity(String(node.value ?? 0).trim());
 }
 
+/** A request, a limit or a bound. The API server rounds these up to thousandths before anything reads them. */
+export function resourceAmountOf(node: Node | undefined): Quantity | undefined {
+  const quantity = quantityOf(node);
+  const milli = ONE / 1000n;
+  return quantity && quantity.nanos > 0n ? { ...quantity, nanos: divideUp(quantity.nanos, milli) * milli } : quantity;
+}
+
 /** The form in which Kubernetes prints it: `1000m` is `1`, and `1024Ki` is `1Mi`. */
 export function canonical({ nanos, format }: Quantity): string {
   if (nanos === 0n) return '0';

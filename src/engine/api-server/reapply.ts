@@ -1,7 +1,7 @@
 import { mapNode, withEntry } from '../model/build.ts';
 import { type ApiObject, typeOf } from '../model/cluster.ts';
 import { defineRule, type Finding } from '../model/finding.ts';
-import { at, booleanAt, entriesAt, type Json, type MapNode, toJson } from '../model/node.ts';
+import { at, booleanAt, entriesAt, type Json, type MapNode, textAt, toJson } from '../model/node.ts';
 import { headOriginOf, placeText } from '../model/origin.ts';
 
 const definedTwice = defineRule(
@@ -57,6 +57,26 @@ function withLingeringKeys(earlier: MapNode, later: MapNode): MapNode {
     : later;
 }
 
+/** The field that the second definition may not change, with the API server's complaint. */
+function frozenChange(type: string, earlier: MapNode, later: MapNode): [string, string] | undefined {
+  if (type === 'Secret' && (textAt(earlier, 'type') || 'Opaque') !== (textAt(later, 'type') || 'Opaque'))
+    return ['type', 'field is immutable'];
+  const address =
+    type === 'Service' && textAt(earlier, 'spec', 'type') !== 'ExternalName' && textAt(later, 'spec', 'clusterIP');
+  if (address && address !== textAt(earlier, 'spec', 'clusterIP'))
+    return ['spec.clusterIPs[0]', `Invalid value: ["${address}"]: may not change once set`];
+  const frozen = booleanAt(earlier, 'immutable') ? IMMUTABLE : FROZEN.get(type);
+  const skipped = type === 'Pod' ? 'image' : undefined;
+  const path = frozen?.paths.find((each) => fingerprint(earlier, each, skipped) !== fingerprint(later, each, skipped));
+  return frozen && path ? [path, frozen.complaint] : undefined;
+}
+
+/** A Service keeps its address when an update names none. */
+function withAddress(earlier: MapNode, later: MapNode): MapNode {
+  const address = at(earlier, 'spec', 'clusterIP');
+  return address && !textAt(later, 'spec', 'clusterIP') ? withEntry(later, ['spec', 'clusterIP'], address) : later;
+}
+
 /** What the cluster holds after `later` is applied over `earlier`. */
 export function reapply(earlier: ApiObject, later: ApiObject): { object: ApiObject; finding?: Finding } {
   const type = typeOf(later);
@@ -64,21 +84,18 @@ export function reapply(earlier: ApiObject, later: ApiObject): { object: ApiObje
   const place = headOriginOf(at(later.node, 'metadata', 'name'));
   const first = placeText(headOriginOf(at(earlier.node, 'metadata', 'name')));
   if (fingerprint(earlier.node, '') === fingerprint(later.node, '')) return { object: later };
-  const frozen = booleanAt(earlier.node, 'immutable') ? IMMUTABLE : FROZEN.get(type);
-  const skipped = type === 'Pod' ? 'image' : undefined;
-  const changed = frozen?.paths.find(
-    (path) => fingerprint(earlier.node, path, skipped) !== fingerprint(later.node, path, skipped),
-  );
-  if (frozen && changed) {
+  const [changed, complaint] = frozenChange(type, earlier.node, later.node) ?? [];
+  if (changed) {
     const finding = updateRefused({
       at: place,
       summary: `${subject} is defined twice, and its ${changed} cannot be changed, so the first (${first}) stays.`,
       remedy: 'Keep one definition.',
-      realError: `The ${later.kind} "${later.name}" is invalid: ${changed}: ${frozen.complaint}`,
+      realError: `The ${later.kind} "${later.name}" is invalid: ${changed}: ${complaint}`,
     });
     return { object: earlier, finding };
   }
-  const node = type === 'Secret' ? withLingeringKeys(earlier.node, later.node) : later.node;
+  const carryOver = type === 'Secret' ? withLingeringKeys : type === 'Service' ? withAddress : undefined;
+  const node = carryOver?.(earlier.node, later.node) ?? later.node;
   const reason = `${subject} is defined again at ${placeText(place)}, which replaces this definition.`;
   const replaces = { node: earlier.node, loss: 'removed', reason, cause: at(later.node, 'metadata', 'name') } as const;
   const summary = `${subject} is defined twice; this one replaces the one at ${first}.`;

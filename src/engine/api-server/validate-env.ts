@@ -77,7 +77,7 @@ function validateResourceRef(check: Validator, reference: Node, path: string): v
     check.fail(at(reference, 'resource'), `${path}.resource`, `Unsupported value: "${resource}"`, { rule, remedy });
   } else if (divisor && divisor.nanos !== 0n && !allowed.includes(canonical(divisor))) {
     const values = allowed.join(kind === 'cpu' ? ' and ' : ', ');
-    const complaint = `Invalid value: "${resource}": only divisor's values ${values} are supported with the ${kind} resource`;
+    const complaint = `Invalid value: "${resource}": only divisor's values ${values} are supported with the ${kind === 'ephemeral-storage' ? 'local ephemeral storage' : kind.replace(/-$/, '')} resource`;
     check.fail(at(reference, 'divisor'), `${path}.divisor`, complaint, { rule });
   }
 }

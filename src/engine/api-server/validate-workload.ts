@@ -1,4 +1,5 @@
 import { at, entriesAt, itemsAt, type MapNode, type Node, numberAt, textAt, toJson } from '../model/node.ts';
+import type { NameCheck } from './names.ts';
 import { validatePodSpec } from './validate-pod.ts';
 import type { Validator } from './validator.ts';
 
@@ -42,6 +43,13 @@ function validateSelector(check: Validator, object: MapNode, kind: string): void
   check.fail(selector, 'spec.template.metadata.labels', complaint, { summary, remedy: 'Make the two agree.' });
 }
 
+const cronSchedule: NameCheck = (text) => {
+  const count = text.trim().split(/\s+/).length;
+  return count === 5 || /^\s*(?:@|(?:CRON_)?TZ=)/.test(text)
+    ? undefined
+    : `expected exactly 5 fields, found ${count}: [${text}]`;
+};
+
 function validateJob(check: Validator, job: Node | undefined, path: string): void {
   const spec = at(job, 'template', 'spec');
   if (!['OnFailure', 'Never'].includes(textAt(spec, 'restartPolicy') ?? '')) {
@@ -77,7 +85,7 @@ export function validateWorkload(
   check.metadata(at(template, 'metadata'), templatePath.join('.'));
   if (kind === 'Job') validateJob(check, at(object, 'spec'), 'spec');
   else if (kind === 'CronJob') {
-    if (!textAt(object, 'spec', 'schedule')) check.required(at(object, 'spec'), 'spec.schedule');
+    check.name(at(object, 'spec'), 'spec', 'schedule', cronSchedule);
     validateJob(check, at(object, 'spec', 'jobTemplate', 'spec'), 'spec.jobTemplate.spec');
   } else {
     validateSelector(check, object, kind);

@@ -45,6 +45,9 @@ function readSubscript(pod: Pod, map: 'labels' | 'annotations', key: string, rel
   if (map === 'annotations' && key === 'kubernetes.io/config.seen')
     return { value: unknown('when the kubelet first saw the pod') };
   const { owner, controller } = pod.workload;
+  if (controller === 'Pod' && !pod.status && key === 'kubectl.kubernetes.io/last-applied-configuration') {
+    return { value: unknown('the manifest, if kubectl apply made the Pod') };
+  }
   if (owner.fragment || controller.includes('.')) return { value: unknown(`${noun} ${key}`) };
   const isOnOwner = controller !== 'Pod' && at(owner.node, 'metadata', map, key) !== undefined;
   const hint = isOnOwner ? ` The ${owner.kind} has it, but only those of its pod template reach the pod.` : '';

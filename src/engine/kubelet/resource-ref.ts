@@ -1,5 +1,6 @@
 import { divideUp, ONE, quantityOf } from '../api-server/quantity.ts';
-import { kubernetesReleases, releaseDiffers } from '../api-server/releases.ts';
+import { releaseDiffers } from '../api-server/releases.ts';
+import { podLevelResources } from '../api-server/validate-pod.ts';
 import { defineRule } from '../model/finding.ts';
 import { at, itemsAt, type Node, type Scalar, scalarAt, textAt } from '../model/node.ts';
 import { headOriginOf } from '../model/origin.ts';
@@ -11,11 +12,6 @@ const missingContainer = defineRule(
   'missing-container',
   'error',
   'A `resourceFieldRef` names a container that the pod lacks.',
-);
-
-const podLevelResources = kubernetesReleases.change(
-  '1.34',
-  'A limit in the pod’s own resources stands in for a container’s unset one. 1.32 and 1.33 drop that field.',
 );
 
 const isSet = (node: Scalar | undefined): node is Scalar => (quantityOf(node)?.nanos ?? 0n) !== 0n;

@@ -1,4 +1,5 @@
-import { CONTAINER_LISTS, validateResources } from '../api-server/validate-pod.ts';
+import { validateResources } from '../api-server/validate-container.ts';
+import { CONTAINER_LISTS } from '../api-server/validate-pod.ts';
 import { Validator } from '../api-server/validator.ts';
 import { type Field, listNode, mapNode, objectNode } from '../model/build.ts';
 import type { ApiObject, Cluster } from '../model/cluster.ts';
