@@ -87,7 +87,9 @@ export function withRows(container: Container, env: Container['env']): Container
 export function printable({ input, report }: Session, { flags }: Invocation, part: Partial<Report>): Report {
   const { systems, kustomize } = report;
   const shown = { containers: [], findings: [], manifests: [], systems, kustomize, ...part };
-  return flags['show-secrets'] ? shown : maskReport(shown, input.scenario);
+  // Masking redacts and resolves the whole input, however little is printed.
+  const isEmpty = Object.values(part).every((list) => Array.isArray(list) && list.length === 0);
+  return flags['show-secrets'] || isEmpty ? shown : maskReport(shown, input.scenario);
 }
 
 /** For `JSON.stringify`: gives each `file` as the shell knows it. */
