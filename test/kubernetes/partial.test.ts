@@ -129,3 +129,19 @@ test('a ConfigMap that only a server-side apply can store is refused only where 
   ];
   expect([false, true].map((complete) => run(files, { complete }).container.status)).toEqual(['starts', 'blocked']);
 });
+
+test('a reference that an unknown controller may define is only a note', () => {
+  const template = '{spec: {containers: [{image: app, args: [$(LEADER)]}]}}';
+  const { finding } = run([
+    `apiVersion: example.com/v1\nkind: Set\nmetadata: {name: web}\nspec: {template: ${template}}\n`,
+  ]);
+  expect(finding('undefined-reference')).toMatchObject({
+    severity: 'info',
+    summary: expect.stringContaining('controller of Set'),
+  });
+});
+
+test('one object that is not provided is one warning, for all containers that need it', () => {
+  const user = pod('envFrom: [{secretRef: {name: db}}]');
+  expect(run([user, user.replace('web', 'other')]).report.findings).toMatchObject([{ containers: { length: 2 } }]);
+});

@@ -5,7 +5,7 @@ import { at, itemsAt, type MapNode, textAt } from '../model/node.ts';
 import { headOriginOf } from '../model/origin.ts';
 import type { CheckedSettings } from '../scenario.ts';
 import { decode } from './decode.ts';
-import { checkKind, intendedType, isClusterWide } from './kinds.ts';
+import { checkKind, intendedType, isBuiltInGroup, isClusterWide } from './kinds.ts';
 import { dnsLabel, dnsSubdomain, serviceName } from './names.ts';
 import { settleNullData } from './null-data.ts';
 import { validateData } from './validate-data.ts';
@@ -68,8 +68,9 @@ function validate({ node, kind, name, namespace }: ApiObject, type: string, sett
   return check.findings;
 }
 
-function checkName({ node, kind, name }: ApiObject, settings: CheckedSettings): Finding | undefined {
-  if (name) return undefined;
+function checkName({ node, kind, name, group }: ApiObject, settings: CheckedSettings): Finding | undefined {
+  // Tools such as kind and Skaffold keep their settings in nameless objects, which nobody applies.
+  if (name || (!settings.complete && !isBuiltInGroup(group))) return undefined;
   const prefix = textAt(node, 'metadata', 'generateName');
   return missingName({
     at: headOriginOf(at(node, 'metadata') ?? node),

@@ -38,11 +38,17 @@ export const serviceName = matching(
   `a DNS-1035 label ${LOWER} or '-', start with an alphabetic character, and end with an alphanumeric character`,
 );
 
-export const portName = matching(
-  /^(?=.*[a-z])[a-z0-9]+(-[a-z0-9]+)*$/,
+const portCharacters = matching(
+  /^[-a-z0-9]+$/,
   15,
-  'must contain only alpha-numeric characters (a-z, 0-9) and single inner hyphens (-), and at least one letter',
+  'must contain only alpha-numeric characters (a-z, 0-9), and hyphens (-)',
 );
+
+export const portName: NameCheck = (text) => {
+  if (/^[-0-9]+$/.test(text)) return 'must contain at least one letter (a-z)';
+  if (text.includes('--')) return 'must not contain consecutive hyphens';
+  return /^-|-$/.test(text) ? 'must not begin or end with a hyphen' : portCharacters(text);
+};
 
 const namePart = matching(
   QUALIFIED,

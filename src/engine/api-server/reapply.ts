@@ -60,7 +60,7 @@ function withLingeringKeys(earlier: MapNode, later: MapNode): MapNode {
 /** The field that the second definition may not change, with the API server's complaint. */
 function frozenChange(type: string, earlier: MapNode, later: MapNode): [string, string] | undefined {
   if (type === 'Secret' && (textAt(earlier, 'type') || 'Opaque') !== (textAt(later, 'type') || 'Opaque'))
-    return ['type', 'field is immutable'];
+    return ['type', `Invalid value: "${textAt(later, 'type') || 'Opaque'}": field is immutable`];
   const address =
     type === 'Service' && textAt(earlier, 'spec', 'type') !== 'ExternalName' && textAt(later, 'spec', 'clusterIP');
   if (address && address !== textAt(earlier, 'spec', 'clusterIP'))

@@ -4,6 +4,7 @@ import type { Run } from '../kubelet/run.ts';
 import { defineRule, type Finding, type Fix } from '../model/finding.ts';
 import { at, itemsAt, type Node, textAt } from '../model/node.ts';
 import { headOriginOf, placeText } from '../model/origin.ts';
+import { hasUnknownController } from '../model/pod.ts';
 import { sameValue } from '../model/value.ts';
 import type { ExpansionStep } from '../report.ts';
 import { fixOf, LONGEST_LIST_TO_EDIT, moveAbove, replaceInside } from './edits.ts';
@@ -72,12 +73,15 @@ function undefinedFinding(run: Run, text: Text, { name = '', reason, text: writt
   const usual = whyNoLink(run, name)
     ? 'Use the Service’s DNS name.'
     : `Define ${isSecret ? 'it' : name} in env, or write $$( to keep the text on purpose.`;
+  const mayBeAdded = !meant && hasUnknownController(run.pod.workload);
+  const doubt = mayBeAdded ? ` That holds unless the controller of ${run.pod.workload.owner.kind} adds it.` : '';
   return [
     undefinedReference({
+      severity: mayBeAdded ? 'info' : undefined,
       at: headOriginOf(node),
       summary: isSecret
         ? `${subject} keeps a $(…) as written, as nothing defines that name.`
-        : `${subject} keeps ${written} as written. ${reason}`,
+        : `${subject} keeps ${written} as written. ${reason}${doubt}`,
       remedy: meant ? `Did you mean $(${meant})?` : usual,
       variable,
       fixes: [meant ? fixOf(`Refer to ${meant}`, ...replaceInside(node, written, `$(${meant})`)) : undefined],

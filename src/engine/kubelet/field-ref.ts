@@ -1,7 +1,7 @@
 import { kubernetesReleases } from '../api-server/releases.ts';
 import { subscriptOf } from '../api-server/validate-env.ts';
 import { at, contentOf, itemsAt, type Node, type Scalar, scalarAt, textAt } from '../model/node.ts';
-import type { Pod } from '../model/pod.ts';
+import { hasUnknownController, type Pod } from '../model/pod.ts';
 import type { Releases } from '../model/release.ts';
 import { unknown, type Value } from '../model/value.ts';
 
@@ -48,7 +48,7 @@ function readSubscript(pod: Pod, map: 'labels' | 'annotations', key: string, rel
   if (controller === 'Pod' && !pod.status && key === 'kubectl.kubernetes.io/last-applied-configuration') {
     return { value: unknown('the manifest, if kubectl apply made the Pod') };
   }
-  if (owner.fragment || controller.includes('.')) return { value: unknown(`${noun} ${key}`) };
+  if (owner.fragment || hasUnknownController(pod.workload)) return { value: unknown(`${noun} ${key}`) };
   const isOnOwner = controller !== 'Pod' && at(owner.node, 'metadata', map, key) !== undefined;
   const hint = isOnOwner ? ` The ${owner.kind} has it, but only those of its pod template reach the pod.` : '';
   return { value: '', remark: `The pod has no ${noun} ${key}, which gives an empty value.${hint}` };

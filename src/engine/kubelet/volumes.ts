@@ -36,7 +36,7 @@ function faultOf(
   if (absent === undefined || object.moreKeys) return undefined;
   return [
     `key ${absent} of ${source}`,
-    `references non-existent ${kind === 'Secret' ? 'secret' : 'config'} key: ${absent}`,
+    `${kind === 'Secret' ? 'references non-existent secret' : 'configmap references non-existent config'} key: ${absent}`,
   ];
 }
 

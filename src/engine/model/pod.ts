@@ -34,6 +34,9 @@ export interface Workload {
   readonly system?: string;
 }
 
+/** True for a custom resource that no system models. Its `controller` is then its type, which has a group. */
+export const hasUnknownController = ({ controller }: Workload): boolean => controller.includes('.');
+
 /** The first pod of a workload, on its way from the controller through admission to the kubelet. */
 export interface Pod {
   readonly workload: Workload;

@@ -15,6 +15,8 @@ const keys = new WeakMap<Finding, string>();
 
 function keyOf(finding: Finding): string {
   const { rule, file, line, column, message, variable, fixes } = finding;
+  // One missing object is one thing to mend, however many lines refer to it.
+  if (rule === 'not-provided') return `${finding.severity}\n${message}`;
   // Two containers that need different edits keep a finding each.
   const edit = fixes?.[0]?.edits[0];
   const key = keys.get(finding) ?? [rule, file, line, column, variable, edit?.file, edit?.line, message].join('\n');
