@@ -21,7 +21,7 @@ export const LIMITS = {
   kustomizeLevels: 20_000,
   /** Objects that one build loads or generates. */
   kustomizeObjects: 100_000,
-  /** Steps in one build: a value copied, an object tried against a selector, a character against a pattern. */
+  /** Work in one build. A comparison is one step, and an edit or a copied value about twenty. */
   kustomizeSteps: 10_000_000,
   /** States of one regular expression in a kustomization, with its counted repeats written out. */
   patternSize: 5000,

@@ -8,7 +8,7 @@ import { finish } from './finish.ts';
 import { buildRoot, type Gathered } from './level.ts';
 import { keyOf, type Resource } from './resources.ts';
 import { reuser } from './reuse.ts';
-import { findRoots, findTree } from './roots.ts';
+import { findTree, Inclusions } from './roots.ts';
 import { Failure, fail, Run } from './run.ts';
 import { joinPath, shownFolder } from './tree.ts';
 
@@ -56,7 +56,8 @@ export function buildKustomize(files: Files, settings: CheckedSettings): Build |
   if (!tree) return undefined;
   const run = new Run(tree, settings);
   const folders = [...tree.kustomizations.keys()].sort(byText);
-  const roots = findRoots(tree);
+  const inclusions = new Inclusions(tree);
+  const roots = inclusions.roots();
   const chosen = settings.kustomizeRoot === undefined ? undefined : joinPath('', settings.kustomizeRoot);
   const root = chosen ?? roots[0] ?? folders[0] ?? '';
   if (chosen === undefined && roots.length > 1) {
@@ -71,6 +72,7 @@ export function buildKustomize(files: Files, settings: CheckedSettings): Build |
         remedy: `Choose among ${listed(folders.map(shownFolder))}.`,
       });
     }
+    inclusions.checkSize(root);
     const level = buildRoot(run, root);
     objects = finish(level);
     gathered = level.gathered;

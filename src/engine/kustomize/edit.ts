@@ -27,7 +27,7 @@ export function checkDepth({ run }: Step, depth: number): void {
 
 /** A deep copy that is the step's own: credited to it, and without the history of the place that it came from. */
 export function credited<N extends Node>(step: Step, node: N, depth = 0, secret?: boolean): N {
-  step.run.spend(node.type === 'scalar' ? 10 + (node.text.length >> 3) : 10);
+  step.run.spend(node.type === 'scalar' ? 20 + (node.text.length >> 3) : 30);
   checkDepth(step, depth);
   const copy = mapChildren(node, (child) => credited(step, child, depth + 1, secret));
   const clean = { ...copy, writer: step.writer, replaces: undefined, lost: undefined, share: undefined };
@@ -61,6 +61,7 @@ const forgetting = (node: Node): Node => ({ ...mapChildren(node, forgetting), re
 
 /** A map with other entries. A `valueFrom` is one value however many of its fields change, so it remembers for them. */
 export function withEntries(step: Step, map: MapNode, entries: Map<string, Node>, lost: readonly Past[] = []): MapNode {
+  step.run.spend((entries.size + (map.lost?.length ?? 0)) >> 2);
   const [old, next] = [at(map, 'valueFrom'), entries.get('valueFrom')];
   const cause = old && next && next !== old && next.writer !== step.writer && causeWithin(step, next);
   if (cause) {

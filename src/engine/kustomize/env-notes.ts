@@ -23,8 +23,19 @@ const keptComment = defineRule(
   'warning',
   'A comment after a value in an env file is part of the value.',
 );
-const keptSpaces = defineRule('env-file-spaces', 'warning', 'The spaces round `=` in an env file are kept.');
-const longLine = defineRule('env-file-long-line', 'warning', 'A line of 64 KiB ends an env file in silence.');
+const keptSpaces = defineRule(
+  'env-file-spaces',
+  'warning',
+  'The spaces round `=` and at the end of a line of an env file are kept.',
+);
+const lostLines = defineRule(
+  'env-file-lost-lines',
+  'warning',
+  'A line of 64 KiB, or a lone carriage return, hides lines of an env file.',
+);
+
+/** A file that is no env file at all has a remark on every line, and these make the point. */
+const MOST_NOTES = 500;
 
 /** A finding about one line of an env file, to be tied to the containers that the line reaches. */
 export interface EnvNote {
@@ -52,13 +63,24 @@ function bareKeyAdvice({ settings }: Run, name: string): Pick<FindingDetails, 's
   };
 }
 
-export function noteLongLine({ findings }: Run, source: Source, offset: number): void {
-  const summary = 'This line has 64 KiB or more. kustomize silently ignores it and the rest of the file.';
-  findings.push(longLine({ at: originIn(source, offset, offset + 1), summary, remedy: 'List the value under files.' }));
+/** Notes where kustomize does not see the lines that an editor shows. */
+export function noteLostLines({ findings }: Run, source: Source, cutAt: number | undefined): void {
+  if (cutAt !== undefined) {
+    const summary = 'This line has 64 KiB or more. kustomize silently ignores it and the rest of the file.';
+    findings.push(
+      lostLines({ at: originIn(source, cutAt, cutAt + 1), summary, remedy: 'List the value under files.' }),
+    );
+  }
+  const lone = source.text.search(/\r[^\r\n]/);
+  if (lone < 0) return;
+  const summary =
+    'This line ends in a carriage return alone, so kustomize takes what follows for more of the same line.';
+  findings.push(lostLines({ at: originIn(source, lone, lone), summary, remedy: 'Save the file with LF line ends.' }));
 }
 
 /** Notes what a line means to kustomize, where a shell or a dotenv library would read it otherwise. */
 export function noteEnvLine(run: Run, source: Source, entry: EnvEntry, isSecret: boolean): void {
+  if (run.envNotes.size >= MOST_NOTES) return;
   const { key, value, start, valueStart, end } = entry;
   const exported = /^export\s+/.exec(key)?.[0] ?? '';
   const bare = key.slice(exported.length).trim();
@@ -93,5 +115,8 @@ export function noteEnvLine(run: Run, source: Source, entry: EnvEntry, isSecret:
     const summary = `${name} keeps the text from # on: only a whole line is a comment.`;
     const valueEnd = valueStart + value.slice(0, value.search(/\s#\s/)).trimEnd().length;
     note(keptComment, true, { summary, ...cutting('Remove the comment', [valueEnd, end]) });
+  } else if (/\S[ \t]+$/.test(value.slice(-200))) {
+    const summary = `${name} keeps the spaces at the end of its line.`;
+    note(keptSpaces, true, { summary, ...cutting('Remove the spaces', [valueStart + value.trimEnd().length, end]) });
   }
 }

@@ -5,7 +5,7 @@ import { headOriginOf, placeText, type Span } from '../model/origin.ts';
 import { unknown, type Value } from '../model/value.ts';
 import { keepsText } from './dialect.ts';
 import { type EnvEntry, parseEnvFile } from './env-file.ts';
-import { emptyBareKeys, isShowable, noteEnvLine, noteLongLine } from './env-notes.ts';
+import { emptyBareKeys, isShowable, noteEnvLine, noteLostLines } from './env-notes.ts';
 import { scalarsAt } from './kustomization.ts';
 import { sourceOf } from './load.ts';
 import { kustomizeReleases } from './releases.ts';
@@ -73,7 +73,7 @@ export class GeneratorData {
 
   #add(key: string, scalar: Scalar): void {
     const { run } = this.#step;
-    run.spend(1);
+    run.spend(5);
     const earlier = this.#entries.get(key);
     const name = (): string => (isShowable(key, this.#isSecret) ? `The key ${key}` : 'This key');
     if (earlier) {
@@ -103,7 +103,7 @@ export class GeneratorData {
     }
     const source = sourceOf(file);
     const { entries, cutAt } = parseEnvFile(file.text);
-    if (cutAt !== undefined) noteLongLine(run, source, cutAt);
+    noteLostLines(run, source, cutAt);
     for (const entry of entries) {
       const { key, value, start, valueStart, end } = entry;
       noteEnvLine(run, source, entry, this.#isSecret);

@@ -128,7 +128,7 @@ class Operation {
     return this.#inParent(object, path, (parent, key) => {
       if (parent.type === 'map') return withChild(step, parent, key, over(parent.entries.get(key), key));
       const { items } = parent;
-      step.run.spend(items.length >> 4);
+      step.run.spend((items.length + (parent.lost?.length ?? 0)) >> 4);
       if (isAdd)
         return withItems(parent, items.toSpliced(this.#index(key === '-' ? '-1' : key, items.length + 1), 0, value));
       const index = this.#index(key, items.length);
@@ -144,6 +144,7 @@ class Operation {
     return this.#inParent(object, path, (parent, key) => {
       if (parent.type === 'list') {
         const index = this.#index(key, parent.items.length);
+        this.#step.run.spend((parent.items.length + (parent.lost?.length ?? 0)) >> 4);
         const lost = isLoss ? [this.#loss(parent.items[index] as Node, 'removes this entry')] : [];
         return withItems(parent, parent.items.toSpliced(index, 1), lost);
       }

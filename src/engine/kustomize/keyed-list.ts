@@ -73,8 +73,7 @@ function byOneKey(site: Site, olds: readonly Node[], patches: readonly Node[], k
       result.clear();
       result.set(key, item);
     } else if (keyless || deleted.has(key)) {
-      if (!inPlace.has(item) || olds.includes(keyless as Node))
-        lost.push(deletion(site, item, keyless ?? firstPatch.get(key)));
+      if (!inPlace.has(item) || firstOld.has('')) lost.push(deletion(site, item, keyless ?? firstPatch.get(key)));
     } else if (earlier && seen.has(key)) {
       const patch = firstPatch.get(key);
       if (patch?.type === 'map' && patch.entries.size > 1 && !isNew)

@@ -146,6 +146,7 @@ export function readKustomization(run: Run, folder: string, from: Scalar | undef
   }
   if (second) fail(startOf(second), `${file.name} and ${second.name} stand in one folder.`, { remedy: 'Keep one.' });
   run.filesRead.add(file.name);
+  run.spend(file.text.length >> 2);
   const document = firstDocument(file);
   for (const { key, earlier, later, byMerge } of document?.repeats ?? []) {
     if (byMerge || key === 'apiVersion' || key === 'kind') continue;

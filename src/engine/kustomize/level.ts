@@ -1,4 +1,3 @@
-import { LIMITS } from '../limits.ts';
 import { at, itemsAt, type MapNode, mapsAt, type Scalar, scalarAt } from '../model/node.ts';
 import { kubectlDialect } from '../read/dialect.ts';
 import { embeddedSource } from '../read/documents.ts';
@@ -19,7 +18,7 @@ import { kustomizeReleases, mergedSources } from './releases.ts';
 import { applyReplacements } from './replacements.ts';
 import { setReplicas } from './replicas.ts';
 import { makeResource, Resources, rawAt } from './resources.ts';
-import { fail, type Run, refuse } from './run.ts';
+import { fail, type Run } from './run.ts';
 import { isRemote, isWithin, joinPath, shownFolder } from './tree.ts';
 import { addVar, declareVar, type Var } from './vars.ts';
 
@@ -42,7 +41,6 @@ export interface Level {
   readonly kustomization: MapNode;
   readonly gathered: Gathered;
   readonly parent: Level | undefined;
-  readonly depth: number;
 }
 
 const nothingGathered = (run: Run): Gathered => ({
@@ -76,15 +74,14 @@ function enter(parent: Level, item: Scalar, gathered: Gathered, isComponent: boo
     const how = above.folder === folder ? 'is' : `holds ${above.folder}, which is`;
     fail(item, `${shownFolder(folder)} ${how} being built already.`, { realError: 'cycle detected' });
   }
-  if (parent.depth >= LIMITS.kustomizeNesting) refuse(item, 'kustomizeNesting', 'kustomizations inside one another');
-  if (++run.levels > LIMITS.kustomizeLevels) refuse(item, 'kustomizeLevels', 'included kustomizations');
+
   const kustomization = readKustomization(run, folder, item);
   if ((rawAt(kustomization, 'kind') === 'Component') !== isComponent) {
     const remedy = `List it under ${isComponent ? 'resources' : 'components'}.`;
     fail(item, `${shownFolder(folder)} is ${isComponent ? 'no' : 'a'} Component.`, { remedy });
   }
   const own = isComponent ? gathered : nothingGathered(run);
-  build({ run, folder, kustomization, gathered: own, parent, depth: parent.depth + 1 });
+  build({ run, folder, kustomization, gathered: own, parent });
   if (!isComponent) absorb(run, gathered, own, item);
 }
 
@@ -190,7 +187,7 @@ function build(level: Level): void {
 /** Builds the top kustomization, up to the steps that only the top takes. */
 export function buildRoot(run: Run, folder: string): Level {
   const kustomization = readKustomization(run, folder, undefined);
-  const level = { run, folder, kustomization, gathered: nothingGathered(run), parent: undefined, depth: 0 };
+  const level = { run, folder, kustomization, gathered: nothingGathered(run), parent: undefined };
   build(level);
   return level;
 }

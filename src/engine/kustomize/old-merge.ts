@@ -24,7 +24,8 @@ function zipped(before: readonly string[], patched: ReadonlySet<string>): string
 function mergeKeyed(site: Site, old: ListNode, patch: ListNode, field: string | undefined): Node {
   const keyOf = (item: Node): string => (field ? rawAt(item, field) : rawAt(item));
   const groups = new Map<string, Node[]>();
-  for (const item of old.items) groups.set(keyOf(item), [...(groups.get(keyOf(item)) ?? []), item]);
+  site.step.run.spend(old.items.length);
+  for (const item of old.items) (groups.get(keyOf(item)) ?? groups.set(keyOf(item), []).get(keyOf(item)))?.push(item);
   const before = [...groups.keys()];
   const lost: Past[] = [];
   const entries = patch.items.filter((each) => directiveOf(each) !== 'replace');

@@ -1,13 +1,13 @@
 import { stringify } from 'yaml';
 import { fixOf, replaceText } from '../findings/edits.ts';
-import { defineRule, type Finding, type TextEdit } from '../model/finding.ts';
+import { defineRule, type Finding, type Fix, type TextEdit } from '../model/finding.ts';
 import { trace } from '../model/history.ts';
 import { at, itemsAt, type Node, scalarAt, toJson } from '../model/node.ts';
 import { headOriginOf } from '../model/origin.ts';
 
 import { listed } from '../model/prose.ts';
 import { oneMerge } from './merge-keys.ts';
-import { type Lifted, referencesIn, WHOLESALE, type Wholesale } from './patch-traps.ts';
+import { type Lift, type Lifted, placesOf, referencesIn, WHOLESALE, type Wholesale } from './patch-traps.ts';
 import { rawAt } from './resources.ts';
 import type { Built } from './scalars.ts';
 import type { Sighting } from './survey.ts';
@@ -49,49 +49,46 @@ const textsOf = (json: object): { block: string; flow: string } => ({
   flow: JSON.stringify(json),
 });
 
-function liftFindings({ node, above, container }: Sighting): Finding[] {
-  const { lift }: Lifted = node;
-  const entries = itemsAt(above.at(-1));
-  const earlier = new Set(entries.slice(0, entries.indexOf(node)).map((entry) => rawAt(entry, 'name')));
-  const names = referencesIn(rawAt(node, 'value')).filter((name) => lift?.over.includes(name) && !earlier.has(name));
-  if (!lift || names.length === 0) return [];
-  // An entry that is named first moves up too, so all that it refers to has to go along.
+/** Past this many entries, working out what has to move is not worth a wait on each keystroke. */
+const LONGEST_LIST_TO_REORDER = 500;
+
+/** Names entries first in the patch. Each moves up by that, so all that it refers to has to go along. */
+function namingFix(below: readonly Node[], names: readonly string[], { by, named }: Lift): Fix | undefined {
   const needed = new Set(names);
   const moved: string[] = [];
-  for (const entry of entries.slice(earlier.size).reverse()) {
+  for (const entry of below.toReversed()) {
     const name = rawAt(entry, 'name');
-    if (entry === node || !needed.has(name)) continue;
+    if (!needed.has(name)) continue;
     moved.unshift(name);
     for (const each of referencesIn(rawAt(entry, 'value'))) needed.add(each);
   }
-  if (moved.length === 0) return [];
-  const variable = rawAt(node, 'name');
-  const lifted = listed([...new Set(names)]);
-  const isPatched = entries.some(
-    (entry) =>
-      needed.has(rawAt(entry, 'name')) && lift.named.has(rawAt(entry, 'name')) && !earlier.has(rawAt(entry, 'name')),
+  if (moved.some((name) => named.has(name))) return undefined;
+  return fixOf(
+    `Name ${listed(names)} first in the patch`,
+    insertedBefore(
+      by,
+      moved.map((name) => textsOf({ name })),
+    ),
   );
+}
+
+function liftFindings({ node, trail, above, container }: Sighting): Finding[] {
+  const { lift }: Lifted = node;
+  const entries = itemsAt(above.at(-1));
+  const [index, places] = [Number(trail.at(-1)), placesOf(entries)];
+  const used = new Set(referencesIn(rawAt(node, 'value')));
+  const names = [...new Set(lift?.over)].filter((name) => used.has(name) && (places.get(name) ?? 0) > index);
+  if (!lift || names.length === 0) return [];
+  const variable = rawAt(node, 'name');
+  const order = entries.slice(index, index + 8).map((entry) => rawAt(entry, 'name'));
   return [
     liftsReference({
       at: headOriginOf(lift.by),
-      summary: `This patch puts ${variable} above ${lifted}, so $(${names[0]}) in it does not see that entry. The built order is ${listed(
-        entries.map((entry) => rawAt(entry, 'name')),
-        8,
-      )}: new entries come first, and from kustomize ${oneMerge.from} patched ones do too.`,
-      remedy: `Name ${lifted} in the patch, above ${variable}; the name alone will do.`,
+      summary: `This patch puts ${variable} above ${listed(names)}, so its $(${names[0]}) does not see that entry. New entries come first, and from kustomize ${oneMerge.from} patched ones do too: the built order is ${index > 0 ? '…, ' : ''}${order.join(', ')}${index + 8 < entries.length ? ', …' : '.'}`,
+      remedy: `Name ${listed(names)} in the patch, above ${variable}; the name alone will do.`,
       variable,
       containers: container && [container.id],
-      fixes: [
-        isPatched
-          ? undefined
-          : fixOf(
-              `Name ${lifted} first in the patch`,
-              insertedBefore(
-                lift.by,
-                moved.map((name) => textsOf({ name })),
-              ),
-            ),
-      ],
+      fixes: [entries.length > LONGEST_LIST_TO_REORDER ? undefined : namingFix(entries.slice(index + 1), names, lift)],
     }),
   ];
 }
@@ -121,7 +118,8 @@ function wholesaleFindings({ node, trail, container }: Sighting): Finding[] {
     for (const name of dropped) known.add(name);
     if (!why || dropped.length === 0) return [];
     const isEnvFrom = field === 'envFrom';
-    const gone = itemsAt(old).filter((entry) => dropped.includes(isEnvFrom ? sourceOf(entry) : rawAt(entry, 'name')));
+    const isDropped = new Set(dropped);
+    const gone = itemsAt(old).filter((entry) => isDropped.has(sourceOf(entry)));
     const [first] = cause === node.replaces?.cause ? itemsAt(node) : [];
     return (isEnvFrom ? replacesEnvFrom : replacesList)({
       at: headOriginOf(cause),

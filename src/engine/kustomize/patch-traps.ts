@@ -55,19 +55,27 @@ export const REFERENCE = /\$\$|\$\(([^)$]{1,253})\)/g;
 export const referencesIn = (text: string): string[] =>
   text.includes('$(') ? [...text.matchAll(REFERENCE)].flatMap((match) => match[1] ?? []) : [];
 
-/** An `env` entry that a patch put above entries that it refers to. */
-export type Lifted = Node & {
-  readonly lift?: {
-    /** The patch's entry. */
-    readonly by: Node;
-    readonly over: readonly string[];
-    /** All the entries that the patch names. */
-    readonly named: ReadonlyMap<string, number>;
-  };
-};
+/** How a patch put an `env` entry above entries that it refers to. */
+export interface Lift {
+  /** The patch's own entry. */
+  readonly by: Node;
+  readonly over: readonly string[];
+  /** All the entries that the patch names. */
+  readonly named: ReadonlyMap<string, number>;
+}
 
-const placesOf = (items: readonly Node[]): Map<string, number> =>
-  new Map([...items.entries()].reverse().map(([index, item]) => [rawAt(item, 'name'), index]));
+export type Lifted = Node & { readonly lift?: Lift };
+
+const placesByList = new WeakMap<readonly Node[], Map<string, number>>();
+
+/** The index of the first entry of each name. */
+export function placesOf(items: readonly Node[]): ReadonlyMap<string, number> {
+  const places =
+    placesByList.get(items) ??
+    new Map([...items.entries()].reverse().map(([index, item]) => [rawAt(item, 'name'), index]));
+  placesByList.set(items, places);
+  return places;
+}
 
 export function markLifts(olds: readonly Node[], patches: readonly Node[], items: readonly Node[]): Lifted[] {
   const [before, inPatch, after] = [placesOf(olds), placesOf(patches), placesOf(items)];

@@ -124,6 +124,7 @@ function overwritten(step: Step, old: Node | undefined, source: Node, path: Scal
     value = { ...stringNode('', value), writer: step.writer };
   if (value.type === 'scalar') {
     const target = old?.type === 'scalar' ? old : undefined;
+    if (delimiter) run.spend(2 * (target?.text.length ?? 0));
     if (delimiter) value = checkLength(run, spliced(target, value, delimiter, numberAt(options, 'index') ?? 0));
     if (!keepsType || (old && !target))
       value = typed(run, value, source.type === 'scalar' ? tagOf(source) : 'string', path);

@@ -113,60 +113,78 @@ function withShared<N extends Node>(node: N, overwritten: ReadonlyMap<string, Bu
   });
 }
 
+/** An edit copies the maps above it, which costs about as much as this many comparisons. */
+const EDIT_STEPS = 20;
+
 /** The objects of one level, in load order. */
 export class Resources {
   readonly all = new Set<Resource>();
   readonly #run: Run;
-  readonly #byId = new Map<string, Set<Resource>>();
-  /** Under every name that an object ever had. */
-  readonly #byName = new Map<string, Set<Resource>>();
+  /** How many objects have each id now. More than one is an error only at certain moments. */
+  readonly #counts = new Map<string, number>();
+  /** Under every name that an object ever had. Most levels never look one up, so it is made on first use. */
+  #byName: Map<string, Set<Resource>> | undefined;
 
   constructor(run: Run) {
     this.#run = run;
   }
 
-  add(resource: Resource, at: Span): void {
-    this.#run.spend(1 + resource.earlier.length);
-    this.all.add(resource);
-    addTo(this.#byId, keyOf(resource.id), resource);
-    for (const { name } of allIds(resource)) addTo(this.#byName, name, resource);
-    this.checkUnique(resource, at);
+  #count({ id }: Resource, change: number): number {
+    const key = keyOf(id);
+    const count = (this.#counts.get(key) ?? 0) + change;
+    if (count > 0) this.#counts.set(key, count);
+    else this.#counts.delete(key);
+    return count;
   }
 
-  checkUnique({ id }: Resource, at: Span | undefined): void {
-    if ((this.#byId.get(keyOf(id))?.size ?? 0) < 2) return;
-    fail(at, `${titleOf(id)} is in the build twice.`, {
+  #index(resource: Resource): void {
+    if (!this.#byName) return;
+    this.#run.spend(resource.earlier.length);
+    for (const { name } of allIds(resource)) addTo(this.#byName, name, resource);
+  }
+
+  add(resource: Resource, at: Span): void {
+    this.#run.spend(EDIT_STEPS / 2);
+    this.all.add(resource);
+    this.#index(resource);
+    if (this.#count(resource, 1) > 1) this.checkUnique(resource, at);
+  }
+
+  checkUnique(resource: Resource, at: Span | undefined): void {
+    if (this.#count(resource, 0) < 2) return;
+    fail(at, `${titleOf(resource.id)} is in the build twice.`, {
       remedy: 'Load it once, and change it with a patch.',
       realError: 'may not add resource with an already registered id',
     });
   }
 
   remove(resource: Resource): void {
-    this.all.delete(resource);
-    this.#byId.get(keyOf(resource.id))?.delete(resource);
+    if (this.all.delete(resource)) this.#count(resource, -1);
   }
 
   update(resource: Resource, changed: MapNode): void {
     const { overwritten } = this.#run;
-    this.#run.spend(1);
+    this.#run.spend(changed === resource.node ? 1 : EDIT_STEPS);
     if (changed === resource.node) return;
-    const node = overwritten.size > 0 ? withShared(changed, overwritten) : changed;
-    overwritten.clear();
-    const id = idOf(node);
-    if (keyOf(id) !== keyOf(resource.id)) {
-      this.#byId.get(keyOf(resource.id))?.delete(resource);
-      addTo(this.#byId, keyOf(id), resource);
-      addTo(this.#byName, id.name, resource);
-      if (id.name !== resource.id.name) resource.renamedAt = this.#run.at;
-      resource.id = id;
-    }
-    resource.node = node;
+    resource.node = overwritten.size > 0 ? withShared(changed, overwritten) : changed;
+    if (overwritten.size > 0) overwritten.clear();
+    const [old, id] = [resource.id, idOf(resource.node)];
+    if (id.name === old.name && id.namespace === old.namespace && hasGvk(id, old) && hasGvk(old, id)) return;
+    this.#count(resource, -1);
+    resource.id = id;
+    this.#count(resource, 1);
+    if (this.#byName) addTo(this.#byName, id.name, resource);
+    if (id.name !== old.name) resource.renamedAt = this.#run.at;
   }
 
   /** The objects that pass `test`. With a name, only those that have or had it are tried. */
   find(name: string | undefined, test: (resource: Resource) => boolean): Resource[] {
-    const tried = [...(name ? (this.#byName.get(name) ?? []) : this.all)];
-    this.#run.spend(tried.length);
+    if (name && !this.#byName) {
+      this.#byName = new Map();
+      for (const resource of this.all) this.#index(resource);
+    }
+    const tried = [...(name ? (this.#byName?.get(name) ?? []) : this.all)];
+    this.#run.spend(tried.reduce((steps, { earlier }) => steps + 1 + (earlier.length >> 2), 0));
     return tried.filter((resource) => this.all.has(resource) && test(resource));
   }
 

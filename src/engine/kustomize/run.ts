@@ -77,7 +77,7 @@ export class Run {
   at: Span | undefined;
   /** True once a text was written that does not fit its field's type. */
   mayClash = false;
-  levels = 0;
+
   objects = 0;
   #steps = 0;
   #rank = 0;

@@ -37,11 +37,12 @@ export function rowOf(container: Container | undefined, name: string | undefined
 function kubeletStep(sighting: Sighting, name: string): ExpansionStep | undefined {
   const { container, inContainer, node } = sighting;
   const row = rowOf(container, variableAt(sighting));
-  const words = container?.words.filter(({ field }) => field === inContainer[0]);
+  const firstWord =
+    inContainer[0] === 'args' ? (container?.command?.length ?? 0) : inContainer[0] === 'command' ? 0 : Number.NaN;
   const line = originOf(node)?.line;
   const text = row
     ? [row.winner, ...row.shadowed].find((each) => each.steps && each.line === line)
-    : words?.[Number(inContainer[1])];
+    : container?.words[firstWord + Number(inContainer[1])];
   return text?.steps?.find((step) => step.name === name);
 }
 
