@@ -83,7 +83,9 @@ export function validateContainer(
   volumes: ReadonlySet<unknown>,
 ): void {
   check.name(container, path, 'name', dnsLabel);
-  if (!textAt(container, 'image')) check.required(container, `${path}.image`);
+  check.name(container, path, 'image', (text) =>
+    text.trim() === text ? undefined : 'must not have leading or trailing whitespace',
+  );
   check.oneOf(container, path, 'imagePullPolicy', ['Always', 'IfNotPresent', 'Never']);
   const ports = itemsAt(container, 'ports');
   check.uniqueNames(ports, `${path}.ports`);

@@ -6,6 +6,7 @@ import type { Word } from '../report.ts';
 import { addEnv, expandWithin } from './env.ts';
 import { addEnvFrom } from './env-from.ts';
 import { Expander } from './expand.ts';
+import { imageFault } from './image-name.ts';
 import { meaningOf } from './meaning.ts';
 import type { Run } from './run.ts';
 
@@ -64,6 +65,8 @@ function expandWords(run: Run): WordAt[] {
 
 /** The kubelet's algorithm. It fills the run's ledger and findings, and gives the expanded `command` and `args`. */
 export function runContainer(run: Run): WordAt[] {
+  const fault = imageFault(run);
+  if (fault) run.findings.push(fault);
   addEnvFrom(run);
   addEnv(run);
   for (const name of run.ledger.offers.keys()) {
