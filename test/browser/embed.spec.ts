@@ -30,6 +30,8 @@ test('the snippet from Share works on another origin, at the height and in the t
   await expect(finalValue(embed, 'GREETING')).toHaveText('grüße');
   await expect(embed.getByRole('region', { name: 'Text of app.yaml' })).toContainText('value: grüße');
 
+  await expect(embed.getByRole('contentinfo')).toContainText(/kubernetes 1\.\d+/);
+
   const heightOf = async (locator) => Math.ceil((await locator.boundingBox()).height);
   const misfit = async () => (await heightOf(page.locator('iframe'))) - (await heightOf(embed.locator('body')));
   await expect.poll(misfit).toBe(0);

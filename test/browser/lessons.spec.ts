@@ -9,7 +9,9 @@ const choose = (page, choice) =>
 async function expectTableToShow(page, { subject }, answer) {
   await expect(table(page)).toBeVisible();
   if (!subject.variable || answer === '(not set)') return;
-  await expect(finalValue(page, subject.variable)).toHaveText(answer === '(empty)' ? 'empty' : answer);
+  await expect(finalValue(page, subject.variable)).toHaveText(
+    answer === '(empty)' ? 'empty' : answer.replace(/^ /, '·'),
+  );
 }
 
 test('every lesson asks, answers and twists, and its table agrees', async ({ page }) => {

@@ -9,7 +9,9 @@ import { redact } from '../../src/scenario/redact.ts';
 import { prepareShare } from '../../src/scenario/share.ts';
 import { allPlants, holdsPlant, PLANTS, SAVINGS, STYLES, secrets, TRACED_PLANTS, write } from './plants.ts';
 
+// Raise the first, or change the second, for a longer hunt.
 const RUNS = Number(process.env.WHYENV_RUNS ?? 25);
+const SEED = Number(process.env.WHYENV_SEED ?? 5);
 const styles = fc.constantFrom(...Object.keys(STYLES));
 const savings = fc.constantFrom(...Object.keys(SAVINGS));
 
@@ -43,7 +45,7 @@ describe('no planted secret survives', () => {
         expect(holdsPlant(JSON.stringify(scenario))).toBe(true);
         expectNoLeak(scenario);
       }),
-      { seed: 5, numRuns: RUNS, includeErrorInReport: true },
+      { seed: SEED, numRuns: RUNS, includeErrorInReport: true },
     );
   });
 });
@@ -97,7 +99,7 @@ describe('nor in a half-typed document', () => {
         const files = { ...scenario.files, [path]: SLIPS[slip](lines, at).join('\n') };
         expectNoLeak({ ...scenario, files });
       }),
-      { seed: 5, numRuns: RUNS, includeErrorInReport: true },
+      { seed: SEED, numRuns: RUNS, includeErrorInReport: true },
     );
   });
 });

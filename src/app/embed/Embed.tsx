@@ -45,16 +45,26 @@ export function startEmbed(): void {
   void follow();
 }
 
+/** An embed has no Environment panel, so the releases that its answer depends on are named beneath it. */
+function factsOf({ settings = {}, redacted }: Scenario): string {
+  const { namespace, complete, kustomizeRoot, buildEnv, images, webhooks = [], ...releases } = settings;
+  const named = Object.entries(releases).map((entry) => entry.join(' '));
+  return [...(redacted ? ['secrets redacted'] : []), ...named, ...webhooks].join(' · ');
+}
+
 /** The reader's edits go along, redacted like any link. */
 function Footer({ original }: { original: Scenario }): ReactElement {
   const edited = useWorkbench((state) => !sameInput(state.scenario, original));
   const choices = { includeSecrets: false, onlyContainer: false };
   const { value } = useAnswer(() => (edited ? sharingTasks.preview(choices) : undefined), [edited]);
+  const facts = useWorkbench((state) => factsOf(state.scenario));
   return (
     <footer className="sticky bottom-0 z-30 flex h-9 items-center gap-2 border-t bg-sunken px-3 text-xs">
       <img src="./favicon.svg" alt="" className="size-4" />
       <h1 className="font-semibold">whyenv</h1>
-      {original.redacted && <span className="truncate text-muted">Secrets are redacted</span>}
+      <span title={facts} className="truncate text-muted">
+        {facts}
+      </span>
       <a
         href={appAddress() + (value?.fragment ?? location.hash)}
         target="_blank"

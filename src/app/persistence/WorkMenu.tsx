@@ -1,4 +1,4 @@
-import { FilePlus2, FolderClock, FolderOpen, History, Save } from 'lucide-react';
+import { FilePlus2, FolderClock, FolderOpen, History, Save, Square } from 'lucide-react';
 import { lazy, type ReactElement, useState } from 'react';
 import { setKeepSecrets, startWork } from '../navigation/navigate.ts';
 import { useVisit } from '../navigation/visit.ts';
@@ -21,6 +21,7 @@ export function WorkMenu(): ReactElement {
     {
       label: 'Keep secret values in this browser',
       detail: 'For this scenario, unencrypted. Otherwise a reload replaces them with placeholders.',
+      icon: Square,
       checked: keepSecrets,
       disabled: !visit,
       separated: true,
