@@ -12,6 +12,7 @@ export {
 export type { Origin } from './engine/model/origin.ts';
 export { type Part, type Unknown, type Value, valueText } from './engine/model/value.ts';
 export { type Cause, type CheckedVariable, checkEnv, type EnvCheck, type Verdict } from './engine/query/check-env.ts';
+export { type Comparison, type ContainerComparison, compare, type VariableChange } from './engine/query/compare.ts';
 export { type DataKey, type KeyUse, type Reach, reach, reachAt } from './engine/query/reach.ts';
 export { type Hint, type WhyNot, whyNot } from './engine/query/why-not.ts';
 export type {

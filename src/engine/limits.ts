@@ -15,6 +15,8 @@ export const LIMITS = {
   expandedValue: 2 * 1024 * 1024,
   /** Characters that `$(VAR)` expansion may bring into one container. */
   expandedContainer: 16 * 1024 * 1024,
+  /** The same, for all containers together. */
+  expandedInput: 128 * 1024 * 1024,
   /** Kustomizations inside one another. */
   kustomizeNesting: 500,
   /** Kustomizations in one build. A base counts each time that it is included. */
@@ -25,8 +27,6 @@ export const LIMITS = {
   kustomizeSteps: 10_000_000,
   /** States of one regular expression in a kustomization, with its counted repeats written out. */
   patternSize: 5000,
-  /** The same, for all containers together. */
-  expandedInput: 128 * 1024 * 1024,
   /** Entries of `env` and keys from `envFrom`, over all containers. Service links are shared, and do not count. */
   candidates: 1_500_000,
   /** Pods of one operator for which its other releases are tried. Past it, a note says that they were not. */

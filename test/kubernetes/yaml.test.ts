@@ -51,3 +51,22 @@ test.each(['s: "a" hunter2\n', 's: *hunter2\n', 's: |hunter2\n', 's: !e!hunter2 
     expect(run([HEAD + text]).finding('yaml-syntax').message).not.toContain('hunter2');
   },
 );
+
+test.each([
+  [`\`\`\`yaml\n${HEAD}\`\`\`\n`, 'Markdown fence', 1],
+  [HEAD.replace('kind: ', 'kind:\u00a0'), 'no-break', 2],
+  ['// a pod\n{\n  "kind": "Pod"\n}\n', '// or /*', 1],
+  [`${HEAD}<<<<<<< HEAD\na: 1\n=======\na: 2\n>>>>>>> main\n`, 'merge conflict', 4],
+])('the error for %j names its cause', (text, cause, line) => {
+  expect(run([text]).finding('yaml-syntax')).toMatchObject({ line, summary: expect.stringContaining(cause) });
+});
+
+test('a kind that the core group lacks is no custom resource', () => {
+  expect(run([HEAD.replace('example.com/', '')]).warnings).toEqual(['unknown-kind']);
+});
+
+test('the value of an unrendered template is unknown, not empty', () => {
+  expect(run([pod('env:\n  - name: A\n    value: {{ .Values.a }}')]).value('A')).toEqual([
+    { unknown: 'a value that is not text' },
+  ]);
+});

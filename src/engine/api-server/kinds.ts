@@ -68,13 +68,16 @@ export function checkKind(
   if (isDefined || (isBuiltInGroup(group) && isServed(apiVersion, kind, settings) !== false)) return undefined;
   const meant = intendedType(apiVersion, kind).kind;
   const served = group.includes('.') ? undefined : versionsByKind.get(meant)?.at(-1);
-  if (!served && !settings.complete) return undefined;
+  if (!served && !settings.complete && group.includes('.')) return undefined;
   return unknownKind({
+    severity: served || settings.complete ? undefined : 'warning',
     at: headOriginOf(at(node, meant === kind ? 'apiVersion' : 'kind')),
     summary: `Kubernetes ${kubernetesReleases.chosen(settings)} has no ${kind} in ${apiVersion}.`,
     remedy: served
       ? `Write kind ${meant} with apiVersion ${served}.`
-      : 'Add its CustomResourceDefinition, or turn `complete` off.',
+      : group.includes('.')
+        ? 'Add its CustomResourceDefinition, or turn `complete` off.'
+        : 'Check the spelling. A custom resource’s apiVersion has a group with a dot.',
     realError: `no matches for kind "${kind}" in version "${apiVersion}"`,
   });
 }

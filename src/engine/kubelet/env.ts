@@ -14,6 +14,7 @@ import {
   type Writer,
 } from '../model/node.ts';
 import { headOriginOf, originOf } from '../model/origin.ts';
+import { unknown } from '../model/value.ts';
 import { Expander, type Expansion } from './expand.ts';
 import { defeatOf, type Offer } from './ledger.ts';
 import { meaningOf } from './meaning.ts';
@@ -48,7 +49,7 @@ export function expandWithin(run: Run, expander: Expander, node: Scalar): Expans
 
 function literalOffer(entry: Node, node: Scalar | undefined, expansion?: Expansion): Offer {
   const { service, holder } = entry.type === 'map' ? entry : { service: undefined, holder: undefined };
-  const written = node ? contentOf(node) : '';
+  const written = node ? contentOf(node) : at(entry, 'value') ? unknown('a value that is not text') : '';
   return {
     column: envColumn(node?.writer ?? entry.writer),
     value: expansion?.value ?? written,

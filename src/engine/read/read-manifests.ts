@@ -3,6 +3,7 @@ import type { Manifest } from '../model/manifest.ts';
 import { at, listAt, type MapNode, type Node, scalarAt, textAt } from '../model/node.ts';
 import { headOriginOf, originIn, originOf, type Source } from '../model/origin.ts';
 import { parseOnce } from './cache.ts';
+import { withCause } from './causes.ts';
 import { kubectlDialect } from './dialect.ts';
 import type { Document, Problem } from './document.ts';
 import { normalized, splitDocuments } from './documents.ts';
@@ -47,7 +48,8 @@ function problemFinding(problem: Problem, source: Source): Finding {
     action && (problem.kind === 'map-key' || originIn(source, action.index, action.index).line === place?.line);
   const offset = HELM_ACTION.exec(source.text)?.index ?? (isToBlame ? action.index : undefined);
   if (offset !== undefined) return templateFinding(source, offset);
-  return unreadable({ at: place, summary: `${problem.text} ${ENDS_FILE}` });
+  const named = withCause(problem, problem.source ?? source);
+  return unreadable({ at: originOf(named), summary: `${named.text} ${ENDS_FILE}` });
 }
 
 /** JSON has no infinity, so kubectl fails when it converts one. */
