@@ -1,4 +1,5 @@
 import { create } from 'zustand';
+import { isKustomizationName } from '../../engine/kustomize/detect.ts';
 import { counted } from '../../engine/model/prose.ts';
 import type { Files } from '../../engine/scenario.ts';
 import { notify } from '../state/notice.ts';
@@ -33,7 +34,7 @@ export function takeOpened({ files, folder, skipped }: Opened, how: 'replace' | 
   const prefix = how === 'add' && folder ? `${folder}/` : '';
   const placed = Object.fromEntries(Object.entries(files).map(([path, text]) => [prefix + path, text]));
   const paths = Object.keys(placed);
-  const file = paths.find((path) => /(^|\/)kustomization\.ya?ml$/.test(path)) ?? paths[0];
+  const file = paths.find(isKustomizationName) ?? paths[0];
   const { scenario, change } = useWorkbench.getState();
   if (how === 'replace') replaceFiles(title, placed, file);
   else change(title, { ...scenario, files: { ...scenario.files, ...placed }, view: { ...scenario.view, file } });

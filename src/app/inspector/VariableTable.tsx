@@ -68,8 +68,8 @@ function Spacer({ height }: { height: number }): ReactElement | null {
 }
 
 /** Scrolls as little as will show a row. scrollIntoView would also scroll the page that embeds this one. */
-function reveal(table: HTMLTableElement | null, index: number, scroller: HTMLElement | null): boolean {
-  const row = table?.querySelector(`[data-index="${index}"]`)?.getBoundingClientRect();
+function reveal(table: HTMLTableElement | null, selector: string, scroller: HTMLElement | null): boolean {
+  const row = table?.querySelector(selector)?.getBoundingClientRect();
   if (!row || !scroller) return false;
   const view = scroller.getBoundingClientRect();
   const pastTop = row.top - view.top - (table?.tHead?.offsetHeight ?? 0);
@@ -97,12 +97,20 @@ export function VariableTable({ table, layerWidths, scroller }: Props): ReactEle
   const requests = useRowRequests();
   const atCursor = useCursorRows();
 
-  function scrollTo(index: number | undefined): void {
-    if (index !== undefined && !reveal(element.current, index, scroller))
-      virtualizer?.scrollToIndex(index, { align: 'start' });
+  const [atFirst] = useState({ row: table.open?.name, requests });
+
+  function scrollTo(index: number | undefined, withAccount = false): void {
+    if (
+      index === undefined ||
+      reveal(element.current, `[data-index="${index}"]${withAccount ? '' : ' > tr'}`, scroller)
+    )
+      return;
+    virtualizer?.scrollToIndex(index, { align: 'start' });
   }
+  // The account of a row that is open from the start does not scroll the warnings away.
+  const askedFor = atFirst.row !== table.open?.name || atFirst.requests !== requests;
   // Typing may move a row, and the table should not chase it: only a new row or cursor scrolls.
-  useEffect(() => scrollTo(openIndex), [table.open?.name, scroller, requests, virtualizer]);
+  useEffect(() => scrollTo(openIndex, askedFor), [table.open?.name, scroller, requests, virtualizer]);
   useEffect(() => {
     if (!useWorkbench.getState().cursor?.jumped) scrollTo(atCursor?.index);
   }, [atCursor?.names[0]]);
