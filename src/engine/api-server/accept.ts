@@ -23,6 +23,9 @@ const DECODED_TYPES = new Set([...TEMPLATE_PATHS.keys(), 'Service', 'ConfigMap',
 
 export interface Accepted {
   readonly object: ApiObject;
+  readonly type: string;
+  /** Equal for two definitions of one object. */
+  readonly key: string | ApiObject;
   readonly findings: readonly Finding[];
 }
 
@@ -130,7 +133,8 @@ function acceptAnew(manifest: Manifest, customTypes: CustomTypes, settings: Chec
   // What follows a syntax error may be half an object, whose faults would only bury the real one.
   const all = manifest.unsent ? [] : [...judge(object, apiVersion, customTypes.has(type), settings), ...findings];
   const refusal = manifest.unsent ?? firstError(all);
-  return { object: refusal ? { ...object, refusal } : object, findings: all.slice(0, MOST_FINDINGS) };
+  const key = object.name && !object.fragment ? `${type}/${object.namespace}/${object.name}` : object;
+  return { type, key, object: refusal ? { ...object, refusal } : object, findings: all.slice(0, MOST_FINDINGS) };
 }
 
 const acceptedByNode = new WeakMap<MapNode, Accepted & { settings: CheckedSettings; isClusterWide?: boolean }>();
@@ -140,13 +144,13 @@ export function accept(manifest: Manifest, customTypes: CustomTypes, settings: C
   const known = acceptedByNode.get(manifest.node);
   if (
     known?.settings === settings &&
-    known.isClusterWide === customTypes.get(typeOf(known.object)) &&
+    known.isClusterWide === customTypes.get(known.type) &&
     known.object.unsent === manifest.unsent &&
     known.object.formerNames?.join() === manifest.formerNames?.join()
   ) {
     return known;
   }
   const accepted = acceptAnew(manifest, customTypes, settings);
-  acceptedByNode.set(manifest.node, { ...accepted, settings, isClusterWide: customTypes.get(typeOf(accepted.object)) });
+  acceptedByNode.set(manifest.node, { ...accepted, settings, isClusterWide: customTypes.get(accepted.type) });
   return accepted;
 }

@@ -5,7 +5,6 @@ import { at, textAt } from '../model/node.ts';
 import type { CheckedSettings } from '../scenario.ts';
 import { accept, type CustomTypes } from './accept.ts';
 import { reapply } from './reapply.ts';
-import { keyOf } from './store.ts';
 import { Validator } from './validator.ts';
 
 export interface Applied {
@@ -51,7 +50,7 @@ export function applyAll(manifests: readonly Manifest[], known: CustomTypes, set
     const object = withFreeAddress(accepted.object, addressHolders, settings);
     if (object.refusal && object !== accepted.object) findings.push(object.refusal);
     for (const finding of accepted.findings) findings.push(finding);
-    const key = object.name && !object.fragment ? keyOf(typeOf(object), object.namespace, object.name) : object;
+    const { key } = accepted;
     const earlier = objects.get(key);
     if (!earlier || earlier.refusal) objects.set(key, object);
     else if (!object.refusal) {

@@ -17,16 +17,40 @@ function interned(list: readonly ApiObject[]): readonly ApiObject[] {
   return same ?? list;
 }
 
-export const keyOf = (type: string, namespace: string, name: string): string => `${type}/${namespace}/${name}`;
+/** Objects by type, namespace and name. Each edit asks for thousands, so no key is built from the three. */
+class Index {
+  readonly #byType = new Map<string, Map<string, Map<string, ApiObject>>>();
+
+  get(type: string, namespace: string, name: string): ApiObject | undefined {
+    return this.#byType.get(type)?.get(namespace)?.get(name);
+  }
+
+  set(type: string, name: string, object: ApiObject): void {
+    let byNamespace = this.#byType.get(type);
+    if (!byNamespace) {
+      byNamespace = new Map();
+      this.#byType.set(type, byNamespace);
+    }
+    const byName = byNamespace.get(object.namespace);
+    if (byName) byName.set(name, object);
+    else byNamespace.set(object.namespace, new Map([[name, object]]));
+  }
+}
+
+function append<Key>(lists: Map<Key, ApiObject[]>, key: Key, object: ApiObject): void {
+  if (!lists.get(key)?.push(object)) lists.set(key, [object]);
+}
 
 /** A set of objects, laid over those of a parent. */
 export class Store implements Cluster {
   readonly settings: CheckedSettings;
   readonly #parent: Cluster | undefined;
-  readonly #stored = new Map<string, ApiObject>();
-  readonly #refused = new Map<string, ApiObject>();
-  readonly #renamed = new Map<string, ApiObject>();
-  readonly #own = new Map<string, ApiObject[]>();
+  readonly #stored = new Index();
+  readonly #refused = new Index();
+  readonly #renamed = new Index();
+  readonly #byType = new Map<string, ApiObject[]>();
+  /** Filled for a type when it is first listed by namespace. */
+  readonly #byNamespace = new Map<string, Map<string, ApiObject[]>>();
   readonly #lists = new Map<string, readonly ApiObject[]>();
 
   /** With `mended`, refused objects count as stored: the cluster as it would be once their faults are gone. */
@@ -35,25 +59,30 @@ export class Store implements Cluster {
     this.#parent = parent;
     for (const object of objects) {
       const type = typeOf(object);
-      const { namespace, name } = object;
       if (object.refusal && !mended) {
-        this.#refused.set(keyOf(type, namespace, name), object);
+        this.#refused.set(type, object.name, object);
         continue;
       }
-      this.#stored.set(keyOf(type, namespace, name), object);
-      for (const former of object.formerNames ?? []) {
-        if (former !== name) this.#renamed.set(keyOf(type, namespace, former), object);
-      }
-      for (const scope of [type, `${type}/${namespace}`]) {
-        const list = this.#own.get(scope);
-        if (list) list.push(object);
-        else this.#own.set(scope, [object]);
-      }
+      this.#stored.set(type, object.name, object);
+      for (const former of object.formerNames ?? [])
+        if (former !== object.name) this.#renamed.set(type, former, object);
+      append(this.#byType, type, object);
     }
   }
 
+  #own(type: string, namespace: string | undefined): readonly ApiObject[] | undefined {
+    if (namespace === undefined) return this.#byType.get(type);
+    let lists = this.#byNamespace.get(type);
+    if (!lists) {
+      lists = new Map();
+      for (const object of this.#byType.get(type) ?? []) append(lists, object.namespace, object);
+      this.#byNamespace.set(type, lists);
+    }
+    return lists.get(namespace);
+  }
+
   get(type: string, namespace: string, name: string): ApiObject | undefined {
-    return this.#stored.get(keyOf(type, namespace, name)) ?? this.#parent?.get(type, namespace, name);
+    return this.#stored.get(type, namespace, name) ?? this.#parent?.get(type, namespace, name);
   }
 
   list(type: string, namespace?: string): readonly ApiObject[] {
@@ -61,8 +90,9 @@ export class Store implements Cluster {
     let list = this.#lists.get(scope);
     if (!list) {
       const inherited = this.#parent?.list(type, namespace) ?? NONE;
-      const own = this.#own.get(scope);
-      const isCovered = (object: ApiObject): boolean => this.#stored.has(keyOf(type, object.namespace, object.name));
+      const own = this.#own(type, namespace);
+      const isCovered = (object: ApiObject): boolean =>
+        this.#stored.get(type, object.namespace, object.name) !== undefined;
       list = own ? interned([...inherited.filter((object) => !isCovered(object)), ...own]) : inherited;
       this.#lists.set(scope, list);
     }
@@ -70,10 +100,10 @@ export class Store implements Cluster {
   }
 
   refused(type: string, namespace: string, name: string): ApiObject | undefined {
-    return this.#refused.get(keyOf(type, namespace, name)) ?? this.#parent?.refused(type, namespace, name);
+    return this.#refused.get(type, namespace, name) ?? this.#parent?.refused(type, namespace, name);
   }
 
   formerlyNamed(type: string, namespace: string, name: string): ApiObject | undefined {
-    return this.#renamed.get(keyOf(type, namespace, name)) ?? this.#parent?.formerlyNamed(type, namespace, name);
+    return this.#renamed.get(type, namespace, name) ?? this.#parent?.formerlyNamed(type, namespace, name);
   }
 }

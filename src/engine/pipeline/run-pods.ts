@@ -19,10 +19,17 @@ export interface Pods {
   readonly findings: readonly Finding[];
 }
 
-const imagesOf = ({ template }: Workload): string[] =>
-  CONTAINER_LISTS.flatMap((list) => itemsAt(template, 'spec', list)).flatMap(
-    (container) => textAt(container, 'image') ?? [],
-  );
+const imagesByWorkload = new WeakMap<Workload, readonly string[]>();
+
+function imagesOf(workload: Workload): readonly string[] {
+  const images =
+    imagesByWorkload.get(workload) ??
+    CONTAINER_LISTS.flatMap((list) => itemsAt(workload.template, 'spec', list)).flatMap(
+      (each) => textAt(each, 'image') ?? [],
+    );
+  imagesByWorkload.set(workload, images);
+  return images;
+}
 
 let lastEnvByImage: EnvByImage = new Map();
 

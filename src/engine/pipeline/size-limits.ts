@@ -1,9 +1,10 @@
 import { CONTAINER_LISTS } from '../api-server/validate-pod.ts';
+import { dataOf, formerDataOf } from '../kubelet/data.ts';
 import type { Started } from '../kubelet/run-pod.ts';
 import { LIMITS } from '../limits.ts';
 import type { Cluster } from '../model/cluster.ts';
 import { type Finding, inputLimit } from '../model/finding.ts';
-import { entriesAt, itemsAt, type Node, textAt } from '../model/node.ts';
+import { itemsAt, type Node, textAt } from '../model/node.ts';
 import { headOriginOf } from '../model/origin.ts';
 import type { Workload } from '../model/pod.ts';
 import { counted } from '../model/prose.ts';
@@ -11,29 +12,45 @@ import { sizeOf } from '../model/value.ts';
 
 const remedy = 'Take one namespace or workload at a time.';
 
-function keysOf(entry: Node, namespace: string, cluster: Cluster): number {
-  const configMap = textAt(entry, 'configMapRef', 'name');
-  const [kind, name] = configMap ? ['ConfigMap', configMap] : ['Secret', textAt(entry, 'secretRef', 'name') ?? ''];
-  const object = cluster.get(kind, namespace, name) ?? cluster.refused(kind, namespace, name);
-  return (
-    entriesAt(object?.node, 'data').size +
-    entriesAt(object?.node, 'stringData').size +
-    entriesAt(object?.node, 'binaryData').size
-  );
+/** What a container asks for: the length of its `env`, and the kind and name of each `envFrom` source. */
+interface Demand {
+  readonly container: Node;
+  readonly entries: number;
+  readonly sources: readonly (readonly [string, string])[];
+}
+
+const demandsByWorkload = new WeakMap<Workload, readonly Demand[]>();
+
+function demandsOf(workload: Workload): readonly Demand[] {
+  const known = demandsByWorkload.get(workload);
+  if (known) return known;
+  const demands = CONTAINER_LISTS.flatMap((list) => itemsAt(workload.template, 'spec', list)).map((container) => ({
+    container,
+    entries: itemsAt(container, 'env').length + 1,
+    sources: itemsAt(container, 'envFrom').map((entry) => {
+      const configMap = textAt(entry, 'configMapRef', 'name');
+      return configMap
+        ? (['ConfigMap', configMap] as const)
+        : (['Secret', textAt(entry, 'secretRef', 'name') ?? ''] as const);
+    }),
+  }));
+  demandsByWorkload.set(workload, demands);
+  return demands;
 }
 
 /** A small text can bring one large ConfigMap into thousands of containers. Counting first makes the refusal quick. */
 export function tooManyCandidates(workloads: readonly Workload[], cluster: Cluster): Finding | undefined {
   let count = 0;
-  for (const { template, namespace } of workloads) {
-    for (const list of CONTAINER_LISTS) {
-      for (const container of itemsAt(template, 'spec', list)) {
-        count += itemsAt(container, 'env').length + 1;
-        for (const entry of itemsAt(container, 'envFrom')) count += keysOf(entry, namespace, cluster);
-        if (count <= LIMITS.candidates) continue;
-        const summary = `With this container, env and envFrom pass the limit of ${counted(LIMITS.candidates, 'candidate')} in all.`;
-        return inputLimit({ at: headOriginOf(container), summary, remedy });
+  for (const workload of workloads) {
+    for (const { container, entries, sources } of demandsOf(workload)) {
+      count += entries;
+      for (const [kind, name] of sources) {
+        const object = cluster.get(kind, workload.namespace, name) ?? cluster.refused(kind, workload.namespace, name);
+        if (object) count += dataOf(object).size + formerDataOf(object).size;
       }
+      if (count <= LIMITS.candidates) continue;
+      const summary = `With this container, env and envFrom pass the limit of ${counted(LIMITS.candidates, 'candidate')} in all.`;
+      return inputLimit({ at: headOriginOf(container), summary, remedy });
     }
   }
   return undefined;

@@ -51,7 +51,7 @@ const isSamePlace = (a: Source, b: Source): boolean =>
   a.firstLine === b.firstLine &&
   a.indent === b.indent &&
   a.helmSource === b.helmSource &&
-  JSON.stringify(a.within) === JSON.stringify(b.within);
+  (a.within === b.within || JSON.stringify(a.within) === JSON.stringify(b.within));
 
 /**
  * Parses a text once. The same text in the same place gives the same nodes again, which is what lets later stages

@@ -29,36 +29,49 @@ export function countLines(text: string): number {
   return count;
 }
 
+const lineCounts = new WeakMap<Source, number>();
+
+/** The line breaks in a document's text, counted once. */
+export function linesOf({ source }: Document): number {
+  const known = lineCounts.get(source);
+  if (known !== undefined) return known;
+  const count = countLines(source.text);
+  lineCounts.set(source, count);
+  return count;
+}
+
 /** Reads one YAML document, or gives the nodes of the last time that this text stood here. */
 export const readYaml = (source: Source, dialect: Dialect): Document =>
   parseOnce(source, parserFor(dialect))[0] as Document;
 
+const SEPARATOR = /---[^\S\n]*(?:#|\n|$)/y;
+const HELM_SOURCE = /^\s*# Source: (\S.*)/;
+
 /** Cuts at lines that begin with `---`, as kubectl and kustomize both do before any parser sees the text. */
 export function splitDocuments(whole: Source, read: (source: Source) => Document): Document[] {
   const documents: Document[] = [];
-  const { text } = whole;
-  let firstLine = whole.firstLine;
-  let start = 0;
+  const { file, text, indent, within } = whole;
+  let { firstLine } = whole;
   let faults = 0;
-  while (start < text.length && faults < LIMITS.faultyDocuments) {
+  for (let start = 0, end = 0; start < text.length && faults < LIMITS.faultyDocuments; start = end) {
     const isSeparator = text.startsWith('---', start);
-    const next = isSeparator ? text.indexOf('\n', start) : text.indexOf('\n---', start);
-    const piece = text.slice(start, next < 0 ? undefined : next + 1);
-    const source = { ...whole, text: piece, firstLine };
-    const before = documents.length;
-    if (!isSeparator) {
-      const helmSource = /^\s*# Source: (\S.*)/.exec(piece)?.[1];
-      documents.push(read({ ...source, text: piece.replace(/^\uFEFF/, ''), helmSource }));
-    } else if (!/^---\s*(#|$)/.test(piece)) {
-      const sentence = 'Only a comment may follow --- on its line.';
-      const problem = { kind: 'separator', text: sentence, source, start: 0, end: piece.length } as const;
-      documents.push({ source, problem, repeats: [] });
+    end = text.indexOf(isSeparator ? '\n' : '\n---', start) + 1 || text.length;
+    SEPARATOR.lastIndex = start;
+    if (isSeparator && SEPARATOR.test(text)) {
+      firstLine += 1;
+      continue;
     }
-    if (documents.length > before && documents.at(-1)?.problem) faults += 1;
-    firstLine += countLines(piece);
-    start += piece.length;
+    const piece = text.slice(text[start] === '\uFEFF' ? start + 1 : start, end);
+    const source = { file, text: piece, firstLine, indent, within, helmSource: HELM_SOURCE.exec(piece)?.[1] };
+    const sentence = 'Only a comment may follow --- on its line.';
+    const document: Document = isSeparator
+      ? { source, problem: { kind: 'separator', text: sentence, source, start: 0, end: piece.length }, repeats: [] }
+      : read(source);
+    if (document.root ?? document.problem) documents.push(document);
+    if (document.problem) faults += 1;
+    firstLine += linesOf(document);
   }
-  return documents.filter((document) => document.root ?? document.problem);
+  return documents;
 }
 
 /** The documents of a YAML file, without the empty ones. */

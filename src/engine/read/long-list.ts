@@ -3,7 +3,7 @@ import { entriesAt, itemsAt } from '../model/node.ts';
 import type { Source } from '../model/origin.ts';
 import type { Dialect } from './dialect.ts';
 import type { Document } from './document.ts';
-import { countLines, readYaml } from './documents.ts';
+import { linesOf, readYaml } from './documents.ts';
 
 /** A shorter document is parsed whole within a frame or two. */
 const WORTH_CUTTING = 16 * 1024;
@@ -20,10 +20,10 @@ export function readItemByItem(source: Source, dialect: Dialect): Document {
   let start = 0;
   let { firstLine } = source;
   const take = (end: number): Document => {
-    const piece = { ...source, text: text.slice(start, end), firstLine };
-    firstLine += countLines(piece.text);
+    const piece = readYaml({ ...source, text: text.slice(start, end), firstLine }, dialect);
+    firstLine += linesOf(piece);
     start = end;
-    return readYaml(piece, dialect);
+    return piece;
   };
   const fields = [take(head.index + head[0].length)];
   const items: Document[] = [];
