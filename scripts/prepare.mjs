@@ -4,18 +4,23 @@ import { execFileSync } from 'node:child_process';
 import { existsSync, realpathSync, rmSync } from 'node:fs';
 import { isAbsolute, relative } from 'node:path';
 
-const { INIT_CWD = '.', npm_command: command, npm_config_global: isGlobal, npm_execpath: npmPath } = process.env;
+const { INIT_CWD = '.', npm_command: command, npm_execpath: npmPath } = process.env;
+const isGlobal = process.env.npm_config_global === 'true';
 const way = relative(realpathSync('.'), realpathSync(INIT_CWD));
 const isInCheckout = !way.startsWith('..') && !isAbsolute(way);
 
 // `npm pack --json` shares its standard output with this script.
-const npm = (...args) => execFileSync(process.execPath, [npmPath, ...args], { stdio: ['ignore', 2, 2] });
+const npm = (...args) =>
+  execFileSync(process.execPath, [npmPath, ...args, '--global=false', '--prefix=.'], { stdio: ['ignore', 2, 2] });
 
-if (!isInCheckout || isGlobal === 'true' || ['pack', 'publish', 'link'].includes(command)) {
-  // A global install does not bring the tools that build.
-  if (!existsSync('node_modules/vite')) {
-    npm('ci', '--global=false', '--prefix=.', '--include=dev', '--ignore-scripts', '--no-audit', '--no-fund');
-  }
+// npm passes --global on to the install in its temporary clone, and would leave a link to that clone behind.
+if (isGlobal && process.env._PACOTE_NO_PREPARE_ !== undefined) {
+  console.error('npm cannot build in a global install from git. Run: npm pack git+URL && npm i -g ./whyenv-*.tgz');
+  process.exit(1);
+}
+
+if (!isInCheckout || isGlobal || ['pack', 'publish', 'link'].includes(command)) {
+  if (!existsSync('node_modules/vite')) npm('ci', '--include=dev', '--ignore-scripts', '--no-audit', '--no-fund');
   rmSync('lib', { recursive: true, force: true });
-  npm('run', 'build', '--global=false', '--prefix=.');
+  npm('run', 'build');
 }

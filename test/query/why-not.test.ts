@@ -25,6 +25,7 @@ test.each([
   ['LOG_LEVEL', 'LOG-LEVEL', 'separators'],
   ['DATABASE_URL', 'DATABSE_URL', 'misspelt'],
   ['HOST', 'HSOT', 'misspelt'],
+  ['REDIS_HOST', 'REDIS_ADDR', 'last word'],
   ['MODE', 'MODE ', 'white space'],
   ['MODE', 'export MODE', 'export'],
 ])('%s finds the near spelling %j', (asked, set, words) => {

@@ -58,7 +58,7 @@ function containerHints({ report, container, name }: Question): Hint[] {
     const where = isSibling(other)
       ? `It is set in container ${other.container} of the same pod, but containers do not share their variables.`
       : `It is set in ${labelOf(other)}.`;
-    const text = more > 0 ? `${where} So it is in ${counted(more, 'other container')}.` : where;
+    const text = more > 0 ? `${where} It is also set in ${counted(more, 'more container')}.` : where;
     return {
       ...(row.winner.via ?? placeOf(row.winner)),
       kind: 'other-container',

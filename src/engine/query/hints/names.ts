@@ -74,12 +74,28 @@ function spellingHints({ container, name }: Question): Hint[] {
   return [...set, ...lost].sort((a, b) => a.edits - b.edits).map(({ hint }) => hint);
 }
 
+/** `REDIS_ADDR` for `REDIS_HOST`: the program and the manifest may have chosen different last words. */
+function relatedHints({ container, name }: Question): Hint[] {
+  const stemOf = (each: string): string => each.slice(0, each.lastIndexOf('_') + 1).toUpperCase();
+  const stem = stemOf(name);
+  const related = stem.length < 3 ? [] : container.ownEnv.filter((row) => !row.link && stemOf(row.name) === stem);
+  // A stem that many names share, such as the program's own, singles out none.
+  if (related.length > MOST_OF_A_KIND) return [];
+  return related.map(({ name: other, winner }) => ({
+    ...placeOf(winner),
+    kind: 'spelling',
+    text: `${other} is set, by ${winner.source}, and differs only in its last word.`,
+    variable: other,
+  }));
+}
+
 /** Variables of the container that have nearly this name. */
 export function nameHints(question: Question): Hint[] {
   const seen = new Set<string | undefined>();
   const isNew = ({ variable }: Hint): boolean =>
     variable === undefined || (!seen.has(variable) && !!seen.add(variable));
-  return [renamingHints, spellingHints, prefixHints].flatMap((find) =>
+  const hints = [renamingHints, spellingHints, prefixHints].flatMap((find) =>
     find(question).filter(isNew).slice(0, MOST_OF_A_KIND),
   );
+  return hints.length > 0 ? hints : relatedHints(question);
 }

@@ -76,7 +76,7 @@ function staleCause({ winner }: Row, isMissing: boolean): Cause {
     return {
       ...at,
       kind: 'image',
-      text: isMissing && layer === 'runtime' ? 'Not every container runtime sets it.' : text,
+      text,
     };
   }
   if (holder?.kind === 'Service') {
@@ -115,6 +115,7 @@ export function whyDiffers(evidence: Evidence, row: Row, text: string): Cause[] 
 
 export function whyMissing(evidence: Evidence, row: Row): Cause[] {
   if (evidence.isPartial) return [];
+  if (row.winner.layer === 'runtime') return [{ kind: 'image', text: 'Not every container runtime sets it.' }];
   const causes = settingCauses(evidence, row.name);
   if (!/^[A-Za-z_]\w*$/.test(row.name)) {
     causes.push({

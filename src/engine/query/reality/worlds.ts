@@ -64,7 +64,9 @@ function variationsOf(scenario: Scenario, report: Report): Variation[] {
   const roots = report.kustomize?.roots.filter((root) => root !== report.kustomize?.root) ?? [];
   const size = Object.values(scenario.files).reduce((sum, text) => sum + text.length, 1);
   return [
-    ...systems.flatMap((system) => switches(system, scenario, report)),
+    ...systems
+      .toSorted((a, b) => Number(b.activation === 'release') - Number(a.activation === 'release'))
+      .flatMap((system) => switches(system, scenario, report)),
     ...roots.slice(0, MOST_WORLDS / 4).map((root) => ({ title: `overlay ${root}`, settings: { kustomizeRoot: root } })),
     ...systems.toReversed().flatMap((system) => otherReleases(system, scenario, report)),
   ].slice(0, Math.max(FEWEST_WORLDS, Math.min(MOST_WORLDS, Math.floor(MOST_CHARACTERS / size))));
