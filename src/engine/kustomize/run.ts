@@ -128,6 +128,7 @@ export class Run {
       return work();
     } catch (error) {
       if (!(error instanceof Absence && this.isPartial)) throw error;
+      this.overwritten.clear();
       const summary = `This step is left out of the partial build. ${error.cause} The missing part may supply it.`;
       this.findings.push(stepSkipped({ at: placeOf(error.finding), summary }));
       return undefined;
