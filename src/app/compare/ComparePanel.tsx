@@ -105,7 +105,7 @@ export default function ComparePanel(): ReactElement {
         <h2 className="font-semibold">Compare</h2>
         <select
           aria-label="Compare by"
-          className="field truncate @max-2xl:flex-1 @max-2xl:basis-0"
+          className="field truncate @max-3xl:flex-1 @max-3xl:basis-0"
           value={axis?.id ?? ''}
           onChange={({ target }) => setSides(axes.find(({ id }) => id === target.value)?.start ?? sides)}
         >
@@ -116,7 +116,7 @@ export default function ComparePanel(): ReactElement {
             </option>
           ))}
         </select>
-        <div className="flex min-w-0 flex-1 gap-2 @max-2xl:order-last @max-2xl:basis-full">
+        <div className="flex min-w-0 flex-1 gap-2 @max-3xl:order-last @max-3xl:basis-full">
           <SearchBox label="Search differences" className="flex-1" value={search} onSearch={setSearch} />
           <RevealButton />
         </div>
