@@ -1,13 +1,13 @@
 import { at, entriesAt, mapsAt, type Node } from '../model/node.ts';
-import { FIELD_LISTS, type FieldLists } from './default-fields.ts';
+import { defaultFields, FIELD_LISTS, type FieldLists } from './default-fields.ts';
 import { type FieldSpec, fieldSpec, gvkAt, mergeSpecs, specsAt } from './field-specs.ts';
 import { FIELD_SPECS, scalarsAt } from './kustomization.ts';
-import type { Level } from './level.ts';
+import type { Gathered, Level } from './level.ts';
 import { readSettings } from './load.ts';
 import { kustomizeReleases } from './releases.ts';
 import { rawAt } from './resources.ts';
 import { fail, type Run } from './run.ts';
-import type { Fields } from './shape.ts';
+import type { Fields, Shape } from './shape.ts';
 
 const strictConfigurations = kustomizeReleases.change('5.4.0', 'An unknown field in a configuration fails.');
 
@@ -16,14 +16,19 @@ const CONFIGURATION: Fields = {
   nameReference: [{ ...FIELD_SPECS[0], fieldSpecs: FIELD_SPECS }],
 };
 
-export function mergeLists(run: Run, lists: FieldLists, incoming: Partial<FieldLists>): FieldLists {
-  if (lists === incoming) return lists;
+function mergeLists(run: Run, lists: Partial<FieldLists>, incoming: Partial<FieldLists>): FieldLists {
   const merged = FIELD_LISTS.map((list) => {
-    const added = incoming[list] ?? [];
-    if (added !== lists[list] && added.length > 0) run.spend(lists[list].length + added.length);
-    return [list, mergeSpecs(lists[list], added)];
+    const [own = [], added = []] = [lists[list], incoming[list]];
+    if (added !== own && added.length > 0) run.spend(5 * (own.length + added.length));
+    return [list, mergeSpecs(own, added)];
   });
   return Object.fromEntries(merged) as FieldLists;
+}
+
+/** Merges lists into those of a level, which begins with none. Each such merge may drop specs. */
+export function takeFields(run: Run, into: Gathered, fields: FieldLists): void {
+  if (fields !== defaultFields(run.settings)) into.fields = mergeLists(run, into.hasFields ? into.fields : {}, fields);
+  into.hasFields = true;
 }
 
 function listsOf(configuration: Node): Partial<FieldLists> {
@@ -78,18 +83,16 @@ function listsOfDefinitions(run: Run, definitions: Node): Partial<FieldLists> {
 
 /** Adds the fields of a kustomization's `configurations` and `crds` to those that the level has. */
 export function addConfigurations({ run, folder, kustomization, gathered }: Level): void {
-  for (const field of ['configurations', 'crds']) {
-    for (const path of scalarsAt(kustomization, field)) {
+  const read = (field: string, shape: Shape): Node[] =>
+    scalarsAt(kustomization, field).flatMap((path) => {
       const file = run.file(folder, path);
-      if (!file) continue;
-      const isCrd = field === 'crds';
-      const root = readSettings(
-        run,
-        file,
-        () => (isCrd ? 'any' : CONFIGURATION),
-        strictConfigurations.in(run.settings),
-      );
-      gathered.fields = mergeLists(run, gathered.fields, isCrd ? listsOfDefinitions(run, root) : listsOf(root));
-    }
-  }
+      return file ? readSettings(run, file, () => shape, strictConfigurations.in(run.settings)) : [];
+    });
+  const own = read('configurations', CONFIGURATION).reduce(
+    (lists, root) => mergeLists(run, lists, listsOf(root)),
+    defaultFields(run.settings),
+  );
+  takeFields(run, gathered, own);
+  for (const root of read('crds', 'any'))
+    gathered.fields = mergeLists(run, gathered.fields, listsOfDefinitions(run, root));
 }

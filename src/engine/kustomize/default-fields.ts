@@ -135,6 +135,8 @@ const varReferences = (): FieldSpec[] => [
   ...specs('Service', 'spec/ports/port spec/ports/targetPort'),
   ...specs('StatefulSet', 'spec/volumeClaimTemplates/spec/nfs/server'),
   ...specs('PersistentVolume', 'spec/nfs/server'),
+  // kustomize's own path for a CronJob lacks a spec, and so misses the pod's volumes.
+  ...specs('CronJob', 'spec/jobTemplate/spec/template/volumes/nfs/server'),
   ...specs('', 'metadata/labels metadata/annotations'),
 ];
 

@@ -41,13 +41,19 @@ export const gvkAt = (node: Node): Gvk => ({
 export const specsAt = (node: Node | undefined, field: string): FieldSpec[] =>
   mapsAt(node, field).map((at) => ({ ...fieldSpec(gvkAt(at), rawAt(at, 'path'), booleanAt(at, 'create')), at }));
 
-/** Adds specs to a list. kustomize drops one that would select a spec in the list, even if it is wider than that. */
+const widthOf = ({ group, version, kind, refersTo }: FieldSpec): number =>
+  refersTo ? 0 : [group, version, kind].filter((part) => !part).length;
+
+/**
+ * Adds specs to a list, the narrowest first. kustomize drops a spec that would select one in the list,
+ * so a path that is given for one kind can cost all other kinds theirs.
+ */
 export function mergeSpecs(specs: readonly FieldSpec[], incoming: readonly FieldSpec[]): readonly FieldSpec[] {
   if (incoming.length === 0 || incoming === specs) return specs;
   const keyOf = ({ path, refersTo }: FieldSpec): string => path + JSON.stringify(refersTo);
   const byPath = new Map<string, FieldSpec[]>();
   const merged: FieldSpec[] = [];
-  for (const [index, spec] of [...specs, ...incoming].entries()) {
+  for (const [index, spec] of [...specs, ...incoming.toSorted((a, b) => widthOf(a) - widthOf(b))].entries()) {
     const peers = byPath.get(keyOf(spec)) ?? [];
     const same = index < specs.length ? undefined : peers.find((peer) => hasGvk(peer, spec));
     if (same && same.create !== spec.create) {

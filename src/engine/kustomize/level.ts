@@ -2,7 +2,7 @@ import { at, itemsAt, type MapNode, mapsAt, type Scalar, scalarAt } from '../mod
 import { kubectlDialect } from '../read/dialect.ts';
 import { embeddedSource } from '../read/documents.ts';
 import { runPlugin } from './builtins.ts';
-import { addConfigurations, mergeLists } from './configurations.ts';
+import { addConfigurations, takeFields } from './configurations.ts';
 import { defaultFields, type FieldLists } from './default-fields.ts';
 import { keepsText } from './dialect.ts';
 import { generate } from './generators.ts';
@@ -32,6 +32,8 @@ export interface Gathered {
   resources: Resources;
   vars: Map<string, Var>;
   fields: FieldLists;
+  /** False until the first lists are merged in. */
+  hasFields?: boolean;
 }
 
 /** One kustomization being built. */
@@ -54,9 +56,7 @@ function absorb(run: Run, into: Gathered, from: Gathered, item: Scalar): void {
   else for (const resource of from.resources.all) into.resources.add(resource, item);
   if (into.vars.size === 0) into.vars = from.vars;
   else for (const each of from.vars.values()) addVar(into.vars, each);
-  const defaults = defaultFields(run.settings);
-  if (from.fields !== defaults)
-    into.fields = into.fields === defaults ? from.fields : mergeLists(run, into.fields, from.fields);
+  takeFields(run, into, from.fields);
 }
 
 /** Builds the folder that `item` names into `gathered`, or notes that it is missing. */
@@ -82,7 +82,11 @@ function enter(parent: Level, item: Scalar, gathered: Gathered, isComponent: boo
   }
   const own = isComponent ? gathered : nothingGathered(run);
   build({ run, folder, kustomization, gathered: own, parent });
-  if (!isComponent) absorb(run, gathered, own, item);
+  if (isComponent) {
+    // kustomize moves what a component returns into an empty level.
+    gathered.hasFields = false;
+    takeFields(run, gathered, gathered.fields);
+  } else absorb(run, gathered, own, item);
 }
 
 function loadResources(level: Level): void {

@@ -5,7 +5,7 @@ import type { Level } from './level.ts';
 import { readSettings } from './load.ts';
 import { kustomizeReleases } from './releases.ts';
 import { type Gvk, rawAt } from './resources.ts';
-import type { Run } from './run.ts';
+import { fail, type Run } from './run.ts';
 
 export const oneMerge = kustomizeReleases.change(
   '3.8.5',
@@ -111,6 +111,9 @@ function customSchema(run: Run, definitions: Node | undefined, node: Node): Sche
 
 /** Reads the first `openapi` file of a build; kustomize ignores later ones. */
 export function addOpenApi({ run, folder, kustomization }: Level): void {
+  const version = scalarAt(kustomization, 'openapi', 'version');
+  if (version && !/^v1\.(1[89]|2[01])\.\d+$/.test(version.text))
+    fail(version, 'kustomize has no schema of this version built in.');
   const path = scalarAt(kustomization, 'openapi', 'path');
   const file = path && run.file(folder, path);
   if (!file || run.customSchemas) return;

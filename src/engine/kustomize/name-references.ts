@@ -1,4 +1,4 @@
-import { at, type MapNode, mapsAt, type Node } from '../model/node.ts';
+import { at, isNull, type MapNode, mapsAt, type Node } from '../model/node.ts';
 import { mapChildren, withChild } from './edit.ts';
 import { editFields, type FieldSpec, specsFor } from './field-specs.ts';
 import type { Level } from './level.ts';
@@ -109,6 +109,11 @@ export function followRenames({ run, kustomization, gathered }: Level): void {
   const step = run.quietStep(kustomization);
   const referrals = new Referrals(run, gathered.resources.all);
   for (const referrer of gathered.resources.all) {
+    const subjects = referrer.id.kind === 'RoleBinding' ? mapsAt(referrer.node, 'subjects') : [];
+    const blank = subjects.find(
+      (each) => rawAt(each, 'kind') === 'ServiceAccount' && isNull(each.entries.get('namespace')),
+    );
+    if (blank && mergedSources.in(run.settings)) fail(blank, 'The namespace of this subject is blank.');
     const follow = (spec: FieldSpec, field: Node): Node => {
       if (field.type === 'list') return mapChildren(field, (item) => follow(spec, item));
       if (field.type === 'map' && !field.entries.has('name'))
