@@ -23,7 +23,7 @@ const setSides = (compare: Sides | undefined): void => useWorkbench.getState().s
 const isBlank = ({ settings, container }: Side): boolean => !settings && !container;
 
 function scopeText({ compared, differing }: Compared['containers']): string {
-  if (compared === 1) return differing === 1 ? 'The container differs.' : 'The container is the same.';
+  if (compared === 1) return differing === 1 ? 'The two sides differ.' : 'The two sides agree.';
   return `${differing.toLocaleString('en-US')} of ${counted(compared, 'container')} ${differing === 1 ? 'differs' : 'differ'}.`;
 }
 
