@@ -211,6 +211,14 @@ const ARRIVALS: readonly [from: string, field: RegExp][] = [
   ['5.7.0', /image\/reference/],
 ];
 
+/** Two fields were once written less exactly. */
+function asOf(release: string, spec: FieldSpec): FieldSpec {
+  if (spec.kind === 'Namespace' && !isAtLeast(release, '5.0.2')) return { ...spec, version: '' };
+  return isAtLeast(release, '2.1.0') || !spec.path.includes('[]')
+    ? spec
+    : fieldSpec(spec, spec.path.replace('[]', ''), spec.create);
+}
+
 const listsByRelease = new Map<string, FieldLists>();
 
 export function defaultFields(releases: Releases): FieldLists {
@@ -220,10 +228,12 @@ export function defaultFields(releases: Releases): FieldLists {
   const later = ARRIVALS.filter(([from]) => !isAtLeast(release, from));
   const lists = Object.entries(allFields()).map(([list, fields]) => [
     list,
-    fields.filter(
-      ({ refersTo, kind, path }) =>
-        !later.some(([, field]) => field.test([list, refersTo?.kind, kind, path].join(':'))),
-    ),
+    fields
+      .filter(
+        ({ refersTo, kind, path }) =>
+          !later.some(([, field]) => field.test([list, refersTo?.kind, kind, path].join(':'))),
+      )
+      .map((spec) => asOf(release, spec)),
   ]);
   const templates = templatesByKind.in(releases) ? {} : { templateLabels: specs('', 'spec/template/metadata/labels') };
   const made = { ...Object.fromEntries(lists), ...templates } as FieldLists;

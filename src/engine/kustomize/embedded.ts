@@ -42,7 +42,7 @@ export function editEmbedded(field: Scalar, steps: readonly string[], edit: Path
     document.setIn(trail.slice(0, length), document.createNode(JSON.parse(json)));
   }
   visit(document, { Node: (_, each) => void Object.assign(each, { spaceBefore: false }) });
-  return document.toString({ indentSeq: false, lineWidth: 0, flowCollectionPadding: false }).trim();
+  return document.toString({ indentSeq: false, lineWidth: 0, flowCollectionPadding: false, singleQuote: true }).trim();
 }
 
 function childOf(node: Node | undefined, key: string | number): Node | undefined {

@@ -128,7 +128,7 @@ export function editPath(root: Node, steps: readonly string[], edit: PathEdit): 
       return edit.write(found, trail);
     }
     const wantsList = isIndex(part) || part.startsWith('[');
-    const node = found ?? (wantsList ? listNode([], at) : mapNode([], at));
+    const node = found ?? (wantsList && (isPattern || !isIndex(part)) ? listNode([], at) : mapNode([], at));
     if (node.type === 'list') return inList(node, trail);
     if (isNull(node)) {
       // kustomize creates the field inside the null, where it is never printed.

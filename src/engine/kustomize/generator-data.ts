@@ -17,6 +17,7 @@ const onePairOfQuotes = kustomizeReleases.change(
   '4.4.1',
   'A literal loses one pair of quotes. Before, it lost every quote at either end.',
 );
+const loneQuote = kustomizeReleases.change('5.0.2', 'The value of a literal may be a lone quote.');
 const anyKey = kustomizeReleases.change(
   '3.9.0',
   'A generator takes any key, and wraps long base64. Before, export A=1 in an env file failed the build.',
@@ -133,6 +134,10 @@ export class GeneratorData {
   #readLiteral(literal: Scalar): void {
     const equals = literal.text.indexOf('=');
     if (equals < 1) fail(literal, 'A literal needs the form KEY=value.');
+    const { settings } = this.#step.run;
+    if (/^["']$/.test(literal.text.slice(equals + 1)) && onePairOfQuotes.in(settings) && !loneQuote.in(settings)) {
+      fail(literal, `A value that is one quote crashes kustomize before ${loneQuote.from}.`);
+    }
     const value = unquoted(literal.text.slice(equals + 1), this.#step);
     this.#add(literal.text.slice(0, equals), this.#scalar(value, literal));
   }

@@ -15,8 +15,6 @@ const mergeMayDropHash = kustomizeReleases.change(
   'A merging generator can switch the hash off. Before, the first generator decided.',
 );
 
-const WINS = 'A later generator with behavior merge or replace sets its keys over the earlier ones.';
-
 const joined = (...maps: readonly (Node | undefined)[]): MapNode | undefined => {
   const entries = maps.flatMap((map) => [...entriesAt(map)]);
   return entries.length > 0 ? mapNode(entries) : undefined;
@@ -95,7 +93,10 @@ export function generate(level: Level, kind: 'ConfigMap' | 'Secret', generator: 
   const name = scalarAt(generator, 'name');
   if (!name?.text) fail(generator, 'A generator needs a name.');
   const isSecret = kind === 'Secret';
-  const step = run.step(folder, generator, isSecret ? 'secretGenerator' : 'configMapGenerator', name.text, WINS);
+  const behavior = /^(merge|replace)$/.test(rawAt(generator, 'behavior')) ? at(generator, 'behavior') : undefined;
+  const wins =
+    behavior && `This generator has behavior: ${rawAt(behavior)}, so its keys go over those that the object had.`;
+  const step = run.step(folder, generator, isSecret ? 'secretGenerator' : 'configMapGenerator', name.text, wins);
   const options = [shared, at(generator, 'options')];
   const isOn = (flag: string): boolean => options.some((each) => booleanAt(each, flag));
   const quoted = (field: string): MapNode | undefined => {
@@ -125,7 +126,6 @@ export function generate(level: Level, kind: 'ConfigMap' | 'Secret', generator: 
     generator,
   );
 
-  const behavior = /^(merge|replace)$/.test(rawAt(generator, 'behavior')) ? at(generator, 'behavior') : undefined;
   const old = findOld(level, made, behavior);
   const resource = old ?? makeResource(run, made, name);
   const wantsHash = !isOn('disableNameSuffixHash');

@@ -26,8 +26,13 @@ function rewritten(image: string, item: Node, mayHaveBoth: boolean): string {
 /** The nodes that have no list of containers anywhere in them. */
 const withoutContainers = new WeakSet<Node>();
 
-/** One item of `images`. */
-export function setImage({ run, gathered }: Level, item: Node, specs: readonly FieldSpec[]): void {
+/** One item of `images`. `done` holds what earlier items wrote, which old releases do not match again. */
+export function setImage(
+  { run, gathered }: Level,
+  item: Node,
+  specs: readonly FieldSpec[],
+  done = new Set<Node>(),
+): void {
   const step = run.quietStep(item);
   const name = rawAt(item, 'name');
   const hint = name.split('.').every(isLiteral) ? (name.split('.').at(-1) ?? '') : '';
@@ -37,9 +42,11 @@ export function setImage({ run, gathered }: Level, item: Node, specs: readonly F
   const matches = searcher(run, `^${name}${tail}$`, scalarAt(item, 'name') ?? item);
   const set = (field: Node): Node => {
     const image = rawAt(field);
-    if (field.type !== 'scalar' || !image.includes(hint) || !matches(image)) return field;
+    if (field.type !== 'scalar' || done.has(field) || !image.includes(hint) || !matches(image)) return field;
     const text = rewritten(image, item, tagAndDigest.in(run.settings));
-    return typed(run, { ...field, text }, 'any');
+    const written = typed(run, { ...field, text }, 'any');
+    if (!mergedSources.in(run.settings)) done.add(written);
+    return written;
   };
   let lists = 0;
   const walk = <N extends Node>(node: N): N => {

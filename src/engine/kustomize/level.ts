@@ -1,4 +1,4 @@
-import { at, itemsAt, type MapNode, mapsAt, type Scalar, scalarAt } from '../model/node.ts';
+import { at, itemsAt, type MapNode, mapsAt, type Node, type Scalar, scalarAt } from '../model/node.ts';
 import { kubectlDialect } from '../read/dialect.ts';
 import { embeddedSource } from '../read/documents.ts';
 import { runPlugin } from './builtins.ts';
@@ -164,7 +164,8 @@ function runTransformers(level: Level): void {
   setPairs(level, at(kustomization, 'commonAnnotations'), fields.commonAnnotations);
   for (const item of items('patchesJson6902')) applyJson6902(level, item);
   for (const item of items('replicas')) run.attempt(() => setReplicas(level, item, fields.replicas));
-  for (const item of items('images', 'imageTags')) setImage(level, item, fields.images);
+  const images = new Set<Node>();
+  for (const item of items('images', 'imageTags')) setImage(level, item, fields.images, images);
   applyReplacements(level, items('replacements'));
   runPlugins(level, 'transformers');
 }

@@ -81,6 +81,10 @@ function checkValues(node: Node): void {
 /** A node that an alias put in a second place. */
 export type Aliased = Node & { readonly isAlias?: boolean };
 
+const keepsLists = kustomizeReleases.change(
+  '5.5.0',
+  'An object whose kind ends in List, and that has no items, is kept.',
+);
 const expandsAliases = kustomizeReleases.change(
   '4.4.0',
   'Aliases are expanded on loading. Before, any patch of an object dropped each field that was an alias.',
@@ -115,7 +119,9 @@ function unwrap(node: Node): MapNode[] {
 export function objectsOf(run: Run, source: Source, dialect = manifestDialect(run.settings)): MapNode[] {
   return documentsOf(source, dialect).flatMap((document) => {
     const { root } = readable(document);
-    const objects = root ? unwrap(root) : [];
+    const objects = (root ? unwrap(root) : []).filter(
+      (node) => keepsLists.in(run.settings) || !rawAt(node, 'kind').endsWith('List'),
+    );
     return expandsAliases.in(run.settings) || !document.source.text.includes('*') ? objects : objects.map(markAliases);
   });
 }

@@ -17,6 +17,8 @@ export const localStays = kustomizeReleases.change(
   'A local-config object stays until the end, so vars and overlays can read it.',
 );
 
+const dropsEmpty = kustomizeReleases.change('4.5.0', 'An empty map of annotations is always removed.');
+
 export function isLocal(node: MapNode): boolean {
   const mark = mapAt(node, 'metadata', 'annotations')?.entries.get('config.kubernetes.io/local-config');
   return mark !== undefined && rawAt(mark) !== 'false';
@@ -38,6 +40,8 @@ function originText({ folder }: Level, { first, id }: Resource): string {
 export function printedForm(level: Level, resource: Resource): MapNode {
   const { run, kustomization } = level;
   let { node } = resource;
+  const isUntouched = entriesAt(node, 'metadata', 'annotations').size + resource.earlier.length === 0;
+  if (isUntouched && !dropsEmpty.in(run.settings)) return node;
   for (const key of entriesAt(node, 'metadata', 'annotations').keys()) {
     if (BOOKKEEPING.test(key)) node = withEntry(node, ['metadata', 'annotations', key], undefined);
   }

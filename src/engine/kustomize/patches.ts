@@ -24,6 +24,7 @@ import { baseName } from './tree.ts';
 const matchesNothing = defineRule('patch-matches-nothing', 'info', 'The target of a patch selects no object.');
 
 const severalDocuments = kustomizeReleases.change('5.2.0', 'One item of patches may hold several documents.');
+const commentOnly = kustomizeReleases.change('5.7.0', 'An item of patches may hold nothing but comments.');
 const selectingJson6902 = kustomizeReleases.change(
   '3.8.7',
   'The target of patchesJson6902 is a selector. Before, it had to name exactly one object.',
@@ -177,6 +178,8 @@ export function applyPatch(level: Level, item: Node): void {
     const when = target ? 'with a target' : `before ${severalDocuments.from}`;
     fail(patches[1], `An item of patches takes only one document ${when}.`, { remedy: 'Give each its own item.' });
   }
+  if (patches.length === 0 && !(source.text ? commentOnly : severalDocuments).in(run.settings))
+    fail(item, 'This patch is empty.');
   const options = at(item, 'options');
   for (const patch of patches) {
     if (target) applyMerge(level, step, stringified(run, patch), targetsOf(level, target), options);

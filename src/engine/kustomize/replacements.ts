@@ -43,6 +43,7 @@ const patternsInPaths = kustomizeReleases.change(
   '4.5.3',
   'In a replacement’s target, * is every item and [name=X] is a regular expression. Before, X was matched exactly.',
 );
+const listsInFiles = kustomizeReleases.change('4.5.3', 'A file of replacements may hold a list.');
 const absentTargetFails = kustomizeReleases.change(
   '5.0.0',
   'A replacement whose target field is absent fails. Before, it was skipped.',
@@ -204,7 +205,9 @@ function selectedBy({ run, gathered }: Level, target: Node): Resource[] {
   const isRejected = (id: Id): boolean => idRejects.some((test) => test(id));
   const [hasLabels, labelRejects] = [labelTest(select), rejects.filter(namesLabels).map(labelTest)];
   return gathered.resources.find(onlyName(select), (resource) => {
-    const ids = allIds(resource);
+    // A pattern is tried on the namespace as it is written, so default misses an object that names none.
+    const written = { ...resource.id, namespace: rawAt(resource.node, 'metadata', 'namespace') };
+    const ids = byPattern ? [written, ...resource.earlier] : allIds(resource);
     if (obeysLabels && (!hasLabels(resource) || labelRejects.some((test) => test(resource)))) return false;
     if (!rejectsAnyId.in(run.settings)) return ids.some((id) => isSelected(id) && !isRejected(id));
     return ids.some(isSelected) && !ids.some(isRejected);
@@ -242,7 +245,9 @@ export function applyReplacements(level: Level, items: readonly Node[]): void {
       fail(item, 'A replacement is a path or is written here, not both.');
     const file = path && run.file(folder, path);
     const read = file
-      ? readSettings(run, file, (root) => (root.type === 'list' ? [REPLACEMENT] : REPLACEMENT))
+      ? readSettings(run, file, (root) =>
+          root.type === 'list' && listsInFiles.in(run.settings) ? [REPLACEMENT] : REPLACEMENT,
+        )
       : path
         ? undefined
         : item;

@@ -103,7 +103,7 @@ export class Run {
   }
 
   /** Begins a step that is a column of the table. */
-  step(folder: string, at: Span, kind: string, name: string | undefined, wins: string): Step {
+  step(folder: string, at: Span, kind: string, name: string | undefined, wins?: string): Step {
     this.at = at;
     const place = headOriginOf(at);
     const writer = {
