@@ -4,14 +4,14 @@ import { MASK } from '../engine/model/secrecy.ts';
 import { concatAll, partsOf, sameValue, type Value, valueText } from '../engine/model/value.ts';
 import type { Candidate, Container, ExpansionStep, JsonObject, Report, Row, Word } from '../engine/report.ts';
 import { resolve } from '../engine/resolve.ts';
-import type { Scenario } from '../engine/scenario.ts';
+import type { Files, Scenario } from '../engine/scenario.ts';
 import { type Redaction, redact } from './redact.ts';
 import { Answers } from './redaction/answers.ts';
 import { redactFiles } from './redaction/files.ts';
 import { redactInline } from './redaction/inline.ts';
 import { redactLines } from './redaction/lines.ts';
 import { holdsSecret } from './redaction/names.ts';
-import { strayKeys, withoutKeys } from './redaction/stray-keys.ts';
+import { strayNames, withoutNames } from './redaction/stray-names.ts';
 import { PLACEHOLDER, Vault } from './redaction/vault.ts';
 
 const mapText = (value: Value, change: (text: string) => string): Value =>
@@ -26,11 +26,13 @@ const byName = <T extends { readonly name: string }>(items: readonly T[] = []): 
  */
 class Masker {
   readonly #vault = new Vault({});
+  readonly #files: Files;
   readonly #redaction: Redaction | undefined;
   readonly #twins: ReadonlyMap<string, Container>;
   readonly #twinManifests: () => readonly JsonObject[];
 
   constructor(scenario: Scenario | undefined) {
+    this.#files = scenario?.files ?? {};
     this.#redaction = scenario && redact(scenario);
     const twin = this.#redaction && resolve(this.#redaction.scenario);
     this.#twins = new Map(twin?.containers.map((container) => [container.id, container]));
@@ -98,8 +100,8 @@ class Masker {
     };
   }
 
-  strayKeys(containers: readonly Container[]): string[] {
-    return this.#redaction ? strayKeys(containers, this.#redaction) : [];
+  strayNames(report: Pick<Report, 'containers' | 'findings'>): string[] {
+    return this.#redaction ? strayNames(report, this.#files, this.#redaction) : [];
   }
 
   container(container: Container): Container {
@@ -195,7 +197,7 @@ function secretTexts({ containers }: Report): string[] {
 /** A copy of one container with its secret values masked. See `maskReport`. */
 export function maskContainer(container: Container, scenario?: Scenario): Container {
   const masker = new Masker(scenario);
-  return withoutKeys(masker.container(container), masker.strayKeys([container]));
+  return withoutNames(masker.container(container), masker.strayNames({ containers: [container], findings: [] }));
 }
 
 /**
@@ -204,11 +206,11 @@ export function maskContainer(container: Container, scenario?: Scenario): Contai
  */
 export function maskReport(report: Report, scenario?: Scenario): Report {
   const masker = new Masker(scenario);
-  const masked = {
+  const strays = masker.strayNames(report);
+  return {
     ...report,
-    containers: report.containers.map((container) => masker.container(container)),
-    findings: masker.findings(report.findings),
+    containers: report.containers.map((container) => withoutNames(masker.container(container), strays)),
+    findings: masker.findings(withoutNames(report.findings, strays)),
     manifests: masker.manifests(report),
   };
-  return withoutKeys(masked, masker.strayKeys(report.containers));
 }

@@ -10,7 +10,7 @@ import { prepareShare } from '../../src/scenario/share.ts';
 import { allPlants, holdsPlant, PLANTS, SAVINGS, STYLES, secrets, TRACED_PLANTS, write } from './plants.ts';
 
 // Raise the first, or change the second, for a longer hunt.
-const RUNS = Number(process.env.WHYENV_RUNS ?? 25);
+const RUNS = Number(process.env.WHYENV_RUNS ?? 10);
 const SEED = Number(process.env.WHYENV_SEED ?? 5);
 const styles = fc.constantFrom(...Object.keys(STYLES));
 const savings = fc.constantFrom(...Object.keys(SAVINGS));

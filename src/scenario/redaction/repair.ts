@@ -23,6 +23,8 @@ function closingLine(text: string): string {
 function* attempts(lines: readonly string[], errorLine: number): Generator<readonly string[]> {
   const near = [0, 1, -1, -2].map((step) => errorLine + step).filter((at) => lines[at]?.trim());
   if (lines.some((line) => /^\s*\{\{/.test(line))) yield lines.map((line) => (/^\s*\{\{/.test(line) ? '' : line));
+  // A line that was just begun holds nothing yet, and its error may show far away.
+  for (const [at, line] of lines.entries()) if (/^\s*\w+(?:: ["'])?$/.test(line)) yield lines.with(at, '');
   const askew = lines.findIndex((line) => /^(?: *\t|(?: {2})* \S)/.test(line));
   if (askew >= 0) near.unshift(askew);
   for (const at of new Set(near)) {

@@ -46,6 +46,9 @@ function parse(text: string): Syntax | number {
     if (isAlias(node) || depth > LIMITS.nesting || (isKey && !isScalar(node))) throw new Unreadable(node);
     let tree: Tree;
     if (isScalar(node)) {
+      // YAML takes a stray word and the list items below it for one value.
+      if (node.type === 'PLAIN' && /^\S+\n *(?:- |["'])/.test(text.slice(node.range[0], node.range[1])))
+        throw new Unreadable(node);
       tree = { type: 'leaf', text: node.source, start: node.range[0], end: node.range[1], tag: node.tag };
       if (!isKey) leaves.push(tree);
     } else if (isMap(node)) {
