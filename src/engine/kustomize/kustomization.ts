@@ -24,6 +24,8 @@ export const targetedPatches = kustomizeReleases.change(
 const withoutEnv = kustomizeReleases.change('3.3.0', 'A generator has envs and no env.');
 const withEnvAgain = kustomizeReleases.change('4.0.5', 'A generator may have env again.');
 const hasComponents = kustomizeReleases.change('3.7.0', 'components exists.');
+const hasMetadata = kustomizeReleases.change('3.8.5', 'A kustomization may have metadata.');
+const hasOpenApi = kustomizeReleases.change('3.9.3', 'openapi exists.');
 const hasOptions = kustomizeReleases.change('3.5.5', 'A generator may have options of its own.');
 const hasLabels = kustomizeReleases.change('4.1.0', 'labels, helmCharts and the options of a patch exist.');
 const hasReplacements = kustomizeReleases.change('4.1.3', 'replacements and immutable exist.');
@@ -52,7 +54,12 @@ export const GENERATOR: Fields = {
   envs: new Since(mergedSources, PATHS),
   options: new Since(hasOptions, OPTIONS),
 };
-export const PATCH: Fields = { ...strings('path patch'), target: SELECTOR, options: new Since(hasLabels, 'any') };
+export const PATCH: Fields = {
+  path: 'string',
+  patch: new Since(targetedPatches, 'string'),
+  target: SELECTOR,
+  options: new Since(hasLabels, 'any'),
+};
 export const IMAGE = strings('name newName newTag digest tagSuffix');
 export const REPLICA: Fields = { name: 'string', count: 'number' };
 const FIELD_OPTIONS: Fields = { ...strings('delimiter encoding'), index: 'number', create: 'boolean' };
@@ -65,13 +72,13 @@ export const REPLACEMENT: Fields = {
 
 const KUSTOMIZATION: Fields = {
   ...strings('apiVersion kind namespace namePrefix nameSuffix'),
-  metadata: { ...strings('name namespace'), labels: 'strings', annotations: 'strings' },
+  metadata: new Since(hasMetadata, { ...strings('name namespace'), labels: 'strings', annotations: 'strings' }),
   resources: PATHS,
   bases: PATHS,
   components: new Since(hasComponents, PATHS),
   crds: PATHS,
   configurations: PATHS,
-  openapi: 'strings',
+  openapi: new Since(hasOpenApi, 'strings'),
   configMapGenerator: [GENERATOR],
   secretGenerator: [{ ...GENERATOR, type: 'string' }],
   generatorOptions: OPTIONS,

@@ -12,6 +12,11 @@ const emptyAffixAgrees = kustomizeReleases.change(
   'Among several objects that a name may refer to, one without a prefix or suffix agrees with any referrer.',
 );
 
+const namespacesRival = kustomizeReleases.change(
+  '4.5.6',
+  'A subject that fits namesakes in two namespaces fails. Before, the first was taken.',
+);
+
 /** True where one list of prefixes or suffixes ends with the other. */
 function agree(a: readonly string[], b: readonly string[], mayBeEmpty: boolean): boolean {
   const length = Math.min(a.length, b.length);
@@ -81,9 +86,15 @@ class Referrals {
     const close = candidates(outermost(referrer));
     const [match, ...others] = close.filter((each) => haveSameAffixes(each, referrer, false));
     const rival = others.find(
-      ({ id }) => id.name !== match?.id.name || (field.type === 'map' && id.namespace !== match.id.namespace),
+      ({ id }) =>
+        id.name !== match?.id.name ||
+        (field.type === 'map' && namespacesRival.in(this.#run.settings) && id.namespace !== match.id.namespace),
     );
-    if (rival && match) fail(field, `This name may mean ${titleOf(match.id)} or ${titleOf(rival.id)}.`);
+    if (rival && match)
+      fail(
+        field,
+        `This name may mean ${[match, rival].map(({ id }) => `${titleOf(id)} in ${id.namespace}`).join(' or ')}.`,
+      );
     if (match) return match;
     const all = candidates('');
     const loose =

@@ -12,6 +12,7 @@ const keepsNamespaces = kustomizeReleases.change('3.8.2', 'A prefix or suffix no
 
 const quietHistory = kustomizeReleases.change('4.5.6', 'A rename leaves an object’s annotations as they are.');
 
+const ONCE_CLUSTER_WIDE = /^(APIService|ClusterRole(Binding)?|CustomResourceDefinition|Namespace|PersistentVolume)$/;
 const OWN_NAMESPACE = fieldSpec({ group: '', version: '', kind: '' }, 'metadata/namespace', true);
 
 /** Adds an object's id to its earlier ones, which kustomize keeps among the annotations. */
@@ -46,8 +47,10 @@ export function setNamespace(level: Level, namespace: Scalar, specs: readonly Fi
     const { id } = resource;
     rememberId(level, resource);
     resource.home = namespace.text;
-    let node: MapNode =
-      id.namespace === NO_NAMESPACE ? resource.node : editFields(step, resource.node, OWN_NAMESPACE, set, true);
+    const isClusterWide = mergedSources.in(run.settings)
+      ? id.namespace === NO_NAMESPACE
+      : ONCE_CLUSTER_WIDE.test(id.kind);
+    let node: MapNode = isClusterWide ? resource.node : editFields(step, resource.node, OWN_NAMESPACE, set, true);
     const subjects = /^(Cluster)?RoleBinding$/.test(id.kind) ? at(node, 'subjects') : undefined;
     if (subjects) node = withChild(step, node, 'subjects', mapChildren(subjects, setSubject));
     for (const spec of specsFor(specs, id)) {

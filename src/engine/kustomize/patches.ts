@@ -9,6 +9,7 @@ import { parseJson } from '../read/parse-json.ts';
 import { keepsText } from './dialect.ts';
 import { credited } from './edit.ts';
 import { applyJsonPatch } from './json-patch.ts';
+import { targetedPatches } from './kustomization.ts';
 import type { Level } from './level.ts';
 import { documentsOf, objectsOf, readable, sourceOf } from './load.ts';
 import { oneMerge, schemaOf } from './merge-keys.ts';
@@ -193,7 +194,8 @@ export function applyStrategicMerges(level: Level, items: readonly Scalar[]): vo
   const isNew = keepsText.in(run.settings);
   let count = 0;
   for (const item of items) {
-    const isInline = /\n|^\s*\{/.test(item.text);
+    const isInline = targetedPatches.in(run.settings) && /\n|^\s*\{/.test(item.text);
+    if (!isInline && item.text.includes('\n')) fail(item, `Before ${targetedPatches.from} a patch must be a file.`);
     const source = isInline ? embeddedSource(item) : sourceAt(level, item);
     const step = beginPatch(level, item, isInline ? undefined : item);
     for (const patch of source ? objectsOf(run, source) : []) {
