@@ -145,3 +145,51 @@ test('one object that is not provided is one warning, for all containers that ne
   const user = pod('envFrom: [{secretRef: {name: db}}]');
   expect(run([user, user.replace('web', 'other')]).report.findings).toMatchObject([{ containers: { length: 2 } }]);
 });
+
+test('the cluster fills a service account’s token Secret', () => {
+  const token = `apiVersion: v1
+kind: Secret
+metadata: {name: robot, annotations: {kubernetes.io/service-account.name: robot}}
+type: kubernetes.io/service-account-token
+`;
+  const result = run([token, pod('env: [{name: A, valueFrom: {secretKeyRef: {name: robot, key: token}}}]')]);
+  expect(result.row('A')).toMatchObject({ value: [{ unknown: 'token of the service account' }], secret: true });
+  expect([result.container.status, result.warnings]).toEqual(['starts', []]);
+});
+
+test('a subPathExpr with an unset variable blocks a container only where the files are complete', () => {
+  const mounting = (more) => [
+    `${pod(`volumeMounts: [{name: logs, mountPath: /logs, subPathExpr: $(SHARD)}]\n${more}`)}  volumes: [{name: logs}]\n`,
+  ];
+  expect(run(mounting(''))).toMatchObject({ warnings: ['sub-path-variable'], container: { status: 'starts' } });
+  expect(run(mounting(''), { complete: true }).container.status).toBe('blocked');
+  expect(run(mounting('env: [{name: SHARD, value: a}]'), { complete: true }).warnings).toEqual([]);
+  expect(run(mounting('envFrom: [{configMapRef: {name: site}}]')).warnings).toEqual(['not-provided']);
+});
+
+test.each([
+  ['env: [{name: A, valueFrom: {vaultKeyRef: {name: a}}}]', 'unknown-field'],
+  ['envFrom: [{prefix: A_, vaultRef: {name: a}}]', 'unknown-field'],
+  ['env: [{name: A, valueFrom: {fileKeyRef: {volumeName: v, path: p, key: K}}}]', 'release-differs'],
+])('a source that a newer release may have is only a warning: %s', (entries, rule) => {
+  const files = [`${pod(`${entries}\nvolumeMounts: [{name: v, mountPath: /v}]`)}  volumes: [{name: v}]\n`];
+  expect(run(files)).toMatchObject({ container: { status: 'starts' }, warnings: [rule] });
+  expect(run(files, { complete: true }).container.status).toBe('rejected');
+});
+
+test.each(['secretKeyRef: , name: a, key: k', 'secretKeyref: {name: a, key: k}', 'secretRef: {name: a}'])(
+  'a slip in valueFrom is still rejected: %s',
+  (source) => expect(run([pod(`env: [{name: A, valueFrom: {${source}}}]`)]).container.status).toBe('rejected'),
+);
+
+test('a bare env list says nothing of the pod’s account or the container’s resources', () => {
+  const { value } = run([
+    `- {name: ACCOUNT, valueFrom: {fieldRef: {fieldPath: spec.serviceAccountName}}}
+- {name: CPU, valueFrom: {resourceFieldRef: {resource: requests.cpu}}}
+`,
+  ]);
+  expect([value('ACCOUNT'), value('CPU')]).toEqual([
+    [{ unknown: 'service account of the pod' }],
+    [{ unknown: 'requests.cpu of the container' }],
+  ]);
+});

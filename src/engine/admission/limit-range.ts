@@ -1,6 +1,6 @@
 import { canonical, type Quantity, resourceAmountOf } from '../api-server/quantity.ts';
 import { validateResources } from '../api-server/validate-container.ts';
-import { CONTAINER_LISTS } from '../api-server/validate-pod.ts';
+import { CONTAINER_LISTS, validatePodResources } from '../api-server/validate-pod.ts';
 import { Validator } from '../api-server/validator.ts';
 import { editContainers, isLive } from '../controllers/first-pod.ts';
 import { stringNode, withEntry } from '../model/build.ts';
@@ -43,7 +43,7 @@ function defaultsFor(side: Side, ranges: readonly (readonly MapNode[])[]): Map<s
 function fill(container: MapNode, side: Side, amounts: Iterable<readonly [string, Node]>): MapNode {
   let filled = container;
   for (const [resource, amount] of amounts) {
-    if (!entriesAt(filled, 'resources', side).has(resource))
+    if (at(amount) && !at(filled, 'resources', side, resource))
       filled = withEntry(filled, ['resources', side, resource], amount);
   }
   return filled;
@@ -101,6 +101,7 @@ function firstBreach(spec: MapNode, items: readonly MapNode[], cluster: Cluster)
   const check = new Validator('the pod', cluster.settings);
   const containers = CONTAINER_LISTS.flatMap((list) => itemsAt(spec, list));
   for (const container of containers) validateResources(check, at(container, 'resources'), 'resources');
+  validatePodResources(check, spec, 'spec');
   const [invalid] = check.findings;
   const remedy = 'Give the container resources that the LimitRange allows.';
   if (invalid) {
@@ -129,8 +130,7 @@ function describeDefaults(before: MapNode, after: MapNode): string | undefined {
     itemsAt(after, list).flatMap((container, index) =>
       (['requests', 'limits'] as const).flatMap((side) => {
         const given = at(itemsAt(before, list)[index], 'resources');
-        const isGiven = (name: string): boolean =>
-          entriesAt(given, side).has(name) || entriesAt(given, 'limits').has(name);
+        const isGiven = (name: string): boolean => (at(given, side, name) ?? at(given, 'limits', name)) !== undefined;
         const names = [...entriesAt(container, 'resources', side).keys()].filter((name) => !isGiven(name)).sort();
         const whose = `${list === 'containers' ? '' : 'init '}container ${textAt(container, 'name')}`;
         return names.length > 0 ? [`${names.join(', ')} ${side.slice(0, -1)} for ${whose}`] : [];

@@ -44,7 +44,8 @@ export const hasField = (struct: string, key: string): boolean => fieldsOf(struc
 /** The known word that `word` is probably a slip for. */
 export function nearMiss(word: string, known: Iterable<string>): string | undefined {
   const lower = word.toLowerCase();
-  const allowed = word.length > 7 ? 2 : 1;
+  // Very short names are one letter apart by chance.
+  const allowed = word.length > 7 ? 2 : word.length > 2 ? 1 : 0;
   const sorted = (text: string): string => [...text].sort().join('');
   return [...known]
     .filter((each) => Math.abs(each.length - word.length) <= allowed)

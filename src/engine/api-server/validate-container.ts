@@ -6,6 +6,8 @@ import type { Validator } from './validator.ts';
 
 export const PROTOCOLS = ['SCTP', 'TCP', 'UDP'];
 const STANDARD_RESOURCE = /^(?:cpu|memory|ephemeral-storage|hugepages-.*|.*\/.*)$/;
+/** Huge pages and extended resources cannot be overcommitted. */
+const RESERVED_WHOLE = /^hugepages-|^(?!.*kubernetes\.io\/).*\//;
 
 export function validatePortNumber(check: Validator, port: Node, path: string, key: string): void {
   const number = numberAt(port, key) ?? 0;
@@ -36,6 +38,8 @@ export function validateResources(check: Validator, resources: Node | undefined,
           `${path}.${side}[${name}]`,
           `Invalid value: "${node.type === 'scalar' ? node.text : ''}": must be greater than or equal to 0`,
         );
+      } else if (side === 'requests' && amount && !limit && RESERVED_WHOLE.test(name)) {
+        check.required(node, `${path}.limits`, { summary: `A request for ${name} needs an equal limit.` });
       } else if (amount && limit && amount.nanos > limit.nanos) {
         const complaint = `Invalid value: "${canonical(amount)}": must be less than or equal to ${name} limit of ${canonical(limit)}`;
         check.fail(node, `${path}.requests`, complaint, { summary: `The ${name} request is above its limit.` });

@@ -1,5 +1,5 @@
 import { defineRule } from '../model/finding.ts';
-import { at, itemsAt, type Node, textAt } from '../model/node.ts';
+import { at, entriesAt, itemsAt, type Node, textAt } from '../model/node.ts';
 import { headOriginOf } from '../model/origin.ts';
 import { annotationKey, dataKey, dnsSubdomain, envNameCheck, labelKey, relaxedNames, strictEnvName } from './names.ts';
 import { canonical, quantityOf } from './quantity.ts';
@@ -96,6 +96,7 @@ function validateFileRef(check: Validator, reference: Node, path: string, podSpe
   }
 }
 
+const WHOLE_SOURCES = ['configMapRef', 'secretRef'];
 const SOURCES = new Map([
   ['fieldRef', validateFieldRef],
   ['resourceFieldRef', validateResourceRef],
@@ -104,27 +105,39 @@ const SOURCES = new Map([
   ['fileKeyRef', validateFileRef],
 ]);
 
+/** True where the only source is a `…Ref` that no list of sources has yet. Decoding has warned of it. */
+function hasNewerSource({ settings }: Validator, holder: Node): boolean {
+  const sources = [...entriesAt(holder).keys()].filter((key) => key.endsWith('Ref'));
+  return (
+    !settings.complete && sources.length > 0 && !sources.some((key) => SOURCES.has(key) || WHOLE_SOURCES.includes(key))
+  );
+}
+
 function validateValueFrom(check: Validator, entry: Node, valueFrom: Node, path: string, podSpec: Node): void {
   const variable = textAt(entry, 'name');
   const fail = (complaint: string, summary: string, remedy: string): void =>
     check.fail(valueFrom, path, `Invalid value: "": ${complaint}`, { rule, summary, remedy, variable });
-  let count = 0;
+  const file = at(valueFrom, 'fileKeyRef');
+  const mayHaveFiles = !check.settings.complete && check.settings.kubernetes === undefined;
+  if (file && mayHaveFiles && !fileKeyRefs.in(check.settings)) {
+    const summary = `fileKeyRef works from Kubernetes ${fileKeyRefs.from}; older releases refuse the whole object.`;
+    check.findings.push(releaseDiffers({ at: headOriginOf(file), summary, remedy: 'Choose your release.', variable }));
+  }
+  let count = hasNewerSource(check, valueFrom) ? 1 : 0;
   for (const [key, validate] of SOURCES) {
     const reference = at(valueFrom, key);
-    if (!reference || (key === 'fileKeyRef' && !fileKeyRefs.in(check.settings))) continue;
+    if (!reference || (reference === file && !mayHaveFiles && !fileKeyRefs.in(check.settings))) continue;
     validate(check, reference, `${path}.${key}`, podSpec);
     count += 1;
   }
   // A strategic merge patch adds its own key beside the base's, so these two faults often come from one.
-  const remedy =
-    valueFrom.writer || at(entry, 'value')?.writer ? 'In the patch, set the other one to null.' : 'Keep one of them.';
+  const isPatched = (valueFrom.writer ?? at(entry, 'value')?.writer) && !(entry.type === 'map' && entry.label);
+  const remedy = isPatched ? 'In the patch, set the other one to null.' : 'Keep one of them.';
   if (count === 0) {
     fail(
       'must specify one of: `fieldRef`, `resourceFieldRef`, `configMapKeyRef` or `secretKeyRef`',
       `The valueFrom of ${variable} has no source that this release knows.`,
-      at(valueFrom, 'fileKeyRef')
-        ? 'fileKeyRef needs Kubernetes 1.35, or the EnvFiles feature gate.'
-        : 'Check the indentation below it.',
+      file ? 'fileKeyRef needs Kubernetes 1.35, or the EnvFiles feature gate.' : 'Check the indentation below it.',
     );
   } else if (textAt(entry, 'value')) {
     fail('may not be specified when `value` is not empty', `${variable} has both value and valueFrom.`, remedy);
@@ -162,13 +175,13 @@ export function validateEnv(check: Validator, container: Node, path: string, pod
   }
   for (const [index, entry] of itemsAt(container, 'envFrom').entries()) {
     if (textAt(entry, 'prefix')) validateEnvName(check, entry, `${path}.envFrom[${index}]`, 'prefix');
-    const keys = ['configMapRef', 'secretRef'].filter((key) => at(entry, key));
+    const keys = WHOLE_SOURCES.filter((key) => at(entry, key));
     for (const key of keys) {
       // The API server checks this name as if a suffix might follow, so a dash may end it.
       const prefixName = (name: string): string | undefined => dnsSubdomain(name.replace(/(?<=.)-$/, 'a'));
       check.name(at(entry, key), `${path}.envFrom[${index}].${key}`, 'name', prefixName, { rule });
     }
-    if (keys.length === 1) continue;
+    if (keys.length === 1 || hasNewerSource(check, entry)) continue;
     const complaint = keys.length
       ? 'may not have more than one field specified at a time'
       : 'must specify one of: `configMapRef` or `secretRef`';

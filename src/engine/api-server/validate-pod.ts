@@ -4,7 +4,7 @@ import { hasField } from './decode.ts';
 import { dnsLabel, dnsSubdomain } from './names.ts';
 import { canonical, resourceAmountOf } from './quantity.ts';
 import { kubernetesReleases } from './releases.ts';
-import { validateContainer } from './validate-container.ts';
+import { validateContainer, validateResources } from './validate-container.ts';
 import { validateEnv } from './validate-env.ts';
 import type { Validator } from './validator.ts';
 
@@ -47,8 +47,28 @@ function validateVolume(check: Validator, volume: Node, path: string): void {
   }
 }
 
-function validatePodLimits(check: Validator, spec: Node, path: string): void {
-  for (const [resource, node] of podLevelResources.in(check.settings) ? entriesAt(spec, 'resources', 'limits') : []) {
+/** An unset request copies the limit. */
+const requestOf = (holder: Node, resource: string): Node | undefined =>
+  at(holder, 'resources', 'requests', resource) ?? at(holder, 'resources', 'limits', resource);
+
+/** Checks a pod's own `resources`, and its containers' against them. */
+export function validatePodResources(check: Validator, spec: Node, path: string): void {
+  if (!at(spec, 'resources') || !podLevelResources.in(check.settings)) return;
+  validateResources(check, at(spec, 'resources'), `${path}.resources`);
+  for (const resource of ['cpu', 'memory']) {
+    const node = requestOf(spec, resource);
+    const own = resourceAmountOf(node);
+    const nanos = itemsAt(spec, 'containers').reduce(
+      (sum, container) => sum + (resourceAmountOf(requestOf(container, resource))?.nanos ?? 0n),
+      0n,
+    );
+    if (!own || nanos <= own.nanos) continue;
+    const complaint = `Invalid value: "${canonical(own)}": must be greater than or equal to aggregate container requests of ${canonical({ ...own, nanos })}`;
+    check.fail(node, `${path}.resources.requests[${resource}]`, complaint);
+  }
+  for (const [resource, node] of entriesAt(spec, 'resources', 'limits')) {
+    if (resource === 'ephemeral-storage')
+      check.fail(node, `${path}.resources.limits[${resource}]`, `Unsupported value: "${resource}"`);
     const most = resourceAmountOf(node);
     for (const [index, container] of itemsAt(spec, 'containers').entries()) {
       const limit = at(container, 'resources', 'limits', resource);
@@ -76,7 +96,7 @@ export function validatePodSpec(check: Validator, spec: Node, path: string, clai
       validateContainer(check, container, `${path}.${list}[${index}]`, volumes);
     }
   }
-  validatePodLimits(check, spec, path);
+  validatePodResources(check, spec, path);
   check.oneOf(spec, path, 'restartPolicy', ['Always', 'OnFailure', 'Never']);
   if (textAt(spec, 'serviceAccountName')) check.name(spec, path, 'serviceAccountName', dnsSubdomain);
   for (const key of ['hostname', 'subdomain']) if (textAt(spec, key)) check.name(spec, path, key, dnsLabel);

@@ -1,9 +1,23 @@
-import { at, itemsAt, type MapNode, numberAt, scalarAt, textAt } from '../model/node.ts';
+import { at, itemsAt, type MapNode, type Node, numberAt, scalarAt, textAt } from '../model/node.ts';
 import { dnsLabel, portName } from './names.ts';
 import { PROTOCOLS, validatePortNumber } from './validate-container.ts';
 import type { Validator } from './validator.ts';
 
-const ADDRESS = /^(None|(\d{1,3}\.){3}\d{1,3}|[\da-f.]*:[\da-f:.]+)$/i;
+const ADDRESS = /^(?:None|(?:(?:25[0-5]|2[0-4]\d|[01]?\d?\d)(?:\.(?!$)|$)){4}|[\da-fA-F.]*:[\da-fA-F:.]+)$/;
+
+/** The API server's complaint about a Service's address, which is what its links hold. */
+function addressFault(spec: Node | undefined, type: string | undefined): string | undefined {
+  const address = textAt(spec, 'clusterIP');
+  const [first, family] = ['clusterIPs', 'ipFamilies'].map((key) => textAt(itemsAt(spec, key)[0]));
+  if (!address) return first && 'must be empty when `clusterIP` is not specified';
+  if (first && first !== address) return 'first value must match `clusterIP`';
+  if (type === 'ExternalName') return 'may not be set for ExternalName services';
+  if (!ADDRESS.test(address)) return 'must be a valid IP address';
+  if (address === 'None')
+    return type === 'NodePort' || type === 'LoadBalancer' ? `may not be set to 'None' for ${type} services` : undefined;
+  const isOfFamily = !family || address.includes(':') === (family === 'IPv6');
+  return isOfFamily ? undefined : `expected an ${family} value as indicated by \`ipFamilies[0]\``;
+}
 
 export function validateService(check: Validator, object: MapNode): void {
   const spec = at(object, 'spec');
@@ -14,14 +28,10 @@ export function validateService(check: Validator, object: MapNode): void {
   check.labels(at(spec, 'selector'), 'spec.selector');
   if (type === 'ExternalName' && !textAt(spec, 'externalName')) check.required(spec, 'spec.externalName');
   if (ports.length === 0 && address !== 'None' && type !== 'ExternalName') check.required(spec ?? object, 'spec.ports');
-  if (address && !ADDRESS.test(address)) {
-    check.fail(at(spec, 'clusterIP'), 'spec.clusterIPs[0]', `Invalid value: "${address}": must be a valid IP address`);
-  } else if (address === 'None' && (type === 'NodePort' || type === 'LoadBalancer')) {
-    check.fail(
-      at(spec, 'clusterIP'),
-      'spec.clusterIPs[0]',
-      `Invalid value: "None": may not be set to 'None' for ${type} services`,
-    );
+  const fault = addressFault(spec, type);
+  if (fault) {
+    const given = at(spec, address ? 'clusterIP' : 'clusterIPs');
+    check.fail(given, 'spec.clusterIPs[0]', `Invalid value: "${address ?? ''}": ${fault}`);
   }
   check.uniqueNames(ports, 'spec.ports');
   const taken = new Set<string>();

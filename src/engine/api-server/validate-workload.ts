@@ -1,5 +1,5 @@
 import { at, entriesAt, itemsAt, type MapNode, type Node, numberAt, textAt, toJson } from '../model/node.ts';
-import type { NameCheck } from './names.ts';
+import { dnsLabel, type NameCheck } from './names.ts';
 import { validatePodSpec } from './validate-pod.ts';
 import type { Validator } from './validator.ts';
 
@@ -89,6 +89,12 @@ export function validateWorkload(
     validateJob(check, at(object, 'spec', 'jobTemplate', 'spec'), 'spec.jobTemplate.spec');
   } else {
     validateSelector(check, object, kind);
+    if (kind === 'StatefulSet') {
+      // They become the hostname and the subdomain of its pods.
+      const [metadata, own] = [at(object, 'metadata'), at(object, 'spec')];
+      if (textAt(metadata, 'name')?.includes('.')) check.name(metadata, 'metadata', 'name', dnsLabel);
+      if (textAt(own, 'serviceName')) check.name(own, 'spec', 'serviceName', dnsLabel);
+    }
     check.oneOf(spec, path, 'restartPolicy', ['Always']);
   }
 }

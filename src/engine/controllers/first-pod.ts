@@ -89,6 +89,8 @@ export function firstPod(workload: Workload, releases: Releases): Pod {
     const mode = scalarAt(job, 'completionMode');
     if (mode?.value === 'Indexed') {
       annotations.set(COMPLETION_INDEX, stringNode('0', mode));
+      if (at(job, 'backoffLimitPerIndex'))
+        annotations.set('batch.kubernetes.io/job-index-failure-count', stringNode('0', mode));
       if (indexLabels.in(releases)) labels.set(COMPLETION_INDEX, stringNode('0', mode));
       spec = editContainers(spec, (container) => withCompletionIndex(container, mode));
       if (!jobName.parts) spec = withEntry(spec, 'hostname', stringNode(`${workload.name}-0`, ownName));

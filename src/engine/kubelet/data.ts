@@ -1,7 +1,8 @@
 import { decodeBase64 } from '../model/base64.ts';
+import { stringNode } from '../model/build.ts';
 import type { ApiObject } from '../model/cluster.ts';
 import { formerChildren, into, trace } from '../model/history.ts';
-import { contentOf, entriesAt, type Node, type Past, type Scalar, textOf } from '../model/node.ts';
+import { at, contentOf, entriesAt, type Node, type Past, type Scalar, textAt, textOf } from '../model/node.ts';
 import { unknown, type Value } from '../model/value.ts';
 
 /** The value of one key of a ConfigMap or Secret, as a container would get it. */
@@ -22,6 +23,9 @@ interface Data {
   readonly current: ReadonlyMap<string, Datum>;
   readonly former: ReadonlyMap<string, readonly PastDatum[]>;
 }
+
+/** What the cluster fills into a service account's token Secret. */
+const TOKEN_KEYS = ['ca.crt', 'namespace', 'token'];
 
 function datumOf(node: Scalar, isEncoded: boolean): Datum {
   if (!isEncoded || node.parts) return { value: contentOf(node), node, isUtf8: true, isEncoded };
@@ -48,6 +52,10 @@ function readData({ node: object, kind }: ApiObject): Data {
       for (const past of trace(node).past) remember(key, past, isEncoded);
     }
     for (const past of formerChildren(into(trace(object), field))) remember(past.key ?? '', past, isEncoded);
+  }
+  const type = at(object, 'type');
+  for (const key of textAt(type) === 'kubernetes.io/service-account-token' ? TOKEN_KEYS : []) {
+    if (!current.has(key)) current.set(key, datumOf(stringNode(unknown(`${key} of the service account`), type), false));
   }
   for (const [key, node] of entriesAt(object, 'binaryData')) {
     remember(key, { node, loss: 'ignored', reason: 'The key is under binaryData, which env never reads.' }, true);

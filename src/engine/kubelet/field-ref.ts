@@ -79,7 +79,8 @@ export function readField(pod: Pod, path: string, releases: Releases): Reading {
     const node = ['serviceAccountName', 'serviceAccount']
       .map((key) => scalarAt(pod.spec, key))
       .find((each) => each?.value);
-    return node ? read(node) : { value: 'default' };
+    const { fragment = 'pod spec' } = pod.workload.owner;
+    return node ? read(node) : { value: fragment === 'pod spec' ? 'default' : unknown('service account of the pod') };
   }
   const label = UNKNOWN_LABELS.get(path);
   const nodeName = label === 'node name' ? scalarAt(pod.spec, 'nodeName') : undefined;

@@ -67,6 +67,8 @@ export function readResource(run: Run, reference: Node, variable: string): Readi
       run.findings.push(missingContainer({ at: headOriginOf(at(reference, 'containerName')), ...details }));
     return { value: unknown(`${field} of container ${name}`) };
   }
+  if (run.pod.workload.owner.fragment === 'env list' && !at(container, 'resources'))
+    return { value: unknown(`${field} of the container`) };
   const limit = scalarAt(container, 'resources', 'limits', resource);
   if (field.startsWith('limits.')) {
     return isSet(limit)

@@ -9,6 +9,7 @@ import { Expander } from './expand.ts';
 import { imageFault } from './image-name.ts';
 import { meaningOf } from './meaning.ts';
 import type { Run } from './run.ts';
+import { subPathFaults } from './volumes.ts';
 
 const invalidUtf8 = defineRule('invalid-utf8', 'error', 'A value or an argument is not UTF-8.');
 
@@ -68,10 +69,13 @@ export function runContainer(run: Run): WordAt[] {
   const fault = imageFault(run);
   if (fault) run.findings.push(fault);
   addEnvFrom(run);
+  const { openSource } = run.pod.workload;
+  if (openSource) run.ledger.addOpenSource(openSource, Number.POSITIVE_INFINITY);
   addEnv(run);
   for (const name of run.ledger.offers.keys()) {
     const offer = run.ledger.current(name);
     if (offer?.isInvalidUtf8) reportInvalidUtf8(run, name, offer.origin, offer.isEncoded === true, name);
   }
+  run.findings.push(...subPathFaults(run));
   return expandWords(run);
 }

@@ -107,6 +107,6 @@ export function offersOfValueFrom(run: Run, from: ValueFrom): Offer[] {
   const fault = file && unmountedFileFault(run.pod, file, variable);
   if (fault) run.findings.push(fault);
   const source = file ? `file ${textAt(file, 'path')}` : 'valueFrom';
-  const value = unknown(file ? `key ${textAt(file, 'key')} of ${source}` : 'a valueFrom without a source');
+  const value = unknown(file ? `key ${textAt(file, 'key')} of ${source}` : 'a valueFrom without a known source');
   return [downwardOffer({ value }, source, file ?? valueFrom, from)];
 }

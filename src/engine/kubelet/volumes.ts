@@ -1,16 +1,25 @@
 import { CONTAINER_LISTS } from '../api-server/validate-pod.ts';
 import type { Cluster } from '../model/cluster.ts';
 import { defineRule, type Finding } from '../model/finding.ts';
-import { at, itemsAt, type Node, textAt } from '../model/node.ts';
+import { at, itemsAt, type Node, scalarAt, textAt } from '../model/node.ts';
 import { headOriginOf } from '../model/origin.ts';
 import type { Pod } from '../model/pod.ts';
 import { dataOf } from './data.ts';
+import { Expander } from './expand.ts';
+import { meaningOf } from './meaning.ts';
 import { type DataKind, lookUp } from './references.ts';
+import type { Run } from './run.ts';
 
 const missingVolume = defineRule(
   'missing-volume',
   'error',
   'A mounted volume needs a ConfigMap, Secret or key that does not exist.',
+);
+
+const emptySubPath = defineRule(
+  'sub-path-variable',
+  'error',
+  'A mount’s `subPathExpr` names a variable that is unset or empty. Only a warning without `complete`.',
 );
 
 function* referencesOf(volume: Node): Generator<[DataKind, Node, string]> {
@@ -66,6 +75,24 @@ export function volumeFaults(pod: Pod, cluster: Cluster): Finding[] {
         });
       }),
     );
+}
+
+/** A mount's `subPathExpr` is expanded against the final variables, and each that it names must have a value. */
+export function subPathFaults(run: Run): Finding[] {
+  return itemsAt(run.spec, 'volumeMounts').flatMap((mount) => {
+    const node = scalarAt(mount, 'subPathExpr');
+    const { steps = [] } = node ? new Expander((name) => meaningOf(run, name)).expand(node.text) : {};
+    const { name, outcome, reason } = steps.find((step) => step.outcome === 'literal' || step.value === '') ?? {};
+    if (name === undefined) return [];
+    return emptySubPath({
+      at: headOriginOf(node),
+      // An object that is not provided, a webhook or a controller may yet set it.
+      severity: run.cluster.settings.complete ? undefined : 'warning',
+      summary: `subPathExpr needs a value for ${name}, or the container cannot be created. ${outcome === 'literal' ? reason : 'It is empty.'}`,
+      remedy: `Set ${name} in env.`,
+      realError: `missing value for ${name}`,
+    });
+  });
 }
 
 /** The kubelet reads a `fileKeyRef` from the volume's folder, which it sets up only for a mount. */

@@ -1,5 +1,5 @@
 import type { LinkSet } from '../kubelet/link-set.ts';
-import type { Note } from '../report.ts';
+import type { Note, OpenSource } from '../report.ts';
 import type { ApiObject } from './cluster.ts';
 import type { Finding } from './finding.ts';
 import type { MapNode, Past, Scalar } from './node.ts';
@@ -30,6 +30,8 @@ export interface Workload {
   readonly notes?: readonly PodNote[];
   /** What the system that made it has to tell about each container. Its `diagnose` hands them on. */
   readonly findingsByContainer?: ReadonlyMap<string, readonly Finding[]>;
+  /** An object that is not provided, and whose `env` its containers would have too. */
+  readonly openSource?: OpenSource;
   /** The id of the system that made it. */
   readonly system?: string;
 }
