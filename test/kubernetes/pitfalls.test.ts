@@ -195,3 +195,32 @@ describe('entries', () => {
     expect(report.findings).toEqual([]);
   });
 });
+
+describe('advice that would do harm', () => {
+  test('links are not turned off where a reference reads one', () => {
+    const result = run([service('db', 5432), pod('env: [{name: URL, value: "$(DB_SERVICE_HOST):$(DB_PORT)"}]')]);
+    expect(result.finding('service-link-port').fixes.map(({ title }) => title)).toEqual(['Set DB_PORT to 5432']);
+  });
+
+  test('a variable that a shell runs may use shell syntax', () => {
+    const entries = 'env: [{name: A, value: x}, {name: JOB, value: "echo ${A}"}]';
+    expect(run([pod(`${entries}\ncommand: [sh, -c, $(JOB)]`)]).warnings).toEqual([]);
+    expect(run([pod(`${entries}\ncommand: [echo, $(JOB)]`)]).warnings).toEqual(['shell-syntax']);
+  });
+
+  test('a newline is reported where it is written, and not where a reference brings it', () => {
+    const entries = 'envFrom: [{secretRef: {name: db}}]\nenv: [{name: LOGIN, value: "as $(USER)"}]';
+    const { report } = run([secret('db', 'USER: dGVzdAo='), pod(entries)]);
+    expect(report.findings.map(({ rule, variable }) => [rule, variable])).toEqual([['trailing-newline', 'USER']]);
+  });
+
+  test.each([
+    ['LD_LIBRARY_PATH', '/x:$(LD_LIBRARY_PATH)', 'Write out the whole value'],
+    ['HOST', '$(HOSTNAME)', 'fieldRef to metadata.name'],
+    ['B', '$(X)', 'Define X in env'],
+    ['B', '$(a)', 'Did you mean $(A)?'],
+  ])('%s=%s has a way out that fits', (name, value, words) => {
+    const { finding } = run([pod(`env: [{name: A, value: a}, {name: ${name}, value: "${value}"}]`)]);
+    expect(finding('undefined-reference').remedy).toContain(words);
+  });
+});

@@ -43,20 +43,41 @@ function moveUp(run: Run, name: string, later: Node, user: Node): Fix | undefine
   return fixOf(`Move ${name} above ${textAt(user, 'name')}`, ...moved.flatMap((entry) => moveAbove(entry, user)));
 }
 
-function forwardFinding(run: Run, { node, subject, variable, entry }: Text, step: ExpansionStep, later: Node): Finding {
+/** Why `later` stands below `entry` where a system, and not the order in a file, put it there. */
+function systemOrder(run: Run, entry: Node, later: Node): { cause: string; remedy: string } | undefined {
+  if (later.type !== 'map' || (later.writer?.layer ?? later.label) === undefined) return undefined;
+  const [subject, name] = [entry, later].map((each) => textAt(each, 'name'));
+  if (later.writer !== entry.writer) {
+    return {
+      cause: `is injected below this line by ${later.writer?.title ?? 'a controller'}`,
+      remedy: `Define ${name} yourself above ${subject}${run.pod.workload.system ? '' : ', or use it in args'}.`,
+    };
+  }
+  const remedy = 'Write the value out.';
+  if (later.holder) return { cause: `comes later, as the keys of ${later.label} are sorted by name`, remedy };
+  return entry.replaces && { cause: `comes later, as ${subject} takes the place of the entry it replaces`, remedy };
+}
+
+function forwardFinding(run: Run, text: Text, step: ExpansionStep, entry: Node, later: Node): Finding {
+  const { node, subject, variable } = text;
   const name = step.name ?? '';
-  const isAdded = later.writer?.layer !== undefined || (later.type === 'map' && later.label !== undefined);
-  const where = isAdded
-    ? `is injected below this line by ${later.writer?.title ?? 'a controller'}`
-    : `is defined later, at ${placeText(step.from)}`;
+  const imposed = systemOrder(run, entry, later);
+  const cause = imposed?.cause ?? `is defined later, at ${placeText(step.from)}`;
   const doubt = step.outcome === 'unknown' ? ', unless an object that is not provided has that key' : '';
   return forwardReference({
     at: headOriginOf(node),
-    summary: `${subject} keeps ${step.text} as written${doubt}: ${name} ${where}, and a reference sees only what comes before it.`,
-    remedy: isAdded ? `Define ${name} yourself above ${subject}, or use it in args.` : `Move ${name} above ${subject}.`,
+    summary: `${subject} keeps ${step.text} as written${doubt}: ${name} ${cause}, and a reference sees only what comes before it.`,
+    remedy: imposed?.remedy ?? `Move ${name} above ${subject}.`,
     variable,
-    fixes: [entry && !isAdded ? moveUp(run, name, later, entry) : undefined],
+    fixes: [imposed ? undefined : moveUp(run, name, later, entry)],
   });
+}
+
+function remedyForUndefined(run: Run, { variable, isSecret }: Text, name: string): string {
+  if (whyNoLink(run, name)) return 'Use the Service’s DNS name.';
+  if (name === variable) return 'Write out the whole value: a reference cannot read what the image sets.';
+  if (name === 'HOSTNAME') return 'Refer to an env entry with a fieldRef to metadata.name.';
+  return `Define ${isSecret ? 'it' : name} in env, or write $$( to keep the text on purpose.`;
 }
 
 function undefinedFinding(run: Run, text: Text, { name = '', reason, text: written }: ExpansionStep): Finding[] {
@@ -70,9 +91,6 @@ function undefinedFinding(run: Run, text: Text, { name = '', reason, text: writt
     name.trim(),
     names.filter((each) => each !== variable && each !== name && run.ledger.current(each)),
   );
-  const usual = whyNoLink(run, name)
-    ? 'Use the Service’s DNS name.'
-    : `Define ${isSecret ? 'it' : name} in env, or write $$( to keep the text on purpose.`;
   const mayBeAdded = !meant && hasUnknownController(run.pod.workload);
   const doubt = mayBeAdded ? ` That holds unless the controller of ${run.pod.workload.owner.kind} adds it.` : '';
   return [
@@ -82,7 +100,7 @@ function undefinedFinding(run: Run, text: Text, { name = '', reason, text: writt
       summary: isSecret
         ? `${subject} keeps a $(…) as written, as nothing defines that name.`
         : `${subject} keeps ${written} as written. ${reason}${doubt}`,
-      remedy: meant ? `Did you mean $(${meant})?` : usual,
+      remedy: meant ? `Did you mean $(${meant})?` : remedyForUndefined(run, text, name),
       variable,
       fixes: [meant ? fixOf(`Refer to ${meant}`, ...replaceInside(node, written, `$(${meant})`)) : undefined],
     }),
@@ -114,7 +132,7 @@ export function referenceFindings(run: Run, text: Text): Finding[] {
     if (name === undefined) return [];
     if (step.outcome === 'expanded') return earlierValueFinding(run, text, step);
     const later = text.entry && entryFrom(run, text.entry, name);
-    if (later && later !== text.entry) return [forwardFinding(run, text, step, later)];
+    if (text.entry && later && later !== text.entry) return [forwardFinding(run, text, step, text.entry, later)];
     return step.outcome === 'literal' ? undefinedFinding(run, text, step) : [];
   });
 }

@@ -1,10 +1,11 @@
 import { CONTAINER_LISTS } from '../api-server/validate-pod.ts';
 import type { Offer } from '../kubelet/ledger.ts';
+import { linkSetOf } from '../kubelet/link-set.ts';
 import { linkPrefix } from '../kubelet/links.ts';
 import type { Run } from '../kubelet/run.ts';
 import type { ApiObject } from '../model/cluster.ts';
 import { defineRule, type Finding, type Fix } from '../model/finding.ts';
-import { mapAt, mapsAt, textAt } from '../model/node.ts';
+import { at, itemsAt, mapAt, mapsAt, textAt } from '../model/node.ts';
 import { headOriginOf } from '../model/origin.ts';
 import { counted, listed } from '../model/prose.ts';
 import { valueText } from '../model/value.ts';
@@ -44,8 +45,25 @@ const ADDRESS_BYTES = 13;
 
 const LINKS_OFF = 'set enableServiceLinks: false';
 
-function linksOffFix({ pod: { workload } }: Run): Fix | undefined {
-  const spec = workload.system || workload.owner.fragment ? undefined : mapAt(workload.template, 'spec');
+/** True where some container of the pod has a `$(NAME)` of a link that it would lose with links off. */
+function refersToLinks({ pod, cluster }: Pick<Run, 'pod' | 'cluster'>, spared?: string): boolean {
+  const spec = mapAt(pod.workload.template, 'spec');
+  const { offers } = linkSetOf({ ...pod, host: undefined }, cluster);
+  return CONTAINER_LISTS.flatMap((list) => mapsAt(spec, list)).some((container) => {
+    const env = itemsAt(container, 'env');
+    const own = new Set(env.map((entry) => textAt(entry, 'name')));
+    return [...env.map((entry) => at(entry, 'value')), ...itemsAt(container, 'command'), ...itemsAt(container, 'args')]
+      .flatMap((node) => [...(textAt(node) ?? '').matchAll(/\$\((\w+)\)/g)])
+      .some(
+        ([, name = '']) => offers.has(name) && !own.has(name) && !name.startsWith('KUBERNETES_') && name !== spared,
+      );
+  });
+}
+
+/** `spared` is a name that has another source to fall back on. An operator's pod has no text of its own to edit. */
+export function linksOffFix(run: Pick<Run, 'pod' | 'cluster'>, spared?: string): Fix | undefined {
+  const { system, owner, template } = run.pod.workload;
+  const spec = system || owner.fragment || refersToLinks(run, spared) ? undefined : mapAt(template, 'spec');
   return spec && disableServiceLinks(spec);
 }
 

@@ -1,7 +1,7 @@
 import type { Offer } from '../kubelet/ledger.ts';
 import type { WordAt } from '../kubelet/run-container.ts';
 import { isSecret } from '../kubelet/secrecy.ts';
-import { type Node, type Scalar, textOf } from '../model/node.ts';
+import { at, type Node, type Scalar, textOf } from '../model/node.ts';
 import type { ExpansionStep } from '../report.ts';
 
 /** A text with a `$` that the kubelet expands: a value in `env`, or an item of `command` or `args`. */
@@ -21,6 +21,11 @@ export interface Text {
 
 const SHELL = /(?:^|\/)(?:(?:ba|z|da|a|k)?sh|pwsh|powershell)(?:\.exe)?$/;
 const RUNS_TEXT = /^-(?:[a-z]*c[a-z]*|Command)$/;
+/** A whole script, or JSON with a setting such as Postgres's `archive_command`. */
+const HOLDS_SCRIPT = /^#!|_command":/;
+
+/** True for the `value` of an `env` entry, which may be a key that an operator copied out of a ConfigMap. */
+const isLiteral = ({ entry, node }: Offer): boolean => at(entry, 'value') === node;
 
 /** The position from which words are a script. With `-c` at the head of `args`, the image's entrypoint is a shell. */
 function scriptStart(words: readonly WordAt[]): number {
@@ -33,10 +38,12 @@ function scriptStart(words: readonly WordAt[]): number {
 
 export function textsOf(winners: ReadonlyMap<string, Offer>, words: readonly WordAt[]): Text[] {
   const texts: Text[] = [];
+  const start = scriptStart(words);
+  const scripts = new Set(words.slice(start + 1).map(({ node }) => textOf(node).trim()));
   for (const [variable, offer] of winners) {
-    const { node, entry, holder, steps = [] } = offer;
-    if (!node || holder || !textOf(node).includes('$')) continue;
-    const isScript = /^#!/.test(textOf(node));
+    const { node, entry, steps = [] } = offer;
+    if (!node || !isLiteral(offer) || !textOf(node).includes('$')) continue;
+    const isScript = HOLDS_SCRIPT.test(textOf(node)) || scripts.has(`$(${variable})`);
     texts.push({
       node,
       steps,
@@ -47,7 +54,6 @@ export function textsOf(winners: ReadonlyMap<string, Offer>, words: readonly Wor
       isSecret: isSecret(variable, { ...offer, secret: node.secret }) === true,
     });
   }
-  const start = scriptStart(words);
   for (const [index, { node, word }] of words.entries()) {
     if (!textOf(node).includes('$')) continue;
     texts.push({

@@ -30,6 +30,8 @@ type Check = (name: string, text: string, offer: Offer, run: Run) => Finding | u
 
 const newline: Check = (name, text, offer) => {
   if (!offer.node || text.indexOf('\n') !== text.length - 1 || text.length < 2) return undefined;
+  // A newline that a reference brought in is reported where it is written.
+  if (offer.steps && !offer.node.text.endsWith('\n')) return undefined;
   const isEchoed = offer.isEncoded && !offer.node.writer;
   return trailingNewline({
     at: headOriginOf(offer.node),
