@@ -221,3 +221,41 @@ test('a webhook’s deployment gets a Service and a hash, and from 0.15.0 to 0.1
     'kept',
   ]);
 });
+
+describe('a forward reference', () => {
+  const entries = env({ URL: '$(HOST)', HOST: 'db' });
+
+  test.each([
+    ['the Subscription', [csv(), subscription({ env: entries })]],
+    ['the CSV', [csv({ env: entries })]],
+  ])('within %s is mended by a move', (_, files) => {
+    expect(run(files).fixed('forward-reference').value('URL')).toBe('db');
+  });
+
+  test('from an entry that is replaced in place is not, whatever the order', () => {
+    const { finding, value } = run([csv({ env: env({ URL: 'x' }) }), subscription({ env: entries.toReversed() })]);
+    expect(value('URL')).toBe('$(HOST)');
+    expect(finding('forward-reference')).toMatchObject({
+      summary: expect.stringContaining('URL takes the place of the entry it replaces'),
+      remedy: 'Write the value out.',
+    });
+  });
+});
+
+test('without the CSV, what it may define or override is in doubt', () => {
+  const config = { envFrom: fromConfigMap('site'), env: env({ URL: '$(HOST)' }) };
+  const { row, finding } = run([configMap('site', 'REGION: north'), subscription(config)]);
+  expect(row('REGION').mayBeOverriddenBy).toEqual(['the CSV']);
+  expect(row('URL').value).toEqual([{ unknown: 'HOST, if the CSV has it' }]);
+  expect(finding('undefined-reference')).toBeUndefined();
+});
+
+test('an ordinary config.env draws no warning about releases that had none', () => {
+  expect(run([csv(), subscription({ env: env({ REGION: 'north' }) })]).warnings).toEqual([]);
+});
+
+test('a lost value of the Proxy is reported at its line', () => {
+  const status = { httpProxy: 'http://proxy', noProxy: 'local' };
+  const { finding } = run([proxy({ status }), csv({ env: env({ NO_PROXY: 'a' }) })], { olm: '0.17.0' });
+  expect(finding('olm-override-lost')).toMatchObject({ variable: 'NO_PROXY', file: 'app.yaml', line: 7 });
+});

@@ -297,3 +297,34 @@ test('a manifest that only the assumed release refuses gets a warning', () => {
   const { container, finding } = run([postgres({ postgresql: { version: '12' } })]);
   expect([container.status, finding('postgres-crd').severity]).toEqual(['starts', 'warning']);
 });
+
+describe('the kubelet’s traps in the operator’s list', () => {
+  test('a forward reference within spec.env is mended by a move', () => {
+    const result = run([postgres({ env: env({ URL: '$(HOST)', HOST: 'db' }) })]);
+    expect(result.fixed('forward-reference').value('URL')).toBe('db');
+  });
+
+  test('values of the pod ConfigMap are expanded, in the order of their keys', () => {
+    const site = configMap('site', 'ZONE: eu\nHOST: db.$(ZONE)\nWORD: pa$$word');
+    const result = run([postgres(), flat({ pod_environment_configmap: 'site' }), site]);
+    expect([result.value('HOST'), result.value('WORD')]).toEqual(['db.$(ZONE)', 'pa$word']);
+    expect(result.finding('forward-reference').summary).toContain('keys of the pod ConfigMap site are sorted by name');
+    expect(result.fixed('lost-dollar').value('WORD')).toBe('pa$$word');
+  });
+
+  test('a shell runs archive_command, so its syntax is no slip', () => {
+    const parameters = { archive_command: 'cp %p $PGROOT/$(date)' };
+    expect(run([postgres({ postgresql: { version: '14', parameters } })]).warnings).toEqual([]);
+  });
+
+  test('an entry with two sources is not blamed on a patch', () => {
+    const entry = { name: 'A', value: 'a', valueFrom: annotation('a') };
+    expect(run([postgres({ env: [entry] })]).finding('invalid-env').remedy).toBe('Keep one of them.');
+  });
+});
+
+test('a cronjob Secret that is not provided may override any variable of the backup', () => {
+  const files = [postgres({ enableLogicalBackup: true }), flat({ logical_backup_cronjob_environment_secret: 'more' })];
+  const row = named(run(files), 'logical-backup').env.find(({ name }) => name === 'PGPORT');
+  expect(row.mayBeOverriddenBy).toEqual(['Secret more']);
+});

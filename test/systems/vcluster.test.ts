@@ -134,3 +134,23 @@ test('a vcluster’s own control plane among the files marks the system as invol
   expect(run([plane]).report.systems).toContain('vcluster');
   expect(run(STORY).report.systems).not.toContain('vcluster');
 });
+
+test('links are not turned off where a reference reads another of them', () => {
+  const titles = (value) => {
+    const files = [...STORY.slice(0, 2), deployment({ envFrom: fromConfigMap('api'), env: env({ URL: value }) })];
+    return run(files, ON)
+      .finding('vcluster-beats-envfrom')
+      .fixes.map(({ title }) => title);
+  };
+  expect(titles('$(REDIS_SERVICE_HOST)')).toEqual(['Pin REDIS_PORT in env']);
+  expect(titles('$(REDIS_PORT)')).toEqual(['Pin REDIS_PORT in env', 'Turn Service links off']);
+});
+
+test('an optional entry that uncovers the host’s API server gets a warning', () => {
+  const optional = { configMapKeyRef: { name: 'api', key: 'HOST', optional: true } };
+  const { finding } = run([STORY[0], deployment({ env: env({ KUBERNETES_SERVICE_HOST: optional }) })], ON);
+  expect(finding('vcluster-link-dropped')).toMatchObject({
+    summary: expect.stringContaining('host cluster’s API server'),
+    file: 'app.yaml',
+  });
+});

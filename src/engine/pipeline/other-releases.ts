@@ -121,7 +121,9 @@ export function compareReleases(system: System, before: Cluster, pods: number): 
   }
   const chosen = line.chosen(before.settings);
   const walks = walksFrom(line, chosen).map((walk) =>
-    walk.map((step) => [step, containersIn(step.release, system, line, before)] as const),
+    walk
+      .filter(({ release }) => isAtLeast(release, system.oldestCompared ?? '0'))
+      .map((step) => [step, containersIn(step.release, system, line, before)] as const),
   );
   return [...containersIn(chosen, system, line, before)].flatMap(([id, here]) => findingsFor(id, here, walks, system));
 }

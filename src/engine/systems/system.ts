@@ -42,6 +42,8 @@ export interface System {
   readonly clusterWideTypes?: readonly string[];
   /** The layer of what it writes unasked. A difference between releases that stays within it is only a note. */
   readonly ownLayer?: string;
+  /** Differences from releases before this one go unmentioned, as they would be true of nearly every object. */
+  readonly oldestCompared?: string;
   /** Whether the files hold anything that concerns it. It is asked even when the system is switched off. */
   involved(cluster: Cluster): boolean;
   /** The controller stage: makes objects and workloads from custom resources. */

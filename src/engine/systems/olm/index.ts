@@ -87,6 +87,12 @@ function standIn(subscription: ApiObject, installer: Installer): Workload {
     'This is what the Subscription adds to each regular container of its operator. The CSV brings variables of its own, and its env beats every key of config.envFrom.';
   return {
     ...deploy(subscription, subscription.name, template, false, installer),
+    openSource: {
+      ...headOriginOf(at(subscription.node, 'metadata', 'name')),
+      source: 'the CSV',
+      prefix: '',
+      reason: 'The CSV is not provided.',
+    },
     notes: [{ title: 'Without the CSV', text }],
   };
 }
@@ -131,6 +137,7 @@ export const olm: System = {
   evidence: 'recorded',
   releases: olmReleases,
   ownLayer: 'olm',
+  oldestCompared: '0.11.0',
   activation: 'always',
   types: [
     CSV,

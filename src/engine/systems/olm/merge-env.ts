@@ -105,9 +105,11 @@ function loseOverride(merge: Merge, entry: MapNode, index: number, newcomer: Map
   if (!isCertain) merge.items[index] = replacing(nameAndValue(entry, either), merge.items[index] as MapNode, reason);
   merge.findings.push(
     overrideLost({
-      at: headOriginOf(entry),
+      at: headOriginOf(entry) ?? headOriginOf(at(entry, 'value')),
       summary: `${variable} ${isCertain ? 'keeps' : 'may keep'} the CSV’s value. ${reason}`,
-      remedy: `List ${variable} in config.env above ${nameOf(newcomer)}.`,
+      remedy: entry.source
+        ? `List ${variable} in config.env above ${nameOf(newcomer)}.`
+        : `List all the proxy variables in config.env, with ${variable} above ${nameOf(newcomer)}.`,
       variable,
       fixes: [fixOf(`Move ${variable} above ${nameOf(newcomer)}`, ...moveAbove(entry, newcomer))],
     }),
@@ -119,7 +121,7 @@ function setValue({ items, lost, findings, errorPrefix }: Merge, entry: MapNode,
   const variable = nameOf(entry);
   const reason = `Before ${mergesWhole.from}, OLM sets only the value of the CSV’s first entry of this name.`;
   const details = {
-    at: headOriginOf(entry),
+    at: headOriginOf(entry) ?? headOriginOf(at(entry, 'value')),
     variable,
     remedy: `Edit the CSV, or move to OLM ${mergesWhole.from} or later.`,
   };

@@ -75,6 +75,9 @@ export function fieldIfSet(name: string, { spec }: Database, ...path: string[]):
 export const keysOf = (object: ApiObject | undefined): string[] =>
   object ? [...dataOf(object).keys()].sort(byText) : [];
 
+export const hasUnknownKeys = (object: ApiObject | undefined, { cluster }: Database): boolean =>
+  object ? object.moreKeys !== undefined : !cluster.settings.complete;
+
 /** What to say of an object that a setting names and the files lack, or whose keys they do not all give. */
 export function sourceFinding(
   database: Database,

@@ -6,6 +6,7 @@ import {
   clusterName,
   type Database,
   fieldIfSet,
+  hasUnknownKeys,
   passwordEntry,
   scopeSuffix,
   settingEntry,
@@ -81,11 +82,16 @@ function ownEntries(database: Database): MapNode[] {
 
 export function backupContainer(database: Database): { container: MapNode; findings: readonly Finding[] } {
   const { owner, spec, config, cluster, releases } = database;
-  const list = new EnvList(releases).push(OPERATOR, ownEntries(database));
-  if (readsSecret.in(releases)) {
-    const key = 'logical_backup_cronjob_environment_secret';
-    const secret = cluster.get('Secret', owner.namespace, config.text(key));
-    const realError = `could not read Secret CronjobEnvironmentSecretName: secrets "${config.text(key)}" not found`;
+  const key = 'logical_backup_cronjob_environment_secret';
+  const name = readsSecret.in(releases) ? config.text(key) : '';
+  const secret = cluster.get('Secret', owner.namespace, name);
+  const doubts = name && hasUnknownKeys(secret, database) ? [`Secret ${name}`] : undefined;
+  const list = new EnvList(releases).push(
+    OPERATOR,
+    ownEntries(database).map((entry) => ({ ...entry, doubts })),
+  );
+  if (name) {
+    const realError = `could not read Secret CronjobEnvironmentSecretName: secrets "${name}" not found`;
     list.push(CRONJOB_SECRET, entriesOfSecret(secret));
     list.findings.push(...sourceFinding(database, 'Secret', key, secret, realError));
   }

@@ -9,6 +9,7 @@ import { cloneEntries, standbyEntries } from './clone-and-standby.ts';
 import {
   clusterName,
   type Database,
+  hasUnknownKeys,
   keysOf,
   passwordEntry,
   scopeSuffix,
@@ -128,12 +129,10 @@ function offerPodEnvironment(list: EnvList, database: Database): void {
   const secret = cluster.get('Secret', owner.namespace, secretName);
   const [namespace, name] = splitName(config.text('pod_environment_configmap'), operatorNamespace);
   const configMap = cluster.get('ConfigMap', namespace, name) ?? cluster.get('ConfigMap', owner.namespace, name);
-  const isOpen = (object: ApiObject | undefined): boolean =>
-    object ? object.moreKeys !== undefined : !cluster.settings.complete;
   list.offer(POD_SECRET, entriesOfSecret(secret));
-  if (secretName && isOpen(secret)) list.doubt(`Secret ${secretName}`);
+  if (secretName && hasUnknownKeys(secret, database)) list.doubt(`Secret ${secretName}`);
   list.offer(POD_CONFIGMAP, configMap ? entriesOfConfigMap(configMap) : []);
-  if (name && isOpen(configMap)) list.doubt(`ConfigMap ${name}`);
+  if (name && hasUnknownKeys(configMap, database)) list.doubt(`ConfigMap ${name}`);
   list.findings.push(
     ...sourceFinding(database, 'Secret', 'pod_environment_secret', secret, failure('Secret PodEnvironmentSecretName')),
     ...sourceFinding(

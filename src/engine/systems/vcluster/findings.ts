@@ -1,5 +1,6 @@
 import { releaseDiffers } from '../../api-server/releases.ts';
-import { disableServiceLinks, pinInEnv } from '../../findings/edits.ts';
+import { pinInEnv } from '../../findings/edits.ts';
+import { linksOffFix } from '../../findings/service-links.ts';
 import { defineRule, type Finding } from '../../model/finding.ts';
 import { listAt } from '../../model/node.ts';
 import { placeOf } from '../../model/origin.ts';
@@ -21,7 +22,7 @@ const linkDropped = defineRule(
   'vcluster leaves out a Service link that an ordinary cluster would fall back to.',
 );
 
-function overriddenKeys({ container, spec, pod }: Outcome): Finding[] {
+function overriddenKeys({ container, spec, pod, cluster }: Outcome): Finding[] {
   return beatenEnvFrom(container, ({ layer }) => layer === VCLUSTER.layer).map(({ row, loser, holder }) => {
     const { name, value, winner } = row;
     const isFixed = isFixedName(name);
@@ -31,12 +32,12 @@ function overriddenKeys({ container, spec, pod }: Outcome): Finding[] {
       summary: `${name} is ${valueText(value)}, not the value from ${loser.source}. vcluster writes the links of ${service} into env, and env beats envFrom. On an ordinary cluster yours wins.`,
       remedy: isFixed
         ? `Name ${name} in env. Turning Service links off does not remove this one.`
-        : `Name ${name} in env, set enableServiceLinks: false, or rename the Service.`,
+        : `Name ${name} in env, ${pod.workload.system ? '' : 'set enableServiceLinks: false, '}or rename the Service.`,
       variable: name,
       // An operator's pod has no text of its own to edit.
       fixes: pod.workload.system
         ? []
-        : [pinInEnv(spec, name, holder), isFixed ? undefined : disableServiceLinks(pod.spec)],
+        : [pinInEnv(spec, name, holder), isFixed ? undefined : linksOffFix({ pod, cluster }, name)],
     });
   });
 }
@@ -56,7 +57,10 @@ function references(
       return linkDropped({
         ...shared,
         summary,
-        remedy: 'Give the later env entry another name, or move it above this one.',
+        remedy:
+          name === row.name
+            ? 'Give this entry another name, or use the Service’s DNS name.'
+            : 'Give the later env entry another name, or move it above this one.',
       });
     }
     if (!isLink(name) || isFixedName(name)) return [];
@@ -80,9 +84,18 @@ export function diagnose(outcome: Outcome): Finding[] {
   const isLink = (name: string): boolean =>
     ownLayers.has(name) ? ownLayers.get(name) === VCLUSTER.layer : pod.host?.linksFor?.(spec).offers.has(name) === true;
   const unset = container.unset.filter(({ name }) => dropped.has(name));
+  const fromHost = container.ownEnv.filter(({ name, winner }) => dropped.has(name) && winner.layer === 'service');
   return [
     ...overriddenKeys(outcome),
     ...container.ownEnv.flatMap((row) => references(row, dropped, isLink, linksComeFirst.in(cluster.settings))),
+    ...fromHost.map(({ name, shadowed }) =>
+      linkDropped({
+        at: shadowed.find(({ cause }) => cause)?.cause,
+        summary: `${name} comes from the host cluster’s API server, not vcluster’s. Its optional entry finds nothing, and vcluster leaves out a link whose name is in env.`,
+        remedy: 'Provide the key, or take the entry out of env.',
+        variable: name,
+      }),
+    ),
     ...unset.map(({ name, candidates }) =>
       linkDropped({
         at: candidates.find(({ cause }) => cause)?.cause,
