@@ -25,7 +25,9 @@ test('the list of rules is that of the engine', async () => {
 test('the page on Kubernetes lists the declared boundaries', () => {
   const { boundaries } = library.listSystems().find(({ id }) => id === 'kubernetes');
   const rows = read('docs/kubernetes.md').match(/^\| 1\.\d.*/gm);
-  expect(rows.sort()).toEqual(boundaries.map(({ from, change }) => `| ${from} | ${change} |`).sort());
+  expect(rows.map((row) => row.replace(/ +/g, ' ')).sort()).toEqual(
+    boundaries.map(({ from, change }) => `| ${from} | ${change} |`).sort(),
+  );
 });
 
 test('the library’s page names every export, and the page on limits every limit', () => {
