@@ -1,3 +1,4 @@
+import { nullDropsKey } from '../api-server/null-data.ts';
 import { canonical, type Quantity, resourceAmountOf } from '../api-server/quantity.ts';
 import { validateResources } from '../api-server/validate-container.ts';
 import { CONTAINER_LISTS, validatePodResources } from '../api-server/validate-pod.ts';
@@ -40,10 +41,12 @@ function defaultsFor(side: Side, ranges: readonly (readonly MapNode[])[]): Map<s
   return defaults;
 }
 
-function fill(container: MapNode, side: Side, amounts: Iterable<readonly [string, Node]>): MapNode {
+/** `dropsNull`: kubectl leaves out a null amount. An older one sends it, and it then counts as 0. */
+function fill(container: MapNode, side: Side, amounts: Iterable<readonly [string, Node]>, dropsNull: boolean): MapNode {
   let filled = container;
   for (const [resource, amount] of amounts) {
-    if (at(amount) && !at(filled, 'resources', side, resource))
+    const given = entriesAt(filled, 'resources', side).get(resource);
+    if (dropsNull ? at(amount) && !at(given) : !given)
       filled = withEntry(filled, ['resources', side, resource], amount);
   }
   return filled;
@@ -146,10 +149,11 @@ export function applyLimitRanges(pod: Pod, cluster: Cluster): Pod {
   if (ranges.length === 0 || isLive(pod.workload)) return pod;
   const forContainers = ranges.map((items) => items.filter((item) => textAt(item, 'type') === 'Container'));
   const [limits, requests] = [defaultsFor('limits', forContainers), defaultsFor('requests', forContainers)];
+  const dropsNull = nullDropsKey.in(cluster.settings);
   const spec = editContainers(pod.spec, (container) => {
     // A request copies the container's own limit before admission sees the pod.
-    const own = fill(container, 'requests', entriesAt(container, 'resources', 'limits'));
-    return fill(fill(own, 'limits', limits), 'requests', requests);
+    const own = fill(container, 'requests', entriesAt(container, 'resources', 'limits'), dropsNull);
+    return fill(fill(own, 'limits', limits, dropsNull), 'requests', requests, dropsNull);
   });
   const filled = describeDefaults(pod.spec, spec);
   const annotations = filled

@@ -12,7 +12,7 @@ const nullValue = defineRule(
   'A ConfigMap or Secret key has no value, so `kubectl apply` drops it.',
 );
 
-const nullDropsKey = kubernetesReleases.change(
+export const nullDropsKey = kubernetesReleases.change(
   '1.31',
   'kubectl apply drops a ConfigMap or Secret key whose value is null. Before, the value was empty.',
 );
