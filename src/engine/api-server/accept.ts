@@ -117,9 +117,12 @@ function acceptAnew(manifest: Manifest, customTypes: CustomTypes, settings: Chec
   const hasData = type === 'ConfigMap' || type === 'Secret';
   const node = hasData ? settleNullData(manifest.node, settings, findings) : manifest.node;
   const hasNamespace = !(customTypes.get(type) ?? isClusterWide(apiVersion, kind));
+  // Each edit reads all objects again, and V8 is several times slower with objects that began as a spread.
   const object: ApiObject = {
-    ...manifest,
     node,
+    formerNames: manifest.formerNames,
+    unsent: manifest.unsent,
+    fragment: manifest.fragment,
     group,
     kind,
     version: apiVersion.slice(apiVersion.indexOf('/') + 1),
@@ -150,7 +153,8 @@ export function accept(manifest: Manifest, customTypes: CustomTypes, settings: C
   ) {
     return known;
   }
-  const accepted = acceptAnew(manifest, customTypes, settings);
-  acceptedByNode.set(manifest.node, { ...accepted, settings, isClusterWide: customTypes.get(accepted.type) });
+  const { object, type, key, findings } = acceptAnew(manifest, customTypes, settings);
+  const accepted = { object, type, key, findings, settings, isClusterWide: customTypes.get(type) };
+  acceptedByNode.set(manifest.node, accepted);
   return accepted;
 }

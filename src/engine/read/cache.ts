@@ -5,6 +5,7 @@ import type { Document } from './document.ts';
 export type Parser = (source: Source) => readonly Document[];
 
 interface Entry {
+  readonly parse: Parser;
   readonly source: Source;
   readonly documents: readonly Document[];
   lastRun: number;
@@ -16,6 +17,8 @@ const SPARE_CHARACTERS = 4 * 1024 * 1024;
 const MOST_PLACES = 16;
 
 const entriesByParser = new Map<Parser, Map<string, Entry[]>>();
+let order: Entry[] = [];
+let lastOrder: readonly Entry[] = [];
 let run = 0;
 let cachedCharacters = 0;
 let readCharacters = 0;
@@ -53,11 +56,7 @@ const isSamePlace = (a: Source, b: Source): boolean =>
   a.helmSource === b.helmSource &&
   (a.within === b.within || JSON.stringify(a.within) === JSON.stringify(b.within));
 
-/**
- * Parses a text once. The same text in the same place gives the same nodes again, which is what lets later stages
- * keep their results in a WeakMap.
- */
-export function parseOnce(source: Source, parse: Parser): readonly Document[] {
+function entryFor(source: Source, parse: Parser): Entry {
   let byText = entriesByParser.get(parse);
   if (!byText) {
     byText = new Map();
@@ -68,12 +67,28 @@ export function parseOnce(source: Source, parse: Parser): readonly Document[] {
   if (!entry) {
     const twin = places[0];
     // A slice keeps its whole file alive, and each edit makes a new file; joining makes a copy that does not.
-    const own = { ...source, text: twin?.source.text ?? ` ${source.text}`.slice(1) };
-    entry = { source: own, documents: twin ? moved(twin.documents, own) : parse(own), lastRun: -1 };
+    const text = twin?.source.text ?? ` ${source.text}`.slice(1);
+    const { file, firstLine, indent, within, helmSource } = source;
+    const own = { file, text, firstLine, indent, within, helmSource };
+    entry = { parse, source: own, documents: twin ? moved(twin.documents, own) : parse(own), lastRun: -1 };
     const kept = places.filter((each) => each.lastRun === run || each.source.file !== source.file).slice(-MOST_PLACES);
     cachedCharacters += (kept.length + 1 - places.length) * own.text.length;
     byText.set(own.text, [...kept, entry]);
   }
+  return entry;
+}
+
+/**
+ * Parses a text once. The same text in the same place gives the same nodes again, which is what lets later stages
+ * keep their results in a WeakMap.
+ */
+export function parseOnce(source: Source, parse: Parser): readonly Document[] {
+  // A run mostly reads what the last one did, in the same order. Comparing a text costs less than hashing it.
+  const expected = lastOrder[order.length];
+  const isExpected =
+    expected?.parse === parse && isSamePlace(expected.source, source) && expected.source.text === source.text;
+  const entry = isExpected ? expected : entryFor(source, parse);
+  order.push(entry);
   if (entry.lastRun !== run) readCharacters += source.text.length;
   entry.lastRun = run;
   return entry.documents;
@@ -91,6 +106,7 @@ export function endRun(): void {
     }
     cachedCharacters = readCharacters;
   }
+  [lastOrder, order] = [order, []];
   run += 1;
   readCharacters = 0;
 }
@@ -98,5 +114,6 @@ export function endRun(): void {
 /** Forgets every parsed text, and with them all that later stages derived. Results never depend on it. */
 export function clearCache(): void {
   entriesByParser.clear();
+  [lastOrder, order] = [[], []];
   cachedCharacters = 0;
 }

@@ -13,14 +13,14 @@ const WORTH_CUTTING = 16 * 1024;
  * in pieces it needs a fraction of the memory, and an edit re-reads one item.
  */
 export function readItemByItem(source: Source, dialect: Dialect): Document {
-  const { text } = source;
+  const { file, text, indent, within, helmSource } = source;
   const head = text.length > WORTH_CUTTING ? /^items: *\n(?=( *)- )/m.exec(text) : null;
   if (!head) return readYaml(source, dialect);
 
   let start = 0;
   let { firstLine } = source;
   const take = (end: number): Document => {
-    const piece = readYaml({ ...source, text: text.slice(start, end), firstLine }, dialect);
+    const piece = readYaml({ file, text: text.slice(start, end), firstLine, indent, within, helmSource }, dialect);
     firstLine += linesOf(piece);
     start = end;
     return piece;
