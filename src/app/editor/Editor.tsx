@@ -8,7 +8,7 @@ import { annotate, rangeOf } from './annotate.ts';
 import { editorTasks } from './editor-tasks.ts';
 import { KeyReach } from './KeyReach.tsx';
 import { applyTheme, editor, KeyCode, OPTIONS } from './monaco.ts';
-import { openFile, SLICE, useFilling } from './open-files.ts';
+import { LONGEST_EDIT, openFile, useFilling } from './open-files.ts';
 
 type CodeEditor = editor.IStandaloneCodeEditor;
 
@@ -79,7 +79,12 @@ function useAnnotations(code: CodeEditor | undefined, path: string, filling: boo
 function takeLongPaste(event: ClipboardEvent, code: CodeEditor | undefined, path: string): void {
   const pasted = event.clipboardData.getData('text/plain');
   const selection = code?.getSelection();
-  if (pasted.length <= SLICE || !selection || !code?.hasTextFocus() || useFilling.getState().paths.includes(path))
+  if (
+    pasted.length <= LONGEST_EDIT ||
+    !selection ||
+    !code?.hasTextFocus() ||
+    useFilling.getState().paths.includes(path)
+  )
     return;
   event.preventDefault();
   event.stopPropagation();

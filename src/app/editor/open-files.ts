@@ -5,8 +5,9 @@ import { useWorkbench } from '../state/workbench.ts';
 import { editor, Range } from './monaco.ts';
 import { changeBetween } from './text-change.ts';
 
-/** The characters that Monaco is given in one task. More would hold up the page. */
-export const SLICE = 200_000;
+/** A change of more characters would hold up the page, so the file is put in anew, a slice to a task. */
+export const LONGEST_EDIT = 200_000;
+const SLICE = 60_000;
 const LONGEST_COLOURED = 8_000_000;
 
 /** The files whose text is still being put into the editor. They cannot be edited until it all is. */
@@ -46,7 +47,7 @@ export class OpenFile {
     const mark = markLength(text);
     const change = changeBetween(this.#text, text);
     const sameForm = mark === markLength(this.#text) && text.includes('\r\n') === (model.getEOL() === '\r\n');
-    if (!sameForm || !this.#isInStep() || change.text.length + change.end - change.start > SLICE) {
+    if (!sameForm || !this.#isInStep() || change.text.length + change.end - change.start > LONGEST_EDIT) {
       this.#fill(text, 0);
       return;
     }

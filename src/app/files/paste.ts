@@ -56,7 +56,8 @@ function handlePaste(event: ClipboardEvent): void {
   if (!refused && (inEditor ? !overExample : !/\S/.test(text))) return;
   event.preventDefault();
   event.stopPropagation();
-  if (!refused) takeText(text);
+  // Reading a long clipboard is work enough for one task.
+  if (!refused) setTimeout(takeText, 0, text);
 }
 
 export function usePagePaste(): void {
