@@ -165,3 +165,10 @@ test('the divider is moved by pointer and by keyboard', async ({ page }) => {
   await expect(divider).toHaveAttribute('aria-valuenow', '48');
   expect((await page.getByRole('region', { name: 'Source' }).boundingBox()).width).toBeCloseTo(0.48 * 1440, 0);
 });
+
+test('a first visit shows the example’s warning whole', async ({ page }) => {
+  await page.setViewportSize({ width: 1440, height: 860 });
+  await open(page);
+  await expect(editor(page)).toBeVisible();
+  await expect(page.getByRole('region', { name: 'Findings for this container' })).toBeInViewport({ ratio: 1 });
+});

@@ -78,6 +78,11 @@ describe('references', () => {
     ]);
   });
 
+  test('of two later definitions, the finding names the nearer', () => {
+    const env = 'env:\n  - {name: B, value: $(A)}\n  - {name: A, value: a}\n  - {name: A, value: b}';
+    expect(run([pod(env)]).finding('forward-reference').summary).toContain('app.yaml:10');
+  });
+
   test('a misspelt name is mended', () => {
     const result = run([pod('env: [{name: DB_HOST, value: db}, {name: URL, value: $(DB_HOTS)}]')]);
     expect(result.fixed('undefined-reference').value('URL')).toBe('db');

@@ -11,12 +11,10 @@ const suites = ['kubernetes', 'kustomize', 'vcluster', 'postgres-operator', 'olm
   loadCases(suite).map(scenarioOf),
 );
 const anyOf = (values) => fc.noBias(fc.constantFrom(...values));
-const scenario = fc
-  .tuple(fc.oneof(...suites.map(anyOf)), fc.boolean())
-  .map(([{ files, settings }, complete]) => ({
-    files,
-    settings: { ...settings, complete, webhooks: ['opentelemetry', 'eks-irsa'] },
-  }));
+const scenario = fc.tuple(fc.oneof(...suites.map(anyOf)), fc.boolean()).map(([{ files, settings }, complete]) => ({
+  files,
+  settings: { ...settings, complete, webhooks: ['opentelemetry', 'eks-irsa'] },
+}));
 const fileEdit = fc.tuple(fc.noBias(fc.nat()), edit);
 
 function edited({ files, settings }, [which, apply]) {

@@ -61,7 +61,7 @@ function Results({ screen, compact }: { screen: Screen; compact: boolean }): Rea
       )}
       <div className="flex flex-wrap items-center gap-x-2 border-b px-3">
         {table && (
-          <div className="flex h-11 max-w-full min-w-0 flex-[1_1_20rem] items-center gap-2">
+          <div className="flex h-11 max-w-full min-w-0 flex-[1_1_30rem] items-center gap-2">
             <ContainerPicker containers={overview.containers} chosen={table.container} />
             {!table.stale && <StatusChip status={table.container.status} />}
           </div>

@@ -118,7 +118,12 @@ export function TablePanel({ screen: { table, findings }, onShowFindings }: Prop
           </section>
           {table && widths ? (
             <>
-              <VariableTable table={table} layerWidths={widths.layers} scroller={scroller} />
+              {/* Until the width is known the table is laid out wrongly, and scrolling to a row would miss. */}
+              <VariableTable
+                table={table}
+                layerWidths={widths.layers}
+                scroller={Number.isFinite(room) ? scroller : null}
+              />
               {table.lines.total === 0 && !table.asked && (
                 <p className="pinned border-b p-4 text-center text-muted">
                   {filter ? 'No variable matches.' : 'Nothing to show.'}

@@ -44,17 +44,27 @@ export function whyNoLink(run: Run, name: string): string | undefined {
   );
 }
 
-const positionsByList = new WeakMap<readonly Node[], ReadonlyMap<Node | string | undefined, number>>();
+const positionsByList = new WeakMap<readonly Node[], ReadonlyMap<Node | string | undefined, readonly number[]>>();
 
-/** The last entry of the container's `env` with this name, if it is `current` or stands below it. */
-export function entryFrom({ spec }: Run, current: Node, name: string): Node | undefined {
-  const entries = itemsAt(spec, 'env');
-  const positions =
-    positionsByList.get(entries) ??
-    new Map(entries.flatMap((entry, index) => [entry, textAt(entry, 'name')].map((key) => [key, index] as const)));
+/** Where each entry, and each name, stands in an `env` list. */
+function positionsIn(entries: readonly Node[]): ReadonlyMap<Node | string | undefined, readonly number[]> {
+  const known = positionsByList.get(entries);
+  if (known) return known;
+  const positions = new Map<Node | string | undefined, number[]>();
+  for (const [index, entry] of entries.entries()) {
+    for (const key of [entry, textAt(entry, 'name')]) if (!positions.get(key)?.push(index)) positions.set(key, [index]);
+  }
   positionsByList.set(entries, positions);
-  const position = positions.get(name) ?? -1;
-  return position >= (positions.get(current) ?? 0) ? entries[position] : undefined;
+  return positions;
+}
+
+/** The first entry of the container's `env` with this name, from `current` on. */
+export function entryFrom({ spec }: Run, current: Node, name: string): Node | undefined {
+  if (textAt(current, 'name') === name) return current;
+  const entries = itemsAt(spec, 'env');
+  const positions = positionsIn(entries);
+  const start = positions.get(current)?.at(-1) ?? 0;
+  return entries[positions.get(name)?.find((index) => index > start) ?? -1];
 }
 
 function whyUndefined(run: Run, name: string, later: Node | undefined, current: Node | undefined): string {

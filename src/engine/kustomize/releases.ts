@@ -1,7 +1,7 @@
 import { ReleaseLine } from '../model/release.ts';
 
 export const kustomizeReleases = new ReleaseLine('kustomize', [
-  { version: '5.8.1', note: 'standalone; newer than the one in kubectl 1.34' },
+  { version: '5.8.1', note: 'after kubectl 1.34' },
   { version: '5.7.1', note: 'kubectl 1.34' },
   { version: '5.6.0', note: 'kubectl 1.33' },
   { version: '5.5.0', note: 'kubectl 1.32' },
