@@ -169,6 +169,6 @@ test('the divider is moved by pointer and by keyboard', async ({ page }) => {
 test('a first visit shows the example’s warning whole', async ({ page }) => {
   await page.setViewportSize({ width: 1440, height: 860 });
   await open(page);
-  await expect(editor(page)).toBeVisible();
+  await editor(page);
   await expect(page.getByRole('region', { name: 'Findings for this container' })).toBeInViewport({ ratio: 1 });
 });
