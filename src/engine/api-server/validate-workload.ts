@@ -1,4 +1,4 @@
-import { at, entriesAt, itemsAt, type MapNode, type Node, numberAt, textAt, toJson } from '../model/node.ts';
+import { at, booleanAt, entriesAt, itemsAt, type MapNode, type Node, numberAt, textAt, toJson } from '../model/node.ts';
 import { dnsLabel, type NameCheck } from './names.ts';
 import { validatePodSpec } from './validate-pod.ts';
 import type { Validator } from './validator.ts';
@@ -66,6 +66,34 @@ function validateJob(check: Validator, job: Node | undefined, path: string): voi
   if (textAt(job, 'completionMode') === 'Indexed' && lacksCompletions) check.required(job, `${path}.completions`);
 }
 
+/**
+ * Each name goes into a label of 63 characters. A CronJob's gets a time after it, and a StatefulSet's a hash of about
+ * ten characters, so from 53 to 55 that one may or may not fit.
+ */
+const LONGEST_NAMES = new Map([
+  ['Job', 63],
+  ['CronJob', 52],
+  ['StatefulSet', 55],
+]);
+
+function validateNameInLabels(check: Validator, object: MapNode, kind: string): void {
+  const name = textAt(object, 'metadata', 'name');
+  if (!name || booleanAt(object, 'spec', 'manualSelector')) return;
+  if (name.length > (LONGEST_NAMES.get(kind) ?? name.length)) {
+    const summary = `This name is too long for the labels that a ${kind} puts on its pods, so none is made.`;
+    const [path, most] = kind === 'CronJob' ? ['metadata.name', 52] : ['metadata.labels', 63];
+    check.fail(at(object, 'metadata', 'name'), path, `must be no more than ${most} characters`, {
+      summary,
+      remedy: 'Use at most 52 characters.',
+    });
+  }
+  for (const key of kind === 'Job' ? ['job-name', 'batch.kubernetes.io/job-name'] : []) {
+    const label = at(object, 'spec', 'template', 'metadata', 'labels', key);
+    if (label && textAt(label) !== name)
+      check.fail(label, `spec.template.metadata.labels[${key}]`, `must be '${name}'`);
+  }
+}
+
 export function validateWorkload(
   check: Validator,
   object: MapNode,
@@ -83,6 +111,14 @@ export function validateWorkload(
   validatePodSpec(check, spec, path, claims);
   if (kind === 'Pod') return;
   check.metadata(at(template, 'metadata'), templatePath.join('.'));
+  validateNameInLabels(check, object, kind);
+  const replicas = numberAt(object, 'spec', 'replicas') ?? 0;
+  if (replicas < 0)
+    check.fail(
+      at(object, 'spec', 'replicas'),
+      'spec.replicas',
+      `Invalid value: ${replicas}: must be greater than or equal to 0`,
+    );
   if (kind === 'Job') validateJob(check, at(object, 'spec'), 'spec');
   else if (kind === 'CronJob') {
     check.name(at(object, 'spec'), 'spec', 'schedule', cronSchedule);
