@@ -1,8 +1,10 @@
+import { resolve as absolute } from 'node:path';
 import type { Finding } from '../engine/model/finding.ts';
 import { listed } from '../engine/model/prose.ts';
 import type { Container, Report } from '../engine/report.ts';
 import { resolve } from '../engine/resolve.ts';
 import { maskReport } from '../scenario/mask.ts';
+import { isUnread } from '../scenario/unread.ts';
 import type { Invocation } from './arguments.ts';
 import { type Input, readInput } from './input/index.ts';
 import { findingLine } from './output/pieces.ts';
@@ -33,6 +35,19 @@ function choose({ containers }: Report, wanted: string | undefined): readonly Co
   throw new UsageError(`No container is named ${wanted}. The input has ${idsOf(containers)}.`);
 }
 
+/** Says which of the files that were named none of these builds reads, since they then count for nothing. */
+export function tellUnread({ paths }: Invocation, input: Input, builds: readonly Report['kustomize'][]): void {
+  const named = new Set(paths.map((path) => absolute(path)));
+  const unread = Object.keys(input.scenario.files).filter(
+    (file) => builds.every((build) => isUnread(build, file)) && named.has(absolute(input.pathOf(file))),
+  );
+  if (unread.length === 0) return;
+  const names = listed(unread.map(input.pathOf), MOST_LISTED);
+  tell(
+    `The build does not read ${names}. Give what the cluster holds from outside the kustomization’s folder, or as -.`,
+  );
+}
+
 /** Reads and resolves the input of a command that looks at one build. */
 export async function openSession(invocation: Invocation): Promise<Session> {
   const input = await readInput(invocation);
@@ -42,6 +57,7 @@ export async function openSession(invocation: Invocation): Promise<Session> {
     );
   }
   const report = resolve(input.scenario);
+  tellUnread(invocation, input, [report.kustomize]);
   const { root = '', roots = [] } = report.kustomize ?? {};
   if (roots.length > 1 && input.scenario.settings?.kustomizeRoot === undefined) {
     const others = listed(roots.filter((each) => each !== root).map(input.pathOf), MOST_LISTED);

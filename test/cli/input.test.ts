@@ -123,6 +123,25 @@ describe('kustomize', () => {
     });
   });
 
+  test('piped objects count beside a root in the current folder, and a file that the build skips is named', () => {
+    const input = 'apiVersion: v1\nkind: ConfigMap\nmetadata: {name: c}\ndata: {LEVEL: live}\n';
+    const cwd = folder({ 'kustomization.yaml': 'resources: [pod.yaml]\n', 'pod.yaml': POD, 'live.yaml': input });
+    expect(rowsOf('. -', { cwd, input }).LEVEL).toMatchObject({
+      value: 'live',
+      winner: { file: 'stdin.yaml', via: { file: 'pod.yaml' } },
+    });
+    for (const command of ['resolve', 'check']) {
+      expect(run(`${command} . pod.yaml live.yaml`, { cwd }).err).toContain('The build does not read live.yaml.');
+      expect(run(`${command} . pod.yaml`, { cwd }).err).toBe('');
+    }
+  });
+
+  test('the table names a layer’s folder only once', () => {
+    expect(run('resolve overlays/prod', { cwd: folder(TREE) }).out).toMatch(
+      /LEVEL +warn +ConfigMap c-\w+ \(overlays\/prod\//,
+    );
+  });
+
   test('a cycle ends with a finding', () => {
     const cwd = folder({
       'a/kustomization.yaml': 'resources: [../b]\n',

@@ -1,5 +1,6 @@
 import { type Finding, listRules, type Severity } from '../../engine/model/finding.ts';
 import { byText, counted } from '../../engine/model/prose.ts';
+import type { Report } from '../../engine/report.ts';
 import { resolve } from '../../engine/resolve.ts';
 import { type Invocation, suggestion } from '../arguments.ts';
 import { type Input, readInput } from '../input/index.ts';
@@ -7,6 +8,7 @@ import { json } from '../output/json.ts';
 import { findingLine } from '../output/pieces.ts';
 import { toSarif } from '../output/sarif.ts';
 import type { Line, Outcome } from '../output/terminal.ts';
+import { tellUnread } from '../session.ts';
 import { UsageError } from '../usage.ts';
 
 const SEVERITIES: readonly Severity[] = ['error', 'warning', 'info'];
@@ -15,7 +17,7 @@ const NOUNS: Readonly<Record<Severity, string>> = { error: 'error', warning: 'wa
 interface Checked {
   readonly findings: readonly Finding[];
   readonly containers: number;
-  readonly builds: number;
+  readonly builds: readonly Report['kustomize'][];
 }
 
 /** To the engine, a file that a kustomization names may only be left out of a paste. On disk it was looked for. */
@@ -30,10 +32,12 @@ function checkEveryRoot({ scenario, roots, isFromDisk }: Input): Checked {
   const first = resolve(scenario);
   const all = scenario.settings?.kustomizeRoot === undefined ? (first.kustomize?.roots ?? []) : roots;
   const findings = new Map<string, Finding>();
+  const builds: Report['kustomize'][] = [];
   let containers = 0;
   for (const kustomizeRoot of all.length > 1 ? all : [undefined]) {
     const report =
       kustomizeRoot === undefined ? first : resolve({ ...scenario, settings: { ...scenario.settings, kustomizeRoot } });
+    builds.push(report.kustomize);
     containers += report.containers.length;
     for (const finding of isFromDisk ? report.findings.map(asOnDisk) : report.findings) {
       // Overlays share their base, and its faults with it.
@@ -51,7 +55,7 @@ function checkEveryRoot({ scenario, roots, isFromDisk }: Input): Checked {
       byText(a.file ?? '', b.file ?? '') ||
       (a.line ?? 0) - (b.line ?? 0),
   );
-  return { findings: sorted, containers, builds: all.length };
+  return { findings: sorted, containers, builds };
 }
 
 function summaryOf({ findings, containers, builds }: Checked): string {
@@ -59,7 +63,7 @@ function summaryOf({ findings, containers, builds }: Checked): string {
     const { length } = findings.filter((finding) => finding.severity === severity);
     return length > 0 ? [counted(length, NOUNS[severity])] : [];
   });
-  const roots = builds > 1 ? ` of ${builds} kustomize roots` : '';
+  const roots = builds.length > 1 ? ` of ${builds.length} kustomize roots` : '';
   return `Checked ${counted(containers, 'container')}${roots}: ${counts.join(', ') || 'no findings'}.`;
 }
 
@@ -88,6 +92,7 @@ export async function run(invocation: Invocation): Promise<Outcome> {
 
   const input = await readInput(invocation);
   const checked = checkEveryRoot(input);
+  tellUnread(invocation, input, checked.builds);
   const findings = checked.findings.filter(({ rule }) => !ignore.includes(rule));
   return {
     lines: linesOf(input, { ...checked, findings }, invocation.format),

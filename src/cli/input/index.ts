@@ -117,7 +117,9 @@ export async function readInput({ paths, flags }: Invocation): Promise<Input> {
     imageFiles.push([image, isStream ? await readNamedStream(path, streams) : resolve(path)]);
   }
 
-  const top = topOf([...texts.byPath.keys()]);
+  const common = topOf([...texts.byPath.keys()]);
+  // Piped text is put at the top, where it would count for nothing if that were a kustomization's folder.
+  const top = streams.size > 0 && roots.includes(common) ? dirname(common) : common;
   const nameOf = (path: string): string => (streams.has(path) ? path : relative(top, path).replaceAll(sep, '/') || '.');
   const files = new Map([...texts.byPath].map(([path, text]) => [nameOf(path), text]));
   for (const [name, text] of streams) {
@@ -125,7 +127,7 @@ export async function readInput({ paths, flags }: Invocation): Promise<Input> {
     files.set(name, text);
   }
   const names = [...new Set(roots.map(nameOf))];
-  const isShownWhole = top !== resolve('.') && paths.some(isAbsolute);
+  const isShownWhole = common !== resolve('.') && paths.some(isAbsolute);
   const shown = (path: string): string => (isShownWhole ? path : relative('.', path) || '.');
   return {
     scenario: {

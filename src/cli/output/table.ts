@@ -8,7 +8,8 @@ import { type Line, type Piece, styled } from './terminal.ts';
 function sourceOf(input: Input, { layers }: Container, candidate: Candidate): Piece[] {
   const { source, layerId } = candidate;
   const title = layers.find(({ id }) => id === layerId)?.title ?? candidate.layer;
-  const isPlain = source.includes(title) || layerId === 'service';
+  // A kustomize layer is titled with its folder, which the file's path mostly shows already.
+  const isPlain = source.includes(title) || layerId === 'service' || candidate.file?.startsWith(`${title}/`);
   return [isPlain ? source : `${title}: ${source}`, aside(input, candidate)];
 }
 
