@@ -9,6 +9,12 @@ describe('Service links', () => {
     expect(result.fixed('service-link-port').row('KAFKA_PORT')).toBeUndefined();
   });
 
+  test('so is one whose workload has that name, whatever its image is called', () => {
+    expect(run([service('vllm', 8000), pod('').replace('name: web', 'name: vllm')]).warnings).toEqual([
+      'service-link-port',
+    ]);
+  });
+
   test('a container that sets the host will read the port, and the fix sets the number', () => {
     const result = run([service('postgres', 5432), pod('env:\n  - name: POSTGRES_HOST\n    value: postgres')]);
     expect(result.finding('service-link-port').remedy).toContain('POSTGRES_SERVICE_PORT');

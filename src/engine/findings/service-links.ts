@@ -118,17 +118,19 @@ function suspectsOf({ cluster, pod }: Run): readonly string[] {
   return suspects;
 }
 
+/** Whether the container's image, its name or that of a workload with no other container is the Service's. */
+function runsProgram({ spec, pod }: Run, service: string): boolean {
+  const image = textAt(spec, 'image')?.split('@')[0]?.split('/').at(-1)?.split(':')[0] ?? '';
+  const stem = service.replace('-master', '');
+  if (image === stem || image.endsWith(`-${stem}`) || image === `${stem}-openai`) return true;
+  const [only, other] = mapsAt(pod.spec, 'containers');
+  return textAt(spec, 'name') === service || (pod.workload.name === service && only === spec && !other);
+}
+
 function portFindings(run: Run, winners: ReadonlyMap<string, Offer>, texts: readonly Text[]): Finding[] {
   const evidence = new Map<string, string | undefined>();
-  const program = textAt(run.spec, 'image')?.split(/[@]/)[0]?.split('/').at(-1)?.split(':')[0] ?? '';
   for (const service of suspectsOf(run)) {
-    const stem = service.replace('-master', '');
-    const isItsOwn =
-      FRAGILE.has(service) &&
-      (program === stem ||
-        program.endsWith(`-${stem}`) ||
-        program === `${stem}-openai` ||
-        textAt(run.spec, 'name') === service);
+    const isItsOwn = FRAGILE.has(service) && runsProgram(run, service);
     evidence.set(`${linkPrefix(service)}_PORT`, isItsOwn ? 'This program is known to read that name.' : undefined);
   }
   for (const name of winners.keys()) {
