@@ -105,3 +105,19 @@ test('a pasted Dockerfile or an opened config becomes the image layer', async ({
   await tab(page, 'Variables');
   await expect(finalValue(page, 'NODE_VERSION')).toHaveText('20.1');
 });
+
+test('a paste that misses the box is still the pod’s output, and makes no file', async ({ page }) => {
+  await open(page, { files });
+  await tab(page, 'Check a pod');
+  await expect(page.getByLabel('What does a real pod have?')).toBeVisible();
+  await paste(page, 'DB=pasted-secret\n');
+  await expect(variable(page, 'DB')).toContainText('differs');
+  await paste(page, 'DB=hunter1\nOTHER=1\n');
+  await expect(page.getByText('2 lines from a real pod')).toBeVisible();
+  const names = page.getByRole('navigation', { name: 'Files' }).getByRole('button');
+  await expect(names).toHaveCount(1);
+
+  await tab(page, 'Variables');
+  await paste(page, service('cache'));
+  await expect(names).toHaveCount(2);
+});

@@ -45,6 +45,8 @@ export async function pasteFromClipboard(): Promise<void> {
   }
 }
 
+let claimant: ((text: string) => void) | undefined;
+
 function handlePaste(event: ClipboardEvent): void {
   const target = document.activeElement;
   const inEditor = Boolean(target?.closest('.monaco-editor')) && !target?.closest('.find-widget');
@@ -57,7 +59,17 @@ function handlePaste(event: ClipboardEvent): void {
   event.preventDefault();
   event.stopPropagation();
   // Reading a long clipboard is work enough for one task.
-  if (!refused) setTimeout(takeText, 0, text);
+  if (!refused) setTimeout(inEditor ? takeText : (claimant ?? takeText), 0, text);
+}
+
+/** While the caller is on screen, a paste outside the editor and the text boxes is its own, and makes no file. */
+export function useClaimedPaste(take: (text: string) => void): void {
+  useEffect(() => {
+    claimant = take;
+    return () => {
+      claimant = undefined;
+    };
+  }, [take]);
 }
 
 export function usePagePaste(): void {

@@ -1,6 +1,7 @@
 import { ClipboardCheck, Pencil, Trash2 } from 'lucide-react';
 import { type ClipboardEvent, type ReactElement, useId, useState } from 'react';
 import { counted } from '../../engine/model/prose.ts';
+import { useClaimedPaste } from '../files/paste.ts';
 import { RevealButton } from '../inspector/RevealButton.tsx';
 import { Button } from '../ui/Button.tsx';
 import { CopyButton } from '../ui/CopyButton.tsx';
@@ -25,13 +26,19 @@ export function OutputBox({ container }: { container: Table['container'] }): Rea
   const [wasPasted, setWasPasted] = useState(false);
   const box = useId();
 
+  function takeOutput(text: string): void {
+    setOutput(text);
+    setEditing(false);
+    setWasPasted(true);
+  }
+  // A paste that missed the box would otherwise become a file, and be saved.
+  useClaimedPaste(takeOutput);
+
   function handlePaste(event: ClipboardEvent): void {
     if (output !== '') return;
     // A text area would drop the NULs of `env -0`, and the carriage returns inside values.
     event.preventDefault();
-    setOutput(event.clipboardData.getData('text/plain'));
-    setEditing(false);
-    setWasPasted(true);
+    takeOutput(event.clipboardData.getData('text/plain'));
   }
 
   if (output !== '' && !isEditing) {
