@@ -44,6 +44,15 @@ for (const [where, act] of [
   });
 }
 
+test('a paste also takes the place of the example after its fix was tried', async ({ page }) => {
+  await open(page);
+  await findings(page).getByRole('button', { name: /^Fix/ }).click();
+  await expect(finalValue(page, 'CACHE_URL')).toHaveText('redis://redis:6379');
+  await paste(page, OWN);
+  await expect(finalValue(page, 'GREETING')).toHaveText('hello');
+  await expect(tabs(page)).toHaveText(['app.yaml']);
+});
+
 test('the Paste button reads the clipboard, and a later paste becomes another file', async ({ page }) => {
   await open(page);
   await page.evaluate((text) => navigator.clipboard.writeText(text), OWN);
@@ -51,6 +60,7 @@ test('the Paste button reads the clipboard, and a later paste becomes another fi
   await expect(finalValue(page, 'GREETING')).toHaveText('hello');
   await paste(page, deployment('second'));
   await expect(tabs(page)).toHaveText(['app.yaml', 'pasted.yaml']);
+  await expect(page.getByRole('button', { name: /^Container:/ })).toContainText('second');
 });
 
 test('the table follows typing, and stays while the document is half typed', async ({ page }) => {

@@ -3,6 +3,7 @@ import { applyFix } from '../../engine/findings/apply-fix.ts';
 import type { Fix } from '../../engine/model/finding.ts';
 import { type Origin, placeOf } from '../../engine/model/origin.ts';
 import type { Files, Scenario, Settings, View } from '../../engine/scenario.ts';
+import { noteFix } from '../workbench/example.ts';
 import { sameFiles } from './files.ts';
 
 /** A change that was not typed, and so has no place in the editor's own history: a fix, a removal, a drop. */
@@ -128,7 +129,9 @@ export const useWorkbench = create<WorkbenchState>((set, get) => {
     fix(fix, files) {
       const { scenario, change } = get();
       if (!sameFiles(files, scenario.files)) return;
-      change(`Fixed: ${fix.title}`, { ...scenario, files: applyFix(scenario.files, fix) });
+      const fixed = applyFix(scenario.files, fix);
+      noteFix(scenario.files, fixed);
+      change(`Fixed: ${fix.title}`, { ...scenario, files: fixed });
     },
     undo() {
       const last = undoable(get());

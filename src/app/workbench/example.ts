@@ -59,4 +59,11 @@ spec:
 /** What a first visit shows. It has one file and no settings, so nothing of it outlives a paste. */
 export const EXAMPLE: Scenario = { files: { 'app.yaml': APP }, view: { row: 'LOG_LEVEL' } };
 
-export const isExample = (files: Files): boolean => sameFiles(EXAMPLE.files, files);
+const fixed = new WeakSet<Files>();
+
+/** True also after fixes. They add nothing of the reader's, whose manifests must not get the example's Service. */
+export const isExample = (files: Files): boolean => fixed.has(files) || sameFiles(EXAMPLE.files, files);
+
+export function noteFix(before: Files, after: Files): void {
+  if (isExample(before)) fixed.add(after);
+}

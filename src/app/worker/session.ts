@@ -70,7 +70,9 @@ export class Session {
     const containers = changed ? this.#resolve() : undefined;
     if (loaded) this.#shown = undefined;
     const typed = !changed || (sent !== undefined && Math.abs(sizeOf(files) - sizeOf(before.files)) <= TYPED);
-    const stale = this.#choose(view?.container, typed && view?.container === before.view?.container);
+    const isNew = !loaded && view?.file !== undefined && textOf(before.files, view.file) === undefined;
+    const wanted = view?.container ?? (isNew ? this.#firstIn(view.file) : undefined);
+    const stale = this.#choose(wanted, typed && view?.container === before.view?.container);
 
     const { systems, kustomize, findings: all } = this.#report;
     const container = this.#shown?.container;
@@ -138,6 +140,13 @@ export class Session {
     const container = kept ?? renamed ?? byId(mostTelling(this.#summaries)?.id);
     this.#shown = container && { container, fileErrors: errors };
     return false;
+  }
+
+  /** The container to show of a file that was just added. A renamed file keeps the one on screen. */
+  #firstIn(file: string | undefined): string | undefined {
+    const ids = new Set(this.#report.containers.filter((each) => each.file === file).map(({ id }) => id));
+    const shown = this.#shown?.container.id ?? '';
+    return ids.has(shown) ? shown : mostTelling(this.#summaries.filter(({ id }) => ids.has(id)))?.id;
   }
 
   /** The container that stands where the one on screen did, as when its name is being typed. */
