@@ -80,3 +80,10 @@ for (const [colorScheme, width] of [
     await expectAccessible(page);
   });
 }
+
+test('Compare also opens from a question that has no answer yet', async ({ page }) => {
+  await page.goto('./#lesson=vcluster');
+  await expect(page.getByRole('region', { name: 'Question' })).toBeVisible();
+  await page.getByRole('button', { name: 'Compare' }).click();
+  await expect(page.getByRole('article', { name: 'REDIS_PORT' })).toContainText('changed');
+});

@@ -13,7 +13,8 @@ import { Question } from './Question.tsx';
 export default function LessonPage({ visitId, lesson }: { visitId: string; lesson: Lesson }): ReactElement {
   const progress = useProgress((all) => all[visitId]);
   const isOriginal = useWorkbench((state) => sameInput(state.scenario, lesson.scenario));
-  if (progress || !isOriginal) {
+  const isComparing = useWorkbench((state) => state.scenario.view?.compare !== undefined);
+  if (progress || !isOriginal || isComparing) {
     const answer = <Answer visitId={visitId} lesson={lesson} progress={progress ?? {}} continues />;
     return <Workbench banner={answer} openSaved={openIfScenario} />;
   }
