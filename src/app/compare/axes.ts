@@ -1,5 +1,6 @@
 import type { SystemInfo } from '../../engine/catalog.ts';
 import type { Settings, Side, View } from '../../engine/scenario.ts';
+import { folderLabel } from '../ui/folder-names.ts';
 import type { Overview } from '../worker/protocol.ts';
 
 export type Sides = NonNullable<View['compare']>;
@@ -33,7 +34,7 @@ function overlayAxis({ kustomize }: Overview): Axis[] {
   if (!kustomize || other === undefined) return [];
   const sideOf = (kustomizeRoot: string): Side => ({ settings: { kustomizeRoot } });
   const choices = folders.map((folder) => ({
-    label: folder === '.' ? 'the top folder' : folder,
+    label: folder === '.' ? 'the top folder' : folderLabel(folder),
     side: sideOf(folder),
   }));
   const start = { left: sideOf(other), right: sideOf(kustomize.root) };

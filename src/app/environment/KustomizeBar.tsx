@@ -2,6 +2,7 @@ import { SquareTerminal } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { listed } from '../../engine/model/prose.ts';
 import { useWorkbench } from '../state/workbench.ts';
+import { folderLabel } from '../ui/folder-names.ts';
 import { Popover } from '../ui/Popover.tsx';
 import type { Overview } from '../worker/protocol.ts';
 import { BuildEnvPanel } from './BuildEnvPanel.tsx';
@@ -14,7 +15,7 @@ function Folders({ label, folders }: { label: string; folders: readonly string[]
     <optgroup label={label}>
       {folders.map((folder) => (
         <option key={folder} value={folder}>
-          {folder === '.' ? '. (top folder)' : folder}
+          {folder === '.' ? '. (top folder)' : folderLabel(folder)}
         </option>
       ))}
     </optgroup>

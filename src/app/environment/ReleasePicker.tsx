@@ -26,7 +26,7 @@ export function ReleasePicker({
     <>
       <select
         aria-label={`${title} release`}
-        className={`field max-w-52 truncate ${className}`}
+        className={`field max-w-60 truncate ${className}`}
         value={typed === undefined ? release : OTHER}
         onChange={({ target: { value } }) => {
           setTyped(value === OTHER ? release : undefined);

@@ -36,7 +36,7 @@ function Entry({ candidate, above }: { candidate: Candidate; above?: Candidate }
           )}
           <PlaceLink at={candidate} />
           {!inEntry && <PlaceLink lead="via" at={via} />}
-          <PlaceLink lead="because of" at={cause} />
+          {(cause?.file !== file || cause?.line !== line) && <PlaceLink lead="because of" at={cause} />}
         </p>
         {!above?.reason.includes(reason) && <p className="text-muted">{reason}</p>}
         {written !== undefined && steps && steps.length > 0 && (

@@ -27,7 +27,9 @@ function Items<Item>({
   return (
     <ol className="list-decimal space-y-0.5 pl-7 marker:text-xs marker:text-muted">
       {items.slice(0, MOST_ITEMS).map((item, index) => (
-        <li key={index}>{children(item)}</li>
+        <li key={index} className="pl-1.5">
+          {children(item)}
+        </li>
       ))}
       {items.length > MOST_ITEMS && (
         <li className="text-muted">… and {counted(items.length - MOST_ITEMS, 'more item')}</li>

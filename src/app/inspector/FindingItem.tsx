@@ -30,7 +30,7 @@ export function FindingItem({ finding }: { finding: Finding }): ReactElement {
           <span className="font-semibold">{lead}</span>
           {summary.slice(lead.length)}{' '}
           <span className="text-muted">
-            <Prose text={remedy ?? ''} />
+            {!fixes.some(({ title }) => `${title}.` === remedy) && <Prose text={remedy ?? ''} />}
           </span>
         </p>
         {realError && (

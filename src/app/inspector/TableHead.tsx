@@ -1,5 +1,6 @@
 import type { ReactElement } from 'react';
 import { Breakable } from '../ui/Breakable.tsx';
+import { endOf } from '../ui/folder-names.ts';
 import type { Column } from '../worker/protocol.ts';
 import { ON_END } from './column-widths.ts';
 
@@ -49,10 +50,10 @@ export function TableHead({
             >
               <div>
                 <span className="line-clamp-2 wrap-anywhere">
-                  <Breakable text={title} />
+                  {widths[index] === ON_END ? endOf(title, 1) : <Breakable text={endOf(title, 2)} />}
                 </span>{' '}
                 <span className="line-clamp-3 font-normal wrap-anywhere text-muted">
-                  <Breakable text={detail} />
+                  {widths[index] === ON_END ? detail : <Breakable text={detail} />}
                 </span>
               </div>
             </th>

@@ -7,6 +7,7 @@ import type { Candidate, Layer } from '../../engine/report.ts';
 import { useWorkbench } from '../state/workbench.ts';
 import { Breakable } from '../ui/Breakable.tsx';
 import { CopyButton } from '../ui/CopyButton.tsx';
+import { endOf } from '../ui/folder-names.ts';
 import { SeverityIcon } from '../ui/SeverityIcon.tsx';
 import { ValueText } from '../ui/ValueText.tsx';
 import type { TableLine } from '../worker/protocol.ts';
@@ -109,7 +110,7 @@ function Row({ line, layers, open, rowIndex }: Props): ReactElement {
         {layers.map(({ id, title, detail }) => {
           const own = candidates.filter(({ layerId }) => layerId === id);
           return (
-            <td key={id} className="layer-cell" data-layer={detail ? `${title} · ${detail}` : title}>
+            <td key={id} className="layer-cell" data-layer={detail ? `${endOf(title, 2)} · ${detail}` : title}>
               {own.slice(0, MOST_IN_CELL).map((candidate, index) => (
                 <CandidateButton key={index} candidate={candidate} name={name} alone={row?.shadowed.length === 0} />
               ))}
