@@ -47,3 +47,16 @@ test('many layers do not push the name and the value out of sight', async ({ pag
   await expect(toggle(page, 'MODE')).toBeInViewport({ ratio: 1 });
   await expect(finalValue(page, 'MODE')).toBeInViewport({ ratio: 1 });
 });
+
+test('Escape leads on from the editor, so that the keyboard reaches the results', async ({ page }) => {
+  await open(page);
+  await (await editor(page)).click();
+  await page.keyboard.press('Escape');
+  await expect(page.getByRole('button', { name: /^Container:/ })).toBeFocused();
+
+  await page.getByRole('button', { name: 'Compare' }).click();
+  await expect(page.getByLabel('Compare by')).toBeVisible();
+  await (await editor(page)).click();
+  await page.keyboard.press('Escape');
+  await expect(page.getByLabel('Compare by')).toBeFocused();
+});

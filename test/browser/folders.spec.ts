@@ -14,7 +14,7 @@ import {
   test,
   toggle,
 } from './support/app.ts';
-import { deployment, service } from './support/manifests.ts';
+import { configMap, deployment, service } from './support/manifests.ts';
 
 const overlay = (level) => `resources: [../../base]
 configMapGenerator:
@@ -166,9 +166,36 @@ test('every $(NAME) of a build is listed with its fate', async ({ page }) => {
   ]);
 });
 
-test('a kustomization pasted alone says which files it needs', async ({ page }) => {
+test('a kustomization pasted alone says which files it needs, and a later paste can become one', async ({ page }) => {
   await open(page);
   await paste(page, TREE['base/kustomization.yaml']);
   await expect(findings(page)).toContainText('api.yaml');
   await expect(findings(page)).toContainText('app.env');
+
+  await editor(page);
+  const outside = page.getByRole('region', { name: 'Outside the build' });
+  await expect(outside).toHaveCount(0);
+  await paste(page, TREE['base/api.yaml']);
+  await outside.getByRole('button', { name: 'Use it as api.yaml' }).click();
+  await expect(page.getByRole('button', { name: /^Container:/ })).toContainText('api');
+  await expect(outside).toHaveCount(0);
+});
+
+test('a deep folder is called by its end, which tells it from the others', async ({ page }) => {
+  const top = 'applications/storefront/upstream';
+  const files = Object.fromEntries(Object.entries(TREE).map(([path, text]) => [`${top}/${path}`, text]));
+  await open(page, { files });
+  await expect(page.getByLabel('Folder to build').locator(':checked')).toHaveText(`overlays/prod in ${top}`);
+  await expect(page.getByRole('columnheader', { name: /^…\/overlays\/prod/ })).toBeVisible();
+  await page.getByRole('button', { name: 'Compare' }).click();
+  await expect(page.getByLabel('Left side').locator(':checked')).toHaveText(`overlays/staging in ${top}`);
+});
+
+test('an object pasted beside a kustomization can stand for what the cluster holds', async ({ page }) => {
+  const files = { 'kustomization.yaml': 'resources: [api.yaml]\n', 'api.yaml': TREE['base/api.yaml'] };
+  await open(page, { files, settings: { kustomizeRoot: '.' } });
+  await paste(page, configMap('settings', 'REGION: south'));
+  await page.getByRole('button', { name: 'The cluster already holds it' }).click();
+  await expect(finalValue(page, 'REGION')).toHaveText('south');
+  await expect(page.getByRole('region', { name: 'Outside the build' })).toHaveCount(0);
 });

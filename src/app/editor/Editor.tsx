@@ -9,6 +9,7 @@ import { editorTasks } from './editor-tasks.ts';
 import { KeyReach } from './KeyReach.tsx';
 import { applyTheme, editor, KeyCode, OPTIONS } from './monaco.ts';
 import { LONGEST_EDIT, openFile, useFilling } from './open-files.ts';
+import { UnreadFile } from './UnreadFile.tsx';
 
 type CodeEditor = editor.IStandaloneCodeEditor;
 
@@ -16,6 +17,13 @@ type CodeEditor = editor.IStandaloneCodeEditor;
 const BLOCK = 200;
 const NOTHING_TO_CLOSE =
   '!findWidgetVisible && !editorHasMultipleSelections && !markersNavigationVisible && !editorHoverVisible && !codeActionMenuVisible && !messageVisible';
+/** In the order of trying. What follows the editor comes first, or Tab would only lead back into it. */
+const WAYS_OUT = [
+  '[aria-label=Inspector] button',
+  'section[aria-label=Compare] select',
+  '[aria-label=Panes] button',
+  '[aria-label=Source] button',
+];
 
 /** The last request to select text that was carried out. It outlives an editor, so that a new one does not repeat it. */
 let followed: Origin | undefined;
@@ -41,10 +49,7 @@ function useJumps(code: CodeEditor | undefined, path: string, filling: boolean):
 
   useEffect(() => {
     function leave(): void {
-      const places = [
-        cameFrom.current,
-        ...document.querySelectorAll('[role=tab][aria-selected=true], [aria-label=Source] button'),
-      ];
+      const places = [cameFrom.current, ...WAYS_OUT.map((selector) => document.querySelector(selector))];
       for (const place of places) if (place instanceof HTMLElement && code?.hasTextFocus()) place.focus();
     }
     const action = code?.addAction({
@@ -151,6 +156,7 @@ export default function Editor({ path, autoFocus }: { path: string; autoFocus: b
   return (
     <>
       <div ref={host} className="min-h-0 flex-1" onPasteCapture={(event) => takeLongPaste(event, code, path)} />
+      <UnreadFile path={path} />
       <KeyReach path={path} />
     </>
   );

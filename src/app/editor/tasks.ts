@@ -2,6 +2,7 @@ import type { Finding } from '../../engine/model/finding.ts';
 import { type Origin, placeOf, placeText } from '../../engine/model/origin.ts';
 import { type KeyUse, type Reach, reachAt } from '../../engine/query/reach.ts';
 import type { Candidate, Container, Layer } from '../../engine/report.ts';
+import { isUnread } from '../../scenario/unread.ts';
 import { type Slice, sliceAround, type TaskContext } from '../worker/protocol.ts';
 
 /** Findings that are marked wherever they stand, so that F8 and the scroll bar know of them. */
@@ -64,4 +65,16 @@ export function keyReach(
 ): (Omit<Reach, 'uses'> & { readonly uses: Slice<KeyUse> }) | undefined {
   const reach = reachAt(report, file, line, column);
   return reach && { ...reach, uses: sliceAround(reach.uses, page) };
+}
+
+/** Where a file lies in a kustomization's folder and the build does not read it, the files that the build lacks. */
+export function unread(
+  { report: { kustomize } }: TaskContext,
+  { file }: { file: string },
+): { lacking: string[] } | undefined {
+  if (!kustomize || !isUnread(kustomize, file)) return undefined;
+  // With several roots, the file is likelier to belong to another of them.
+  return {
+    lacking: kustomize.roots.length > 1 ? [] : kustomize.missing.filter((each) => /^\w[\w./-]*\.\w+$/.test(each)),
+  };
 }
