@@ -4,6 +4,7 @@ import {
   expect,
   finalValue,
   findings,
+  fragmentOf,
   open,
   paste,
   replaceText,
@@ -51,6 +52,14 @@ test('a paste also takes the place of the example after its fix was tried', asyn
   await paste(page, OWN);
   await expect(finalValue(page, 'GREETING')).toHaveText('hello');
   await expect(tabs(page)).toHaveText(['app.yaml']);
+});
+
+test('a pasted link opens, whatever address it was made at', async ({ page }) => {
+  await open(page);
+  await paste(page, `https://example.org/whyenv/${fragmentOf({ files: { 'own.yaml': OWN } })}\n`);
+  await expect(finalValue(page, 'GREETING')).toHaveText('hello');
+  await page.goBack();
+  await expect(finalValue(page, 'LOG_LEVEL')).toHaveText('debug');
 });
 
 test('the Paste button reads the clipboard, and a later paste becomes another file', async ({ page }) => {

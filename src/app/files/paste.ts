@@ -8,8 +8,14 @@ import { isDisposable, replaceFiles } from './intake.ts';
 
 export const PASTE_KEYS = /Mac|iP/.test(navigator.platform) ? '⌘V' : 'Ctrl+V';
 
-/** Pasted text takes the example's place. Beside the reader's own files it becomes a new one. */
+/** Pasted text takes the example's place. Beside the reader's own files it becomes a new one. A link opens. */
 function takeText(text: string): void {
+  // A link that was made on another machine names an address that this reader may not have.
+  const fragment = /^\s*https?:\/\/[^\s#]+(#v\d+=\S*)\s*$/.exec(text)?.[1];
+  if (fragment) {
+    location.assign(fragment);
+    return;
+  }
   const { scenario, change } = useWorkbench.getState();
   if (isDisposable(scenario.files)) {
     replaceFiles(isExample(scenario.files) ? 'Pasted over the example' : 'Pasted', { 'app.yaml': text });
