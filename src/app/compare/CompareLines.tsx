@@ -3,6 +3,7 @@ import type { ReactElement } from 'react';
 import { counted } from '../../engine/model/prose.ts';
 import type { ChangeKind } from '../../engine/query/compare.ts';
 import { StatusChip } from '../inspector/StatusChip.tsx';
+import { Breakable } from '../ui/Breakable.tsx';
 import { Button } from '../ui/Button.tsx';
 import { PlaceLink } from '../ui/PlaceLink.tsx';
 import { ValueText } from '../ui/ValueText.tsx';
@@ -50,7 +51,9 @@ function Change({ line, labels }: { line: LineOf<'change'>; labels: Compared['la
   return (
     <article aria-label={name} className={`${COLUMNS} gap-y-1.5 border-b py-2`}>
       <div className="flex flex-wrap content-start items-center gap-x-2 gap-y-1 @max-2xl:col-span-2 @2xl:row-span-2 @2xl:pt-1">
-        <span className="font-mono font-semibold wrap-anywhere">{name}</span>
+        <span className="font-mono font-semibold wrap-anywhere">
+          <Breakable text={name} />
+        </span>
         <ChangeChip change={change} />
       </div>
       <dl className="col-span-2 grid grid-cols-subgrid">

@@ -81,9 +81,7 @@ function SystemItem({
           <span className="chip bg-accent-soft text-accent">{on ? 'in use' : 'in your files, switched off'}</span>
         )}
         <span className="ml-auto flex flex-wrap items-center gap-2">
-          {on && (
-            <ReleasePicker system={system} className={system.offered.some(({ note }) => note) ? 'w-60' : 'w-44'} />
-          )}
+          {on && <ReleasePicker system={system} className="w-44 sm:w-60" />}
         </span>
       </div>
       <p className="text-muted">{about}</p>
