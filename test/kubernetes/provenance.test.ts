@@ -125,3 +125,8 @@ test('containers that share all four names have ids of their own', () => {
   const { report } = run(['- {name: A, value: a}\n', '- {name: B, value: b}\n']);
   expect(new Set(report.containers.map(({ id }) => id)).size).toBe(2);
 });
+
+test('a removed reference gives the removal as its reason, not the state of its Secret', () => {
+  const { container } = run([pod('env: [{name: A, valueFrom: {secretKeyRef: {name: s, key: k}}}]\nenv: []')]);
+  expect(container.unset[0].candidates[0].reason).toMatch(/^The key env is written twice/);
+});

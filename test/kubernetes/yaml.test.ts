@@ -70,3 +70,10 @@ test('the value of an unrendered template is unknown, not empty', () => {
     { unknown: 'a value that is not text' },
   ]);
 });
+
+test('a half-typed key is told that it has no colon', () => {
+  expect(run([`${HEAD}spe\n`]).finding('yaml-syntax')).toMatchObject({
+    line: 4,
+    summary: expect.stringContaining('no colon'),
+  });
+});

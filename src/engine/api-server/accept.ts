@@ -44,10 +44,10 @@ export function checkEnvOnly(
 ): Finding[] {
   const fields = { env: '[]EnvVar', envFrom: '[]EnvFromSource', command: '[]string', args: '[]string' };
   const decoded = CONTAINER_LISTS.flatMap((list) =>
-    itemsAt(spec, list).flatMap((container) =>
+    itemsAt(spec, list).flatMap((container, index) =>
       Object.entries(fields).flatMap(([field, type]) => {
         const node = at(container, field);
-        return node ? decode(node, type, settings, [...path, list, field]) : [];
+        return node ? decode(node, type, settings, [...path, list, index, field]) : [];
       }),
     ),
   );

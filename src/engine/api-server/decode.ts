@@ -72,7 +72,7 @@ class Decoder {
   readonly #settings: CheckedSettings;
   readonly #path: (string | number)[];
 
-  constructor(settings: CheckedSettings, path: readonly string[]) {
+  constructor(settings: CheckedSettings, path: readonly (string | number)[]) {
     this.#settings = settings;
     this.#path = [...path];
   }
@@ -199,7 +199,12 @@ class Decoder {
 }
 
 /** Checks types and field names against a type of the schema, such as `Deployment` or `[]EnvVar`. */
-export function decode(node: Node, type: string, settings: CheckedSettings, path: readonly string[] = []): Finding[] {
+export function decode(
+  node: Node,
+  type: string,
+  settings: CheckedSettings,
+  path: readonly (string | number)[] = [],
+): Finding[] {
   const decoder = new Decoder(settings, path);
   decoder.check(node, type, 'Container', path.length);
   return decoder.findings;

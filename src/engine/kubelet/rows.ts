@@ -12,7 +12,7 @@ function candidateOf(name: string, offer: Offer, fate: Candidate['fate'], rule: 
     value,
     source,
     fate,
-    reason: remark ? `${remark} ${rule}` : rule,
+    reason: remark && !defeat ? `${remark} ${rule}` : rule,
     ...origin,
   };
   if (isSecret(name, offer)) candidate.secret = true;

@@ -70,6 +70,7 @@ function findingsFor(
   { container, workload }: { container: Container; workload: Workload },
   walks: readonly (readonly (readonly [Step, Containers])[])[],
   system: System,
+  isChosen: boolean,
 ): Finding[] {
   const clauses = { warning: [] as string[], info: [] as string[] };
   const contested: string[] = [];
@@ -97,7 +98,7 @@ function findingsFor(
         at: headOriginOf(at(workload.owner.node, 'metadata', 'name')),
         severity,
         summary: `For container ${container.container}, the release of ${system.title} matters: ${clauses[severity].join('; ')}.`,
-        remedy: 'Choose the release that your cluster runs, or compare two.',
+        remedy: isChosen ? 'Compare the two before you change releases.' : 'Choose the release that your cluster runs.',
         variable: severity === 'warning' && contested.length === 1 ? contested[0] : undefined,
         containers: [id],
       }),
@@ -125,5 +126,7 @@ export function compareReleases(system: System, before: Cluster, pods: number): 
       .filter(({ release }) => isAtLeast(release, system.oldestCompared ?? '0'))
       .map((step) => [step, containersIn(step.release, system, line, before)] as const),
   );
-  return [...containersIn(chosen, system, line, before)].flatMap(([id, here]) => findingsFor(id, here, walks, system));
+  return [...containersIn(chosen, system, line, before)].flatMap(([id, here]) =>
+    findingsFor(id, here, walks, system, before.settings[line.setting] !== undefined),
+  );
 }

@@ -11,6 +11,16 @@ export interface Syntax {
   readonly unread?: Span;
 }
 
+/** The parser's messages for the commonest slips, which speak of the YAML grammar, and what the writer needs to hear. */
+const PLAIN_WORDS = new Map([
+  ['Implicit map keys need to be followed by map values', 'This line has no colon'],
+  ['Implicit keys need to be on a single line', 'This line, or the one above it, lacks a colon or is indented wrongly'],
+  [
+    'Nested mappings are not allowed in compact mappings',
+    'A value with ": " in it needs quotes, or else the next line is indented too far',
+  ],
+]);
+
 const FIRST_LOOK = 32 * 1024;
 const HOPELESS_ERRORS = 2000;
 
@@ -55,6 +65,6 @@ export function parseSyntax(source: Source): Syntax {
   const repaired = parseRepaired(document, text);
   if (repaired) return { contents: repaired.contents };
   // The parser quotes the text that it stumbles on, which may be part of a secret.
-  const sentence = `${fault.message.replace(/: [\s\S]*|(?<=escape sequence|resolve tag|indicator character) [\s\S]*/, '')}.`;
+  const sentence = `${PLAIN_WORDS.get(fault.message) ?? fault.message.replace(/: [\s\S]*|(?<=escape sequence|resolve tag|indicator character) [\s\S]*/, '')}.`;
   return { contents: document.contents, problem: { kind: 'syntax', text: sentence, source, start, end } };
 }
