@@ -12,8 +12,11 @@ export type SaveStatus = 'saving' | 'saved' | 'redacted' | 'failed';
 /** By visit. A visit with nothing of the reader's in it has none. */
 export const useSaveStatus = create<Readonly<Record<string, SaveStatus | undefined>>>(() => ({}));
 
-/** The wait before a save: milliseconds, and more for each character. */
-const DELAY = { base: 250, perCharacter: 0.001, most: 5000 } as const;
+/**
+ * The pause that a save waits for: milliseconds, and more for each character. Redacting a large input takes seconds of
+ * a core, which the page and the engine need while the reader is at work. After `overdue` it waits no longer.
+ */
+const DELAY = { base: 250, perCharacter: 0.002, most: 5000, overdue: 30_000 } as const;
 
 /** By visit: its record in storage, and the scenario that went into it. */
 const written = new Map<string, Saved>();
@@ -21,6 +24,7 @@ const waiting = new Map<string, readonly [Visit, Scenario]>();
 /** Scenarios that the app itself can make again, such as a lesson's twist. */
 const disposable = new WeakMap<Scenario['files'], Scenario>();
 let timer: ReturnType<typeof setTimeout> | undefined;
+let waitingSince: number | undefined;
 let queue = Promise.resolve();
 
 const statusOf = (stored: Scenario): SaveStatus => (stored.redacted ? 'redacted' : 'saved');
@@ -66,7 +70,7 @@ async function saveWaiting(): Promise<void> {
 /** Resolves once all that was edited so far is in storage, or has failed to get there. */
 export function saveNow(): Promise<void> {
   clearTimeout(timer);
-  timer = undefined;
+  waitingSince = undefined;
   queue = queue.then(saveWaiting);
   return queue;
 }
@@ -81,7 +85,10 @@ export function saveSoon(visit: Visit, scenario: Scenario): void {
   if (isSame && scenario === last.scenario && status !== 'saving') return;
   waiting.set(visit.id, [visit, scenario]);
   if (!isSame && status !== 'saving') useSaveStatus.setState({ [visit.id]: 'saving' });
-  timer ??= setTimeout(saveNow, Math.min(DELAY.most, DELAY.base + DELAY.perCharacter * size));
+  waitingSince ??= Date.now();
+  if (Date.now() - waitingSince > DELAY.overdue) return;
+  clearTimeout(timer);
+  timer = setTimeout(saveNow, Math.min(DELAY.most, DELAY.base + DELAY.perCharacter * size));
 }
 
 /** Saves at once when the tab is hidden, and has the browser ask before it closes over unsaved edits. */
