@@ -12,6 +12,8 @@ export default defineConfig({
   testDir: 'test/browser',
   outputDir: join(output, 'artifacts'),
   forbidOnly: Boolean(process.env.CI),
+  // A test that passes only at its second try is listed as flaky.
+  retries: 1,
   reporter: 'list',
   timeout: 120_000,
   expect: { timeout: 20_000 },

@@ -56,6 +56,8 @@ function write(files) {
 }
 
 async function drop(page, paths) {
+  // The editor takes the place of the element under the pointer when it loads, and this drag has only one move.
+  await editor(page);
   const session = await page.context().newCDPSession(page);
   for (const type of ['dragEnter', 'dragOver', 'drop']) {
     await session.send('Input.dispatchDragEvent', {

@@ -17,12 +17,15 @@ export function DropZone(): ReactElement | null {
       if (event.dataTransfer?.types.includes('Files')) event.preventDefault();
       if (!isForWorkbench(event)) return;
       event.stopPropagation();
-      setOver(event.type === 'dragover');
+      setOver(event.type === 'dragenter' || event.type === 'dragover');
       if (event.type !== 'drop') return;
       const items = [...(event.dataTransfer?.items ?? [])];
       openSources(items.flatMap((item) => item.webkitGetAsEntry() ?? item.getAsFile() ?? []));
     }
-    for (const type of ['dragover', 'dragleave', 'drop'] as const) addEventListener(type, handleDrag, options);
+    for (const type of ['dragenter', 'dragover', 'dragleave', 'drop'] as const)
+      addEventListener(type, handleDrag, options);
+    // A drag that ends on an element which has just left the page tells nobody. No pointer event comes during a drag.
+    addEventListener('pointermove', () => setOver(false), options);
     return () => listening.abort();
   }, []);
   if (!over) return null;
