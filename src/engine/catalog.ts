@@ -1,5 +1,5 @@
 import { kubernetesReleases } from './api-server/releases.ts';
-import { kustomizeReleases } from './kustomize/releases.ts';
+import { kustomizeReleases } from './builders/kustomize/releases.ts';
 import type { Boundary, OfferedRelease, ReleaseLine, ReleaseSetting } from './model/release.ts';
 import { SYSTEMS } from './systems/index.ts';
 import type { System } from './systems/system.ts';

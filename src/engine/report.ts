@@ -2,6 +2,7 @@ import type { Finding } from './model/finding.ts';
 import type { Holder, Json, Loss } from './model/node.ts';
 import type { Origin } from './model/origin.ts';
 import type { Value } from './model/value.ts';
+import type { Settings } from './scenario.ts';
 
 export type { Holder };
 
@@ -170,6 +171,18 @@ export interface KustomizeSummary {
   /** Keys without `=` in env files, which releases before 5.0.0 read from `buildEnv`. */
   readonly bareKeys: readonly string[];
   readonly references: readonly VarReference[];
+}
+
+/** One thing that can be deployed: an overlay, a chart with its values, a cluster's entry folder, plain files. */
+export interface Build {
+  /** Unique in a report, and fit to show: `overlays/prod`. */
+  readonly id: string;
+  /** The id of its builder: `plain`, `kustomize`. */
+  readonly builder: string;
+  /** `.` is the top. */
+  readonly folder: string;
+  /** What chooses it, when laid over the scenario's settings. */
+  readonly settings: Settings;
 }
 
 export type JsonObject = { [key: string]: Json };

@@ -1,4 +1,4 @@
-import { buildKustomize, summarizeBuild } from './kustomize/index.ts';
+import { buildKustomize, summarizeBuild } from './builders/kustomize/index.ts';
 import { resolveWith } from './pipeline/run-stages.ts';
 import type { Report } from './report.ts';
 import type { Scenario } from './scenario.ts';

@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { parseEnvFile } from '../../src/engine/kustomize/env-file.ts';
-import { buildKustomize } from '../../src/engine/kustomize/index.ts';
-import { searcher } from '../../src/engine/kustomize/regex.ts';
+import { parseEnvFile } from '../../src/engine/builders/kustomize/env-file.ts';
+import { buildKustomize } from '../../src/engine/builders/kustomize/index.ts';
+import { searcher } from '../../src/engine/builders/kustomize/regex.ts';
 import { clearCache } from '../../src/engine/read/cache.ts';
 import { resolve } from '../../src/index.ts';
 import { loadCases } from '../support/cases.ts';

@@ -1,4 +1,4 @@
-import { isKustomizationName } from '../../engine/kustomize/detect.ts';
+import { isKustomizationName } from '../../engine/builders/kustomize/detect.ts';
 import { isDockerfileName } from '../../engine/runtime/names.ts';
 
 const SKIPPED_FOLDERS = new Set(['.git', '.hg', '.svn', 'node_modules', '.terraform', '.venv']);

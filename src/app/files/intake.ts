@@ -1,12 +1,12 @@
 import { create } from 'zustand';
-import { isKustomizationName } from '../../engine/kustomize/detect.ts';
+import { isKustomizationName } from '../../engine/builders/kustomize/detect.ts';
 import { counted } from '../../engine/model/prose.ts';
 import type { Files } from '../../engine/scenario.ts';
 import { notify } from '../state/notice.ts';
 import { useTableQuery, WHOLE_TABLE } from '../state/table-query.ts';
 import { useWorkbench } from '../state/workbench.ts';
 import { isExample } from '../workbench/example.ts';
-import type { Opened, Source } from './read-files.ts';
+import type { Opened, Picked } from './read-files.ts';
 
 interface IntakeState {
   /** A folder that waits for the reader to say whether it replaces their files. */
@@ -40,7 +40,7 @@ export function takeOpened({ files, folder, skipped }: Opened, how: 'replace' | 
   else change(title, { ...scenario, files: { ...scenario.files, ...placed }, view: { ...scenario.view, file } });
 }
 
-export async function openSources(sources: readonly Source[]): Promise<void> {
+export async function openSources(sources: readonly Picked[]): Promise<void> {
   notify({ tone: 'busy', text: 'Reading files…' });
   try {
     const { readSources } = await import('./read-files.ts');

@@ -4,7 +4,7 @@ import type { Files } from '../../engine/scenario.ts';
 import { isSkippedFolder, matters, mayMatter, pathsNamedIn } from './choose.ts';
 
 /** What a file picker or a drop gives. */
-export type Source = File | FileSystemEntry;
+export type Picked = File | FileSystemEntry;
 
 export interface Opened {
   readonly files: Files;
@@ -22,7 +22,7 @@ interface Found {
 const AT_ONCE = 32;
 const SIZE_LIMIT = `the limit of ${LIMITS.inputSize / 2 ** 20} MB`;
 
-async function* walk(source: Source): AsyncGenerator<Found> {
+async function* walk(source: Picked): AsyncGenerator<Found> {
   if (source instanceof File) {
     const path = source.webkitRelativePath || source.name;
     if (!path.split('/').slice(1, -1).some(isSkippedFolder)) yield { path, open: async () => source };
@@ -41,7 +41,7 @@ async function* walk(source: Source): AsyncGenerator<Found> {
 }
 
 /** Reads the files that were given singly, and those of a folder's that can bear on an environment. Throws past a limit. */
-export async function readSources(sources: readonly Source[], onProgress: (count: number) => void): Promise<Opened> {
+export async function readSources(sources: readonly Picked[], onProgress: (count: number) => void): Promise<Opened> {
   const found: Found[] = [];
   for (const source of sources) for await (const each of walk(source)) found.push(each);
 

@@ -1,5 +1,5 @@
 import { expose } from 'comlink';
-import { mayBeKustomization } from '../../engine/kustomize/detect.ts';
+import { mayBeKustomization } from '../../engine/builders/kustomize/detect.ts';
 import type { EngineApi, TaskContext } from './protocol.ts';
 import { Session } from './session.ts';
 
@@ -11,7 +11,7 @@ const session = new Session();
 const api: EngineApi = {
   async update(update) {
     if (update.files?.some(([path, text]) => mayBeKustomization(path, text ?? ''))) {
-      session.kustomize ??= await import('../../engine/kustomize/index.ts');
+      session.kustomize ??= await import('../../engine/builders/kustomize/index.ts');
     }
     return session.update(update);
   },

@@ -1,11 +1,11 @@
 import type { Fix, TextEdit } from '../model/finding.ts';
 import { at, listAt, type MapNode, mapsAt, type Node, type Scalar, scalarAt, textOf } from '../model/node.ts';
-import { originIn, type Source, type Span } from '../model/origin.ts';
+import { originIn, type SourceText, type Span } from '../model/origin.ts';
 import { byText } from '../model/prose.ts';
 import type { Holder } from '../report.ts';
 
 /** A span whose text stands in a file as it is, so that it can be edited. */
-type Editable = Span & { readonly source: Source };
+type Editable = Span & { readonly source: SourceText };
 
 const isEditable = (span: Span | undefined): span is Editable => span?.source !== undefined && !span.source.within;
 
@@ -14,12 +14,12 @@ export const LONGEST_LIST_TO_EDIT = 500;
 
 export const writtenText = (span: Span): string => span.source?.text.slice(span.start, span.end) ?? '';
 
-const lineStart = ({ text }: Source, offset: number): number =>
+const lineStart = ({ text }: SourceText, offset: number): number =>
   offset > 0 ? text.lastIndexOf('\n', offset - 1) + 1 : 0;
 
-const columnOf = (source: Source, offset: number): number => offset - lineStart(source, offset);
+const columnOf = (source: SourceText, offset: number): number => offset - lineStart(source, offset);
 
-function edit(source: Source, start: number, end: number, text: string): TextEdit {
+function edit(source: SourceText, start: number, end: number, text: string): TextEdit {
   const from = originIn(source, start, start);
   const to = originIn(source, end, end);
   const indented = text.replaceAll('\n', `\n${' '.repeat(source.indent ?? 0)}`);

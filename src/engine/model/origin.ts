@@ -10,7 +10,7 @@ export interface Origin {
 }
 
 /** A piece of a file that was read on its own: a YAML document, an env file, a patch inside a string. */
-export interface Source {
+export interface SourceText {
   readonly file: string;
   /** With LF line ends and no byte order mark. */
   readonly text: string;
@@ -25,16 +25,16 @@ export interface Source {
 
 /** Offsets into a source. What a program made up has no source. */
 export interface Span {
-  readonly source?: Source;
+  readonly source?: SourceText;
   readonly start: number;
   readonly end: number;
   /** For the value of a map entry, where its key begins. */
   readonly keyStart?: number;
 }
 
-const lineStartsBySource = new WeakMap<Source, number[]>();
+const lineStartsBySource = new WeakMap<SourceText, number[]>();
 
-function lineStartsOf(source: Source): number[] {
+function lineStartsOf(source: SourceText): number[] {
   let starts = lineStartsBySource.get(source);
   if (!starts) {
     starts = [0];
@@ -56,7 +56,7 @@ function lineIndexAt(starts: readonly number[], offset: number): number {
 }
 
 /** The origin of `source.text.slice(start, end)`, less the line breaks at its end. */
-export function originIn(source: Source, start: number, end: number): Origin {
+export function originIn(source: SourceText, start: number, end: number): Origin {
   if (source.within) return source.within;
   const { file, text, firstLine, indent = 0, helmSource } = source;
   // The reader ends the last line where the file does not, so the position after that break is not in the file.

@@ -1,4 +1,4 @@
-import type { Build, buildKustomize, summarizeBuild } from '../kustomize/index.ts';
+import type { Build, buildKustomize, summarizeBuild } from '../builders/kustomize/index.ts';
 import { defineRule, type Finding } from '../model/finding.ts';
 import type { Manifest } from '../model/manifest.ts';
 import { readManifests } from '../read/read-manifests.ts';

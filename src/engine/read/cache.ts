@@ -1,12 +1,12 @@
 import type { Node, Past } from '../model/node.ts';
-import type { Source, Span } from '../model/origin.ts';
+import type { SourceText, Span } from '../model/origin.ts';
 import type { Document } from './document.ts';
 
-export type Parser = (source: Source) => readonly Document[];
+export type Parser = (source: SourceText) => readonly Document[];
 
 interface Entry {
   readonly parse: Parser;
-  readonly source: Source;
+  readonly source: SourceText;
   readonly documents: readonly Document[];
   lastRun: number;
 }
@@ -24,7 +24,7 @@ let cachedCharacters = 0;
 let readCharacters = 0;
 
 /** The same documents at another place. Copying a tree is far cheaper than parsing it. */
-function moved(documents: readonly Document[], place: Source): Document[] {
+function moved(documents: readonly Document[], place: SourceText): Document[] {
   return documents.map((document) => {
     const source = { ...place, text: document.source.text };
     const moveSpan = <S extends Span>(span: S): S => ({ ...span, source });
@@ -49,14 +49,14 @@ function moved(documents: readonly Document[], place: Source): Document[] {
   });
 }
 
-const isSamePlace = (a: Source, b: Source): boolean =>
+const isSamePlace = (a: SourceText, b: SourceText): boolean =>
   a.file === b.file &&
   a.firstLine === b.firstLine &&
   a.indent === b.indent &&
   a.helmSource === b.helmSource &&
   (a.within === b.within || JSON.stringify(a.within) === JSON.stringify(b.within));
 
-function entryFor(source: Source, parse: Parser): Entry {
+function entryFor(source: SourceText, parse: Parser): Entry {
   let byText = entriesByParser.get(parse);
   if (!byText) {
     byText = new Map();
@@ -82,7 +82,7 @@ function entryFor(source: Source, parse: Parser): Entry {
  * Parses a text once. The same text in the same place gives the same nodes again, which is what lets later stages
  * keep their results in a WeakMap.
  */
-export function parseOnce(source: Source, parse: Parser): readonly Document[] {
+export function parseOnce(source: SourceText, parse: Parser): readonly Document[] {
   // A run mostly reads what the last one did, in the same order. Comparing a text costs less than hashing it.
   const expected = lastOrder[order.length];
   const isExpected =

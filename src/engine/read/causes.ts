@@ -1,4 +1,4 @@
-import { originIn, type Source } from '../model/origin.ts';
+import { originIn, type SourceText } from '../model/origin.ts';
 import type { Problem } from './document.ts';
 
 /** What a trip through a chat, a wiki or a word processor does to YAML. The parser names none of these. */
@@ -16,7 +16,7 @@ const CAUSES: readonly (readonly [RegExp, string])[] = [
 const REACH = 2;
 
 /** The problem in plainer words and at its true place, where the text near it has a usual cause. */
-export function withCause(problem: Problem, source: Source): Problem {
+export function withCause(problem: Problem, source: SourceText): Problem {
   const lineOf = (offset: number): number => originIn(source, offset, offset).line;
   for (const [pattern, text] of problem.kind === 'syntax' ? CAUSES : []) {
     const found = pattern.exec(source.text);

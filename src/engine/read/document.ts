@@ -1,5 +1,5 @@
 import type { Node } from '../model/node.ts';
-import type { Source, Span } from '../model/origin.ts';
+import type { SourceText, Span } from '../model/origin.ts';
 
 export type ProblemKind =
   'syntax' | 'separator' | 'alias' | 'map-key' | 'duplicate-key' | 'not-finite' | 'tag' | 'limit';
@@ -20,7 +20,7 @@ export interface Repeat {
 }
 
 export interface Document {
-  readonly source: Source;
+  readonly source: SourceText;
   /** Absent where the document is empty. With a `problem`, it holds as much as could be read. */
   readonly root?: Node;
   readonly problem?: Problem;

@@ -1,6 +1,6 @@
 import { LIMITS } from '../limits.ts';
 import { type Scalar, textOf } from '../model/node.ts';
-import { originOf, type Source } from '../model/origin.ts';
+import { originOf, type SourceText } from '../model/origin.ts';
 import { type Parser, parseOnce } from './cache.ts';
 import type { Dialect } from './dialect.ts';
 import type { Document } from './document.ts';
@@ -12,7 +12,7 @@ const parsers = new Map<Dialect, Parser>();
 function parserFor(dialect: Dialect): Parser {
   const parser =
     parsers.get(dialect) ??
-    ((source: Source): Document[] => {
+    ((source: SourceText): Document[] => {
       const root = readQuickly(source, dialect);
       return [root ? { source, root, repeats: [] } : parseYaml(source, dialect)];
     });
@@ -29,7 +29,7 @@ export function countLines(text: string): number {
   return count;
 }
 
-const lineCounts = new WeakMap<Source, number>();
+const lineCounts = new WeakMap<SourceText, number>();
 
 /** The line breaks in a document's text, counted once. */
 export function linesOf({ source }: Document): number {
@@ -41,14 +41,14 @@ export function linesOf({ source }: Document): number {
 }
 
 /** Reads one YAML document, or gives the nodes of the last time that this text stood here. */
-export const readYaml = (source: Source, dialect: Dialect): Document =>
+export const readYaml = (source: SourceText, dialect: Dialect): Document =>
   parseOnce(source, parserFor(dialect))[0] as Document;
 
 const SEPARATOR = /---[^\S\n]*(?:#|\n|$)/y;
 const HELM_SOURCE = /^\s*# Source: (\S.*)/;
 
 /** Cuts at lines that begin with `---`, as kubectl and kustomize both do before any parser sees the text. */
-export function splitDocuments(whole: Source, read: (source: Source) => Document): Document[] {
+export function splitDocuments(whole: SourceText, read: (source: SourceText) => Document): Document[] {
   const documents: Document[] = [];
   const { file, text, indent, within } = whole;
   let { firstLine } = whole;
@@ -80,7 +80,7 @@ export function readDocuments(file: string, text: string, dialect: Dialect): Doc
 }
 
 /** The text of a string as a source of its own. Inside a literal block (`|`) its origins are exact. */
-export function embeddedSource(scalar: Scalar): Source {
+export function embeddedSource(scalar: Scalar): SourceText {
   const text = textOf(scalar);
   const outer = scalar.source;
   const origin = originOf(scalar);

@@ -1,5 +1,5 @@
 import { isAlias, isMap, isScalar, type ParsedNode } from 'yaml';
-import type { Source } from '../model/origin.ts';
+import type { SourceText } from '../model/origin.ts';
 import type { Problem } from './document.ts';
 
 // biome-ignore lint/suspicious/noControlCharactersInRegex: these are what kubectl refuses
@@ -24,7 +24,7 @@ function scalarFault(written: string, type: string | undefined, isInFlow: boolea
 }
 
 /** What YAML 1.2 allows and kubectl's older parser does not. */
-export function kubectlRefusal(source: Source, contents: ParsedNode): Problem | undefined {
+export function kubectlRefusal(source: SourceText, contents: ParsedNode): Problem | undefined {
   const { text } = source;
   const problem = (start: number, end: number, sentence: string): Problem => ({
     kind: 'syntax',

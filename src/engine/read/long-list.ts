@@ -1,6 +1,6 @@
 import { listNode, mapNode } from '../model/build.ts';
 import { entriesAt, itemsAt } from '../model/node.ts';
-import type { Source } from '../model/origin.ts';
+import type { SourceText } from '../model/origin.ts';
 import type { Dialect } from './dialect.ts';
 import type { Document } from './document.ts';
 import { linesOf, readYaml } from './documents.ts';
@@ -12,7 +12,7 @@ const WORTH_CUTTING = 16 * 1024;
  * Reads a document, and a long `List` one item at a time. `kubectl get -o yaml` prints a whole cluster as one List;
  * in pieces it needs a fraction of the memory, and an edit re-reads one item.
  */
-export function readItemByItem(source: Source, dialect: Dialect): Document {
+export function readItemByItem(source: SourceText, dialect: Dialect): Document {
   const { file, text, indent, within, helmSource } = source;
   const head = text.length > WORTH_CUTTING ? /^items: *\n(?=( *)- )/m.exec(text) : null;
   if (!head) return readYaml(source, dialect);

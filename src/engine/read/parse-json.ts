@@ -1,7 +1,7 @@
 import { type ParseErrorCode, printParseErrorCode, visit } from 'jsonc-parser';
 import { LIMITS } from '../limits.ts';
 import type { Node, ScalarValue } from '../model/node.ts';
-import type { Source } from '../model/origin.ts';
+import type { SourceText } from '../model/origin.ts';
 import { type Document, type Repeat, setLast, Unreadable } from './document.ts';
 
 interface Open {
@@ -15,7 +15,7 @@ interface Open {
 /** Thrown to stop the visitor after one value, since kubectl accepts a row of them. */
 const FINISHED = new Error('finished');
 
-function parseValue(source: Source, offset: number): Document {
+function parseValue(source: SourceText, offset: number): Document {
   const stack: Open[] = [];
   const repeats: Repeat[] = [];
   let root: Node | undefined;
@@ -74,7 +74,7 @@ function parseValue(source: Source, offset: number): Document {
 }
 
 /** Reads a row of JSON values, up to the first that is broken. */
-export function parseJson(source: Source): Document[] {
+export function parseJson(source: SourceText): Document[] {
   const documents: Document[] = [];
   const nextValue = /\S/g;
   for (let found = nextValue.exec(source.text); found; found = nextValue.exec(source.text)) {

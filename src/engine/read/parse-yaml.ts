@@ -12,7 +12,7 @@ import {
 import { LIMITS } from '../limits.ts';
 import { decodeBase64 } from '../model/base64.ts';
 import type { MapNode, Node, Scalar, ScalarValue } from '../model/node.ts';
-import type { Source } from '../model/origin.ts';
+import type { SourceText } from '../model/origin.ts';
 import { type Dialect, kubectlDialect } from './dialect.ts';
 import { type Document, type Problem, type ProblemKind, type Repeat, setLast, Unreadable } from './document.ts';
 import { kubectlRefusal } from './kubectl-refusals.ts';
@@ -42,14 +42,14 @@ interface Anchor {
 class Composer {
   problem: Problem | undefined;
   readonly repeats: Repeat[] = [];
-  readonly #source: Source;
+  readonly #source: SourceText;
   readonly #dialect: Dialect;
   readonly #anchors = new Map<string, Anchor>();
   #size = 0;
   #aliased = 0;
   #deepest = 0;
 
-  constructor(source: Source, dialect: Dialect) {
+  constructor(source: SourceText, dialect: Dialect) {
     this.#source = source;
     this.#dialect = dialect;
   }
@@ -199,7 +199,7 @@ function describeKey(node: Node): string {
 }
 
 /** Reads the text of one YAML document with the full parser. */
-export function parseYaml(source: Source, dialect: Dialect): Document {
+export function parseYaml(source: SourceText, dialect: Dialect): Document {
   const { contents, problem, unread } = parseSyntax(source);
   if (!contents) return { source, problem, repeats: [] };
   const composer = new Composer(source, dialect);

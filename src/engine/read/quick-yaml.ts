@@ -1,7 +1,7 @@
 import { CST } from 'yaml';
 import { LIMITS } from '../limits.ts';
 import type { Node, Scalar } from '../model/node.ts';
-import type { Source } from '../model/origin.ts';
+import type { SourceText } from '../model/origin.ts';
 import type { Dialect } from './dialect.ts';
 
 /** Thrown at the first thing that is not everyday YAML. It is no Error, as nobody needs its stack. */
@@ -26,14 +26,14 @@ const SPACE = 32;
  * anchors, tags, duplicate keys, brackets over several lines and every fault are left to the full parser.
  */
 class QuickReader {
-  readonly #source: Source;
+  readonly #source: SourceText;
   readonly #text: string;
   readonly #dialect: Dialect;
   #at = 0;
   /** The column of `#at` where a line's content or a list item's begins; -1 at the end of the text. */
   #column = 0;
 
-  constructor(source: Source, dialect: Dialect) {
+  constructor(source: SourceText, dialect: Dialect) {
     this.#source = source;
     this.#text = source.text;
     this.#dialect = dialect;
@@ -266,7 +266,7 @@ class QuickReader {
 }
 
 /** The nodes that the full parser would give, or nothing where it takes the full parser to tell. */
-export function readQuickly(source: Source, dialect: Dialect): Node | undefined {
+export function readQuickly(source: SourceText, dialect: Dialect): Node | undefined {
   if (ODD_CHARACTER.test(source.text)) return undefined;
   try {
     return new QuickReader(source, dialect).document();

@@ -1,7 +1,7 @@
 import { defineRule, type Finding, inputLimit } from '../model/finding.ts';
 import type { Manifest } from '../model/manifest.ts';
 import { at, listAt, type MapNode, type Node, scalarAt, textAt } from '../model/node.ts';
-import { headOriginOf, originIn, originOf, type Source } from '../model/origin.ts';
+import { headOriginOf, originIn, originOf, type SourceText } from '../model/origin.ts';
 import { parseOnce } from './cache.ts';
 import { withCause } from './causes.ts';
 import { kubectlDialect } from './dialect.ts';
@@ -30,7 +30,7 @@ interface DocumentRead extends Read {
 const ENDS_FILE = 'kubectl applies nothing from here to the end of the file.';
 const HELM_ACTION = /\{\{[^}\n]{0,80}?(?:\.Values\b|\.Release\.|\.Chart\.|\binclude ")/;
 
-function templateFinding(source: Source, offset: number, severity?: 'warning'): Finding {
+function templateFinding(source: SourceText, offset: number, severity?: 'warning'): Finding {
   return unrendered({
     at: originIn(source, offset, offset + 2),
     severity,
@@ -39,7 +39,7 @@ function templateFinding(source: Source, offset: number, severity?: 'warning'): 
   });
 }
 
-function problemFinding(problem: Problem, source: Source): Finding {
+function problemFinding(problem: Problem, source: SourceText): Finding {
   const place = originOf(problem);
   if (problem.kind === 'limit') return inputLimit({ at: place, summary: `This document is refused. ${problem.text}` });
   // Quoted braces, as in an alert rule, are valid YAML and no reason to blame a template.

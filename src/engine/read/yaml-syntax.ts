@@ -1,6 +1,6 @@
 import type { Document, ParsedNode } from 'yaml';
 import { LIMITS } from '../limits.ts';
-import type { Source, Span } from '../model/origin.ts';
+import type { SourceText, Span } from '../model/origin.ts';
 import type { Problem } from './document.ts';
 import { faultOf, parse, parseRepaired } from './yaml-repair.ts';
 
@@ -35,13 +35,13 @@ function parseUnlessHopeless(text: string): Document.Parsed {
   return parse(text);
 }
 
-const refused = (source: Source, offset: number, text: string): Syntax => ({
+const refused = (source: SourceText, offset: number, text: string): Syntax => ({
   contents: null,
   problem: { kind: 'limit', text, source, start: offset, end: offset },
 });
 
 /** The syntax tree of one document. With a problem, it holds as much as could be read. */
-export function parseSyntax(source: Source): Syntax {
+export function parseSyntax(source: SourceText): Syntax {
   const text = source.text.replaceAll('\r', '\n');
   if (text.length > LIMITS.unusualDocument) {
     const most = LIMITS.unusualDocument / 1024 / 1024;

@@ -1,4 +1,4 @@
-import { type Origin, originIn, type Source } from '../../model/origin.ts';
+import { type Origin, originIn, type SourceText } from '../../model/origin.ts';
 
 /** Thrown where `docker build` would fail. The message quotes no value. */
 export class BuildError extends Error {
@@ -67,7 +67,7 @@ function continued(line: string, escaper: string): string | undefined {
   return text.endsWith(escaper) && text.at(-2) !== escaper ? text.slice(0, -1) : undefined;
 }
 
-function joinPieces(source: Source, pieces: readonly Line[]): Instruction {
+function joinPieces(source: SourceText, pieces: readonly Line[]): Instruction {
   const joined = pieces.map(({ text }) => text).join('');
   const [head = '', keyword = ''] = /^\s*(\S*)\s*/.exec(joined) ?? [];
   let length = 0;
@@ -100,7 +100,7 @@ function heredocsOf({ keyword, rest }: Instruction): { end: string; tabs: boolea
 }
 
 /** The instructions of a Dockerfile, without comments and the bodies of here-documents. */
-export function readInstructions(source: Source, escaper: string): Instruction[] {
+export function readInstructions(source: SourceText, escaper: string): Instruction[] {
   const instructions: Instruction[] = [];
   let pieces: Line[] = [];
   let heredocs: ReturnType<typeof heredocsOf> = [];

@@ -18,7 +18,7 @@ const keepsCase = postgresReleases.change(
 );
 
 /** A source of entries. `noun` names it in a sentence. */
-export interface Source extends Writer {
+export interface EnvWriter extends Writer {
   readonly noun: string;
 }
 
@@ -32,7 +32,7 @@ const source = (
   detail: string,
   noun: string,
   wins = FIRST_WINS,
-): Source => ({
+): EnvWriter => ({
   id: layer,
   layer,
   title,
@@ -97,13 +97,13 @@ export class EnvList {
   }
 
   /** Appends, whatever is there. */
-  push(from: Source, entries: readonly MapNode[]): this {
+  push(from: EnvWriter, entries: readonly MapNode[]): this {
     for (const entry of entries) this.#append(credited(entry, from, from.noun));
     return this;
   }
 
   /** Appends each entry whose name no earlier one has, ignoring case. */
-  offer(from: Source, entries: readonly MapNode[]): this {
+  offer(from: EnvWriter, entries: readonly MapNode[]): this {
     for (const given of entries) {
       const entry = credited(this.#doubts.length > 0 ? { ...given, doubts: this.#doubts } : given, from, from.noun);
       const earlier = this.#byFoldedName.get(nameOf(entry).toUpperCase());
@@ -139,7 +139,7 @@ export class EnvList {
     return withEntry(entry, 'name', stringNode(upper, at(entry, 'name')));
   }
 
-  #drop(entry: MapNode, from: Source, earlier: MapNode): void {
+  #drop(entry: MapNode, from: EnvWriter, earlier: MapNode): void {
     // Each bucket brings the same scope variables again.
     if (from === WAL && earlier.writer === WAL) return;
     const [variable, kept] = [nameOf(entry), nameOf(earlier)];

@@ -1,0 +1,82 @@
+import type { Caches } from '../model/caches.ts';
+import type { Caveat } from '../model/caveat.ts';
+import type { FileSet } from '../model/file-set.ts';
+import type { Finding } from '../model/finding.ts';
+import type { Manifest } from '../model/manifest.ts';
+import type { ReleaseLine } from '../model/release.ts';
+import type { Build, Container, Report } from '../report.ts';
+import type { CheckedSettings, Settings } from '../scenario.ts';
+
+/** What a builder works with. */
+export interface BuildContext {
+  readonly files: FileSet;
+  readonly settings: CheckedSettings;
+  readonly caches: Caches;
+  /** The builders that are loaded, by id. One whose `isNeededFor` holds for some file always is. */
+  readonly builders: ReadonlyMap<string, Builder>;
+}
+
+/**
+ * - `build`: a folder that is built as a part of this build, such as a base. Its files are listed by themselves.
+ * - `folder`: a folder of which every file counts, such as a chart. Those that are present are listed too.
+ * - `config`: says how to build: a kustomization, `Chart.yaml`, a plugin's config.
+ * - `manifest`: objects or patches.
+ * - `data` and `secret`: any bytes, which a ConfigMap or a Secret gets whole.
+ * - `env` and `secret-env`: `KEY=value` lines for a ConfigMap or a Secret.
+ */
+export type InputRole =
+  'build' | 'folder' | 'config' | 'manifest' | 'template' | 'values' | 'data' | 'env' | 'secret' | 'secret-env';
+
+export interface BuildInput {
+  /** As in `FileSet`. It need not be among the files: the command line looks for it on disk, and asks again. */
+  readonly path: string;
+  readonly role: InputRole;
+  /** A folder that the file must really be in, once links are followed. */
+  readonly confinedTo?: string;
+}
+
+/** What a builder can say only once the kubelet has run. */
+export interface BuildSummary {
+  readonly findings: readonly Finding[];
+  /** The builder's own fields of the report. */
+  readonly report: Partial<Report>;
+}
+
+export interface BuildResult {
+  /** What is applied to the cluster. Empty where the build fails. */
+  readonly manifests: readonly Manifest[];
+  readonly findings: readonly Finding[];
+  readonly caveats: readonly Caveat[];
+  readonly failed: boolean;
+  /** The ids of the systems that took part, for the report's `systems`. */
+  readonly systems: readonly string[];
+  summarize?(containers: readonly Container[]): BuildSummary;
+}
+
+/** The part of a builder that is always loaded: the `detection` that its folder's `detect.ts` exports. */
+export interface Detection {
+  /** The name of its folder. */
+  readonly id: string;
+  /** Of two builders that find a build, or that the settings choose, the one of higher rank is taken. */
+  readonly rank: number;
+  /** False where this file cannot give the builder anything to do. It must be quick. */
+  isNeededFor(path: string, text: string): boolean;
+  /** True for settings that ask for the builder, whatever the files are. */
+  isNeededBy?(settings: Settings): boolean;
+}
+
+/** A program that turns files into objects: the `builder` that its folder's `index.ts` exports. */
+export interface Builder extends Detection {
+  /** For pickers and docs: the programs that it models. */
+  readonly programs: readonly { id: string; title: string; about: string; releases?: ReleaseLine }[];
+  /** Its builds among the files, less those that another of its own includes. */
+  find(context: BuildContext): readonly Build[];
+  /** The build that the settings ask for, where it is this builder's. */
+  chosen(context: BuildContext): Build | undefined;
+  /** What a build reads, as far as the files at hand tell. It does not fail on broken text. */
+  inputs(build: Build, context: BuildContext): readonly BuildInput[];
+  /** Tells the files that belong to any of its builds. Other manifests are objects that the cluster already holds. */
+  owns(context: BuildContext): (path: string) => boolean;
+  /** `present` are the objects that the cluster already holds. */
+  build(build: Build, context: BuildContext, present: readonly Manifest[]): BuildResult;
+}
