@@ -1,4 +1,5 @@
 import type { Finding } from './model/finding.ts';
+import type { HelmSummary } from './model/helm-summary.ts';
 import type { Holder, Json, Loss } from './model/node.ts';
 import type { Origin } from './model/origin.ts';
 import type { Value } from './model/value.ts';
@@ -197,4 +198,5 @@ export interface Report {
   /** The ids of the systems that the files involve or the settings switch on. */
   readonly systems: readonly string[];
   readonly kustomize?: KustomizeSummary;
+  readonly helm?: HelmSummary;
 }
