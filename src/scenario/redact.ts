@@ -62,3 +62,6 @@ export function redact(scenario: Scenario): Redaction {
     buildEnv: [...replaced],
   };
 }
+
+/** The scenario for storage that outlasts the tab, without its secret values. */
+export const withholdSecrets = (scenario: Scenario): Redaction => redact(scenario);

@@ -14,3 +14,6 @@ export function looksSecret(name: string): boolean {
     .toUpperCase();
   return SECRET_WORD.test(words) && !ABOUT_A_SECRET.test(words);
 }
+
+/** What stands for a secret value in a redacted scenario. The same number stands for the same text. */
+export const PLACEHOLDER = /REDACTED-\d+/g;
