@@ -1,3 +1,4 @@
+import type { Derivation } from './derivation.ts';
 import type { Span } from './origin.ts';
 import type { Value } from './value.ts';
 
@@ -43,6 +44,8 @@ interface NodeBase extends Span {
   readonly writer?: Writer;
   /** What this node displaced whole. A merged or edited copy keeps the `replaces` of its original instead. */
   readonly replaces?: Past;
+  /** Set on a node that was read from a template's output. */
+  readonly derivation?: Derivation;
 }
 
 export type ScalarValue = string | number | boolean | null;

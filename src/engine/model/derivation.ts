@@ -1,0 +1,38 @@
+import type { Node } from './node.ts';
+import type { Span } from './origin.ts';
+import type { Value } from './value.ts';
+
+/** A key that a template looked up in a map of the values, which does not have it. */
+export interface MissingKey {
+  readonly parent: Node;
+  readonly key: string;
+  /** The template's text that asked for it. */
+  readonly at?: Span;
+}
+
+/** A test in a template, such as an `if` or a `default`, with the values that decided it. */
+export interface Condition {
+  /** `if`, `with`, `range`, or the name of the function that chose. */
+  readonly keyword: string;
+  readonly at?: Span;
+  /** False where the tested value was false or empty. */
+  readonly holds: boolean;
+  readonly values: readonly Node[];
+  readonly missing: readonly MissingKey[];
+}
+
+/** How a template made a node. Its lists are worked out when they are first read. */
+export interface Derivation {
+  /** The template's text that printed the node. */
+  readonly template?: Span;
+  /** The node of the values that is the whole of this one. This node then has its place, writer and history. */
+  readonly whole?: Node;
+  /** Every scalar of the values that flowed into a scalar. */
+  readonly inputs: readonly Node[];
+  /** The keys that would have flowed in, had the values had them. */
+  readonly missing: readonly MissingKey[];
+  /** What decided that the node exists, or which text it has. Tests that no value took part in are left out. */
+  readonly conditions: readonly Condition[];
+  /** For text that a template encoded as base64: what it encoded, with its unknown parts. */
+  readonly decoded?: Value;
+}

@@ -1,0 +1,115 @@
+import type { Condition, MissingKey } from '../model/derivation.ts';
+import type { Node } from '../model/node.ts';
+import type { Span } from '../model/origin.ts';
+import type { Datum } from './datum.ts';
+import type { Piece } from './traced-text.ts';
+
+/** Where a value came from. Traces only point at each other; what they add up to is worked out on demand. */
+export interface Trace {
+  /** The node of the values that it is. */
+  readonly node?: Node;
+  /** What it was computed from. For a map or list: what decided which children it has. */
+  readonly from?: readonly Trace[];
+  /** What chose it. A map or list hands this on to each child that is taken from it. */
+  readonly when?: Decision;
+  /** For text that is made of several parts. */
+  readonly pieces?: readonly Piece[];
+  /** Set where the value is a stand-in for one that differs at each render: a label for the user. */
+  readonly unknown?: string;
+  /** Set on the nil that a missing key gave. */
+  readonly missing?: MissingKey;
+}
+
+export interface Test {
+  readonly keyword: string;
+  readonly at?: Span;
+  readonly holds: boolean;
+  readonly by: Trace;
+}
+
+/** A set of tests: its own, and those of `outer` and `also`. */
+export interface Decision {
+  readonly test: Test | undefined;
+  readonly outer: Decision | undefined;
+  readonly also: Decision | undefined;
+  /** The length of the chain of `outer`. */
+  readonly depth: number;
+}
+
+export function decide(test: Test, outer?: Decision): Decision {
+  return { test, outer, also: undefined, depth: (outer?.depth ?? 0) + 1 };
+}
+
+/** The tests of both. It gives `own` back where that was made inside `outer`, as most are. */
+export function joinDecisions(own: Decision | undefined, outer: Decision | undefined): Decision | undefined {
+  if (!own || !outer) return own ?? outer;
+  let ancestor: Decision | undefined = own;
+  while (ancestor && ancestor.depth > outer.depth) ancestor = ancestor.outer;
+  return ancestor === outer ? own : { test: undefined, outer, also: own, depth: outer.depth + 1 };
+}
+
+function childrenOf(trace: Trace): Iterable<Trace> | undefined {
+  const datum = trace as Datum;
+  if (datum.kind === 'list') return datum.value;
+  return datum.kind === 'map' ? datum.value.values() : undefined;
+}
+
+/** What some traces add up to. */
+export class Sources {
+  readonly nodes = new Set<Node>();
+  readonly missing = new Set<MissingKey>();
+  readonly decisions = new Set<Decision>();
+  readonly #seen = new Set<Trace>();
+
+  /** Stops once it has found more than `most` nodes. */
+  add(traces: readonly Trace[], most = Number.POSITIVE_INFINITY): this {
+    const pending = traces.toReversed();
+    for (let trace = pending.pop(); trace && this.nodes.size <= most; trace = pending.pop()) {
+      if (this.#seen.has(trace)) continue;
+      this.#seen.add(trace);
+      const before = pending.length;
+      for (const child of childrenOf(trace) ?? []) pending.push(child);
+      if (trace.node && pending.length === before) this.nodes.add(trace.node);
+      if (trace.missing) this.missing.add(trace.missing);
+      if (trace.when) this.decisions.add(trace.when);
+      for (const each of trace.from?.toReversed() ?? []) pending.push(each);
+      for (const piece of trace.pieces?.toReversed() ?? []) {
+        if (piece.of) pending.push(piece.of);
+        if (piece.when) this.decisions.add(piece.when);
+      }
+    }
+    return this;
+  }
+}
+
+export function conditionOf({ keyword, at, holds, by }: Test): Condition {
+  const { nodes, missing } = new Sources().add([by]);
+  return { keyword, at, holds, values: [...nodes], missing: [...missing] };
+}
+
+/** The tests of some decisions, outermost first, with those that chose the values which they test. */
+export function conditionsOf(decisions: Iterable<Decision>): Condition[] {
+  const conditions: Condition[] = [];
+  const seen = new Set<Decision | Test>();
+  const pending = [...decisions];
+  for (let decision = pending.pop(); decision; decision = pending.pop()) {
+    if (seen.has(decision)) continue;
+    seen.add(decision);
+    const { test, outer, also } = decision;
+    if (outer) pending.push(outer);
+    if (also) pending.push(also);
+    if (!test || seen.has(test)) continue;
+    seen.add(test);
+    const { nodes, missing, decisions: inner } = new Sources().add([test.by]);
+    for (const each of inner) pending.push(each);
+    if (nodes.size + missing.size === 0) continue;
+    conditions.push({
+      keyword: test.keyword,
+      at: test.at,
+      holds: test.holds,
+      values: [...nodes],
+      missing: [...missing],
+    });
+  }
+  return conditions.reverse();
+}
