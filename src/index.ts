@@ -1,5 +1,6 @@
 export { listSystems, type SystemInfo } from './engine/catalog.ts';
 export { applyFix } from './engine/findings/apply-fix.ts';
+export type { ChartPull, DeployedRelease, Deployer, GitOpsSummary, ValuesRow } from './engine/gitops-report.ts';
 export { LIMITS } from './engine/limits.ts';
 export {
   type Finding,
@@ -13,6 +14,7 @@ export type { Origin } from './engine/model/origin.ts';
 export { type Part, type Unknown, type Value, valueText } from './engine/model/value.ts';
 export { type Cause, type CheckedVariable, checkEnv, type EnvCheck, type Verdict } from './engine/query/check-env.ts';
 export { type Comparison, type ContainerComparison, compare, type VariableChange } from './engine/query/compare.ts';
+export { chainTo, deployedBy } from './engine/query/deployed-by.ts';
 export { type DataKey, type KeyUse, type Reach, reach, reachAt } from './engine/query/reach.ts';
 export { type Hint, type WhyNot, whyNot } from './engine/query/why-not.ts';
 export type {

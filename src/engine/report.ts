@@ -1,3 +1,4 @@
+import type { GitOpsSummary } from './gitops-report.ts';
 import type { Finding } from './model/finding.ts';
 import type { HelmSummary } from './model/helm-summary.ts';
 import type { Holder, Json, Loss } from './model/node.ts';
@@ -199,4 +200,5 @@ export interface Report {
   readonly systems: readonly string[];
   readonly kustomize?: KustomizeSummary;
   readonly helm?: HelmSummary;
+  readonly gitops?: GitOpsSummary;
 }
