@@ -3,6 +3,8 @@ export const LIMITS = {
   /** Characters in all files together. */
   inputSize: 64 * 1024 * 1024,
   files: 20_000,
+  /** Packaged charts inside one another. */
+  archiveNesting: 10,
   /** Characters of one YAML document that has a fault, an anchor or other uncommon syntax. An item of a List counts alone. */
   unusualDocument: 4 * 1024 * 1024,
   /** Documents of one file that cannot be read. kubectl stops at the first; whyenv stops here. */
