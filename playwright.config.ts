@@ -1,20 +1,30 @@
+import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { defineConfig } from '@playwright/test';
 import { findChromium } from './test/browser/support/chromium.mjs';
 
 const port = Number(process.env.WHYENV_TEST_PORT ?? 4317);
 const output = process.env.WHYENV_TEST_OUTPUT ?? 'test-results';
-const site = JSON.stringify(join(output, 'site'));
+const builtSite = process.env.WHYENV_TEST_SITE;
+const site = JSON.stringify(builtSite ?? join(output, 'site'));
 // Serving from a sub-path shows that the built site works from one.
 const baseURL = `http://127.0.0.1:${port}/whyenv/`;
+
+// Playwright's workers load this file again, and are to use the same browser.
+process.env.CHROMIUM_PATH = findChromium();
+
+const build = `npx vite build --logLevel error --emptyOutDir --outDir ${site}`;
+const serve = `node test/browser/support/serve.mjs ${site} ${baseURL}`;
 
 export default defineConfig({
   testDir: 'test/browser',
   outputDir: join(output, 'artifacts'),
   forbidOnly: Boolean(process.env.CI),
-  // A test that passes only at its second try is listed as flaky.
-  retries: 1,
+  fullyParallel: true,
+  // One more than the cores, since a test spends part of its time waiting for the app's timers.
+  workers: Math.min(availableParallelism() + 1, 6),
   reporter: 'list',
+  globalTimeout: 15 * 60_000,
   timeout: 120_000,
   expect: { timeout: 20_000 },
   use: {
@@ -24,14 +34,8 @@ export default defineConfig({
     serviceWorkers: 'block',
     screenshot: 'only-on-failure',
     actionTimeout: 30_000,
-    launchOptions: { executablePath: findChromium() },
+    navigationTimeout: 60_000,
+    launchOptions: { executablePath: process.env.CHROMIUM_PATH, timeout: 60_000 },
   },
-  webServer: {
-    command: [
-      `npx vite build --logLevel error --emptyOutDir --outDir ${site}`,
-      `node test/browser/support/serve.mjs ${site} ${baseURL}`,
-    ].join(' && '),
-    url: baseURL,
-    timeout: 300_000,
-  },
+  webServer: { command: builtSite ? serve : `${build} && ${serve}`, url: baseURL, timeout: 300_000 },
 });

@@ -1,14 +1,16 @@
 // Installs the package outside the checkout, from `npm pack` and from a git URL, and uses it as a newcomer would.
-// It checks the working tree's files, committed or not, and leaves the checkout as it is.
+// It checks the working tree's files, committed or not, and leaves the checkout as it is. Given a tarball that
+// `npm pack` has just made, it uses that one.
 import assert from 'node:assert/strict';
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { cpSync, existsSync, mkdirSync, mkdtempSync, readdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 
 const PROJECT = fileURLToPath(new URL('..', import.meta.url));
+const TIME_LIMIT = { timeout: 600_000, killSignal: 'SIGKILL' };
 
 const MANIFESTS = `apiVersion: v1
 kind: ConfigMap
@@ -38,7 +40,7 @@ export const wrong = () => resolve({});
 `;
 
 function run(cwd, command, args, { input, code = 0 } = {}) {
-  const { status, stdout, stderr, error } = spawnSync(command, args, { cwd, input, encoding: 'utf8' });
+  const { status, stdout, stderr, error } = spawnSync(command, args, { cwd, input, encoding: 'utf8', ...TIME_LIMIT });
   assert.equal(status, code, `${command} ${args.join(' ')} exited ${status}\n${error ?? ''}${stdout}${stderr}`);
   return stdout;
 }
@@ -52,8 +54,14 @@ function copyProject(copy) {
   run(copy, 'git', [...identity.flatMap((setting) => ['-c', setting]), 'commit', '-m', 'Copy the project']);
 }
 
+function pack(copy, destination) {
+  symlinkSync(join(PROJECT, 'node_modules'), join(copy, 'node_modules'), 'junction');
+  const [{ filename }] = JSON.parse(run(copy, 'npm', ['pack', '--json', '--pack-destination', destination]));
+  return join(destination, filename);
+}
+
 async function whileServing(cwd, bin, args, use) {
-  const server = spawn(bin, [...args, '--no-open'], { cwd, stdio: ['ignore', 'pipe', 'ignore'] });
+  const server = spawn(bin, [...args, '--no-open'], { cwd, stdio: ['ignore', 'pipe', 'ignore'], ...TIME_LIMIT });
   try {
     const [line] = await once(server.stdout, 'data', { signal: AbortSignal.timeout(60_000) });
     await use(new URL(String(line).trim()));
@@ -63,7 +71,7 @@ async function whileServing(cwd, bin, args, use) {
 }
 
 async function fetchText(address) {
-  const response = await fetch(address);
+  const response = await fetch(address, { signal: AbortSignal.timeout(60_000) });
   assert.equal(response.status, 200, String(address));
   return response.text();
 }
@@ -123,11 +131,9 @@ const scratch = mkdtempSync(join(tmpdir(), 'whyenv-package-'));
 try {
   const copy = join(scratch, 'whyenv');
   copyProject(copy);
-  symlinkSync(join(PROJECT, 'node_modules'), join(copy, 'node_modules'), 'junction');
-  run(copy, 'npm', ['pack', '--pack-destination', scratch]);
-  const tarball = readdirSync(scratch).find((name) => name.endsWith('.tgz'));
+  const tarball = process.argv[2] ? resolve(process.argv[2]) : pack(copy, scratch);
 
-  await checkInstall(join(scratch, 'from-tarball'), join(scratch, tarball));
+  await checkInstall(join(scratch, 'from-tarball'), tarball);
   console.log('From npm pack: the commands, the app and the typed library work.');
   await checkInstall(join(scratch, 'from-git'), `git+${pathToFileURL(copy)}`);
   console.log('From a git URL: the commands, the app and the typed library work.');

@@ -11,7 +11,10 @@ const isInCheckout = !way.startsWith('..') && !isAbsolute(way);
 
 // `npm pack --json` shares its standard output with this script.
 const npm = (...args) =>
-  execFileSync(process.execPath, [npmPath, ...args, '--global=false', '--prefix=.'], { stdio: ['ignore', 2, 2] });
+  execFileSync(process.execPath, [npmPath, ...args, '--global=false', '--prefix=.'], {
+    stdio: ['ignore', 2, 2],
+    timeout: 900_000,
+  });
 
 // npm passes --global on to the install in its temporary clone, and would leave a link to that clone behind.
 if (isGlobal && process.env._PACOTE_NO_PREPARE_ !== undefined) {

@@ -2,7 +2,8 @@ import { editor, editorText, expect, finalValue, open, replaceText, row, table, 
 import { configMap, deployment, stream } from './support/manifests.ts';
 
 const saying = (word) => deployment('api', `env:\n- name: WORD\n  value: ${word}`);
-const engineOf = (page) => page.workers().at(-1);
+/** The table's worker is the first. Saving starts another, at a time of its own. */
+const engineOf = (page) => page.workers()[0];
 
 /** Makes the page's worker spin for ever on its next answer. */
 const jam = (page) =>
@@ -85,8 +86,9 @@ test('a stuck worker can be stopped, and the text is kept', async ({ page }) => 
 test('a crashed worker is replaced', async ({ page }) => {
   await open(page, { files: { 'app.yaml': saying('first') } });
   await editor(page);
-  const replaced = page.waitForEvent('worker');
-  await engineOf(page).evaluate(() => {
+  const crashing = engineOf(page);
+  const replaced = Promise.all([crashing.waitForEvent('close'), page.waitForEvent('worker')]);
+  await crashing.evaluate(() => {
     setTimeout(() => {
       throw new Error('Out of memory');
     }, 100);

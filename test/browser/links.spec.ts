@@ -13,6 +13,7 @@ import {
 } from './sharing-support.ts';
 import {
   account,
+  clipboardText,
   editorText,
   expect,
   expectAccessible,
@@ -38,7 +39,7 @@ test('a link restores text of any script, the settings, the container and the op
   await toggle(page, 'GREETING').click();
   const link = await share(page);
   await page.getByRole('button', { name: 'Copy link' }).click();
-  expect(await page.evaluate(() => navigator.clipboard.readText())).toBe(link);
+  await expect.poll(() => clipboardText(page)).toBe(link);
   expect(scenarioIn(link)).toEqual({
     files: { 'файл.yaml': text },
     settings: { namespace: 'shop', kubernetes: expect.stringMatching(/^1\.\d+/) },

@@ -1,9 +1,8 @@
-import { execFileSync, spawn, spawnSync } from 'node:child_process';
-import { cpSync, mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { spawn, spawnSync } from 'node:child_process';
+import { cpSync, existsSync, mkdirSync, mkdtempSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { afterAll, beforeAll, onTestFinished } from 'vitest';
+import { beforeAll, inject, onTestFinished } from 'vitest';
 
 const PROJECT = fileURLToPath(new URL('../..', import.meta.url));
 
@@ -39,35 +38,54 @@ spec:
         - {name: TARGET, value: "redis:$(REDIS_PORT)"}
 `;
 
-/** Compiles the command line into a package of its own, with a one-page site, and gives ways to run it. */
+function write(top, files) {
+  for (const [path, text] of Object.entries(files)) {
+    mkdirSync(dirname(join(top, path)), { recursive: true });
+    writeFileSync(join(top, path), text);
+  }
+  return top;
+}
+
+/**
+ * Builds the command line into a package of its own, with a one-page site, unless an earlier test file has. It is
+ * bundled, since a process would spend most of its time finding modules. scripts/check-package.mjs runs the real build.
+ */
+async function install(home) {
+  if (existsSync(join(home, 'package.json'))) return;
+  const { build } = await import('vite');
+  await build({
+    configFile: false,
+    root: PROJECT,
+    publicDir: false,
+    logLevel: 'error',
+    // `open` runs a script that lies beside its own code.
+    ssr: { noExternal: true, external: ['open'] },
+    build: {
+      ssr: 'src/cli/main.ts',
+      outDir: join(home, 'lib/cli'),
+      rolldownOptions: { output: { chunkFileNames: '[name]-[hash].js' } },
+    },
+  });
+  symlinkSync(join(PROJECT, 'node_modules'), join(home, 'node_modules'), 'junction');
+  write(home, { 'dist/index.html': '<title>whyenv</title>' });
+  cpSync(join(PROJECT, 'package.json'), join(home, 'package.json'));
+}
+
+/** Gives ways to run the command line as a process. */
 export function useShell() {
-  const home = realpathSync(mkdtempSync(join(tmpdir(), 'whyenv-cli-')));
+  const home = join(inject('scratch'), `cli-${process.env.VITEST_POOL_ID}`);
   const bin = join(home, 'lib/cli/main.js');
-  const write = (top, files) => {
-    for (const [path, text] of Object.entries(files)) {
-      mkdirSync(dirname(join(top, path)), { recursive: true });
-      writeFileSync(join(top, path), text);
-    }
-    return top;
-  };
-  beforeAll(() => {
-    const tsc = join(PROJECT, 'node_modules/typescript/bin/tsc');
-    execFileSync(process.execPath, [
-      tsc,
-      '-p',
-      join(PROJECT, 'tsconfig.lib.json'),
-      '--noCheck',
-      '--outDir',
-      join(home, 'lib'),
-    ]);
-    cpSync(join(PROJECT, 'package.json'), join(home, 'package.json'));
-    symlinkSync(join(PROJECT, 'node_modules'), join(home, 'node_modules'), 'junction');
-    write(home, { 'dist/index.html': '<title>whyenv</title>' });
-  }, 120_000);
-  afterAll(() => rmSync(home, { recursive: true, force: true }));
+  mkdirSync(home, { recursive: true });
+  beforeAll(() => install(home));
 
   const argsOf = (command) => [bin, ...(Array.isArray(command) ? command : command.split(' ').filter(Boolean))];
-  const optionsOf = ({ env = {}, ...rest }) => ({ cwd: home, ...rest, env: { PATH: process.env.PATH, ...env } });
+  const optionsOf = ({ env = {}, ...rest }) => ({
+    cwd: home,
+    timeout: 100_000,
+    killSignal: 'SIGKILL',
+    ...rest,
+    env: { PATH: process.env.PATH, ...env },
+  });
   return {
     /** A new folder with these files. */
     folder: (files) => write(mkdtempSync(join(home, 'case-')), files),
@@ -75,7 +93,6 @@ export function useShell() {
       const { status, stdout, stderr } = spawnSync(process.execPath, argsOf(command), {
         encoding: 'utf8',
         maxBuffer: 2 ** 28,
-        timeout: 100_000,
         ...optionsOf(options),
       });
       return { code: status, out: stdout, err: stderr };

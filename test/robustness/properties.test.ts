@@ -24,11 +24,12 @@ function edited({ files, settings }, [which, apply]) {
 }
 
 /** Everything in a report that names a file: candidates, findings, edits, steps and notes. */
-function* origins(value, seen = new Set()) {
-  if (typeof value !== 'object' || value === null || seen.has(value)) return;
-  seen.add(value);
-  if (typeof value.file === 'string') yield value;
-  for (const child of Object.values(value)) yield* origins(child, seen);
+function origins(top) {
+  const objects = new Set([top]);
+  for (const object of objects) {
+    for (const child of Object.values(object)) if (typeof child === 'object' && child !== null) objects.add(child);
+  }
+  return [...objects].filter(({ file }) => typeof file === 'string');
 }
 
 function expectSound({ files, settings }) {
@@ -36,7 +37,7 @@ function expectSound({ files, settings }) {
   expect(report.findings.find(({ rule }) => rule === 'internal-error')?.message).toBeUndefined();
   const lines = new Map(Object.entries(files).map(([path, text]) => [path, text.split('\n')]));
   const isInside = (file, line, column) => column >= 1 && column <= lines.get(file)?.[line - 1]?.length + 1;
-  const outside = [...origins([report.containers, report.findings, report.kustomize])].filter(
+  const outside = origins([report.containers, report.findings, report.kustomize]).filter(
     ({ file, line, column, endLine, endColumn }) =>
       !isInside(file, line, column) || !isInside(file, endLine, endColumn),
   );

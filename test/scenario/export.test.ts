@@ -50,7 +50,7 @@ const DATA = Object.fromEntries(values.map((value, index) => [`V${index}`, value
 
 function envAfter(shell, script) {
   const input = `${script}\nexec "${process.execPath}" -p 'JSON.stringify(process.env)'`;
-  return JSON.parse(execFileSync(shell, { input, encoding: 'utf8' }));
+  return JSON.parse(execFileSync(shell, { input, encoding: 'utf8', timeout: 60_000 }));
 }
 
 describe.skipIf(process.platform === 'win32')('a real shell', () => {

@@ -1,6 +1,8 @@
+import { readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { deflateRawSync } from 'node:zlib';
 import { test as base, expect, type Locator, type Page } from '@playwright/test';
-import axe from 'axe-core';
+import type axe from 'axe-core';
 import type { Scenario } from '../../../src/engine/scenario.ts';
 
 export { expect };
@@ -73,10 +75,24 @@ export async function replaceText(page: Page, text: string): Promise<void> {
   await paste(page, text);
 }
 
+/** Read it through `expect.poll`, since the page writes to the clipboard in the background. */
+export const clipboardText = (page: Page): Promise<string> => page.evaluate(() => navigator.clipboard.readText());
+
+const NOTHING_COPIED = '(nothing copied yet)';
+
 /** What the editor has selected, read by copying it. The editor must have the focus. */
 export async function selectedText(page: Page): Promise<string> {
-  await page.keyboard.press('ControlOrMeta+C');
-  return page.evaluate(() => navigator.clipboard.readText());
+  // A copy reaches the clipboard a moment after the key, and until then the last test's text is there.
+  await page.evaluate((text) => navigator.clipboard.writeText(text), NOTHING_COPIED);
+  let copied = NOTHING_COPIED;
+  await expect
+    .poll(async () => {
+      await page.keyboard.press('ControlOrMeta+C');
+      copied = await clipboardText(page);
+      return copied === NOTHING_COPIED;
+    }, 'The copy reaches the clipboard')
+    .toBe(false);
+  return copied;
 }
 
 /** All of the open file. */
@@ -86,9 +102,15 @@ export async function editorText(page: Page): Promise<string> {
   return selectedText(page);
 }
 
+const AXE = readFileSync(createRequire(import.meta.url).resolve('axe-core/axe.min.js'), 'utf8');
+
 export async function expectAccessible(page: Page): Promise<void> {
-  await page.evaluate(axe.source);
-  const { violations } = await page.evaluate(() => (window as unknown as { axe: typeof axe }).axe.run());
+  if (!(await page.evaluate(() => 'axe' in window))) await page.evaluate(AXE);
+  // Describing every element that passes would take longer than the checks.
+  const violations = await page.evaluate(async () => {
+    const results = await (window as unknown as { axe: typeof axe }).axe.run({ resultTypes: ['violations'] });
+    return results.violations;
+  });
   const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical');
   expect(serious.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`))).toEqual(
     [],

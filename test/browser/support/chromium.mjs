@@ -4,7 +4,17 @@ import { createRequire } from 'node:module';
 import { delimiter, join } from 'node:path';
 import { chromium } from '@playwright/test';
 
-const NAMES = ['chromium', 'google-chrome', 'google-chrome-stable', 'chrome', 'chrome.exe', 'chromium-browser'];
+// The headless shell draws no browser window around each test's page, which saves a third of the time.
+const HEADLESS = process.argv.some((word) => /^--(headed|debug|ui)\b/.test(word)) ? [] : ['chromium-headless-shell'];
+const NAMES = [
+  ...HEADLESS,
+  'chromium',
+  'google-chrome',
+  'google-chrome-stable',
+  'chrome',
+  'chrome.exe',
+  'chromium-browser',
+];
 const APPLICATIONS = [
   '/Applications/Google Chrome.app/Contents/MacOS/Google Chrome',
   '/Applications/Chromium.app/Contents/MacOS/Chromium',
@@ -12,7 +22,7 @@ const APPLICATIONS = [
 ];
 
 const ADVICE = `The browser tests need Chromium, and none was found or could be downloaded. Do one of these:
-  sudo apt-get install chromium                 (Debian; on macOS: brew install --cask google-chrome)
+  sudo apt-get install chromium-headless-shell  (Debian; on macOS: brew install --cask google-chrome)
   npx playwright install --with-deps chromium
   export CHROMIUM_PATH=/path/to/chrome`;
 
