@@ -54,8 +54,7 @@ async function visit(browser, address) {
 async function placeCursor(page) {
   await page.locator('.monaco-editor .view-line').first().waitFor();
   await page
-    .locator('.layer-cell:last-child')
-    .getByRole('button', { name: /^wins \w/ })
+    .getByRole('button', { name: /^wins .* env$/ })
     .first()
     .click();
   await page.keyboard.press('End');

@@ -22,7 +22,7 @@ function started(text = TEXT) {
   return session;
 }
 
-it('conflicts come first, links are folded, and only layers with a rival draw values', () => {
+it('conflicts come first, links are folded, and each layer counts the rows that it wins and loses', () => {
   const { lines, columns } = send(new Session(), TEXT).table;
   expect(lines.items.map((line) => line.row?.name ?? line.type)).toEqual([
     'LEVEL',
@@ -32,11 +32,19 @@ it('conflicts come first, links are folded, and only layers with a rival draw va
     'PATH',
     'links',
   ]);
-  expect(columns.map(({ layer, contested }) => [layer, contested])).toEqual([
-    ['runtime', false],
-    ['envFrom', true],
-    ['env', true],
+  expect(columns.map(({ layer, wins, loses }) => [layer, wins > 0, loses])).toEqual([
+    ['runtime', true, 0],
+    ['service', true, 0],
+    ['envFrom', false, 1],
+    ['env', true, 0],
   ]);
+});
+
+it('a layer narrows the table to its rows, unless it is another container’s', () => {
+  const names = (layer) => send(new Session(), TEXT, { layer }).table.lines.items.map((line) => line.row?.name);
+  expect(names('envFrom:0')).toEqual(['LEVEL']);
+  expect(names('service')).toContain('LEDGER_SERVICE_HOST');
+  expect(names('envFrom:7')).toEqual(names(undefined));
 });
 
 it('the list of containers is sent again only when it changes', () => {

@@ -13,6 +13,7 @@ import {
   test,
   toggle,
 } from './support/app.ts';
+import { deployment, stream } from './support/manifests.ts';
 
 const SCENARIO = { files: { 'app.yaml': greeting('grüße') } };
 
@@ -89,6 +90,20 @@ test('an embed neither reads nor writes the saved work', async ({ page, context 
   await embed.waitForTimeout(1000);
   expect(await embed.evaluate(() => globalThis.touched)).toEqual([]);
   expect(await storedIn(page)).not.toContain('embedded');
+});
+
+test('a frame of 720 px shows rows at once, and "Open in whyenv" keeps the reader’s place', async ({ page }) => {
+  await page.setViewportSize({ width: 720, height: 560 });
+  const text = stream(greeting('hello'), deployment('worker', 'env: [{ name: QUEUE, value: mail }]'));
+  await page.goto(`./?embed${fragmentOf({ files: { 'app.yaml': text } })}`);
+  await expect(finalValue(page, 'PATH')).toBeInViewport({ ratio: 1 });
+  await page.getByRole('button', { name: /^Container:/ }).click();
+  await page.getByRole('option', { name: /worker/ }).click();
+  await toggle(page, 'QUEUE').click();
+  const link = page.getByRole('link', { name: 'Open in whyenv' });
+  await expect
+    .poll(async () => scenarioIn(await link.getAttribute('href')))
+    .toMatchObject({ files: { 'app.yaml': text }, view: { container: 'default/Deployment/worker/app', row: 'QUEUE' } });
 });
 
 test('an embed of a cut-off link says so', async ({ page }) => {

@@ -188,7 +188,7 @@ test('a deep folder is called by its end, which tells it from the others', async
   const files = Object.fromEntries(Object.entries(TREE).map(([path, text]) => [`${top}/${path}`, text]));
   await open(page, { files });
   await expect(page.getByLabel('Folder to build').locator(':checked')).toHaveText(`overlays/prod in ${top}`);
-  await expect(page.getByRole('columnheader', { name: /^…\/overlays\/prod/ })).toBeVisible();
+  await expect(page.getByRole('button', { name: /^wins prod\// }).first()).toBeVisible();
   await page.getByRole('button', { name: 'Compare' }).click();
   await expect(page.getByRole('button', { name: '…/overlays/prod/kustomization.yaml:5' })).toBeVisible();
   await expect(page.getByLabel('Left side').locator(':checked')).toHaveText(`overlays/staging in ${top}`);

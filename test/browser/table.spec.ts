@@ -15,14 +15,35 @@ import { configMap, deployment, service, stream } from './support/manifests.ts';
 
 const clipboard = (page) => page.evaluate(() => navigator.clipboard.readText());
 
-test('a row has a column for each layer, with the winner marked and the loser struck through', async ({ page }) => {
+test('a row names its winner and its nearest loser, and a layer narrows the table', async ({ page }) => {
   await open(page);
   await expect(finalValue(page, 'LOG_LEVEL')).toHaveText('debug');
-  await expect(row(page, 'LOG_LEVEL').getByRole('button', { name: 'wins debug' })).toBeVisible();
-  const loser = row(page, 'LOG_LEVEL').getByRole('button', { name: 'shadowed info' });
+  await expect(row(page, 'LOG_LEVEL').getByRole('button', { name: 'wins app.yaml:21 env' })).toBeVisible();
+  const loser = row(page, 'LOG_LEVEL').getByRole('button', { name: 'shadowed info app.yaml:35 ConfigMap defaults' });
   await expect(loser.getByText('info')).toHaveCSS('text-decoration-line', 'line-through');
-  const column = await loser.evaluate((button) => button.closest('td').cellIndex);
-  await expect(table(page).getByRole('columnheader').nth(column)).toContainText('defaults');
+
+  await page.getByRole('button', { name: 'Layers', exact: true }).click();
+  await page
+    .getByRole('dialog')
+    .getByRole('button', { name: /Secret database/ })
+    .click();
+  await expect(table(page).getByRole('rowheader')).toHaveText(['DB_HOST', 'DB_PASSWORD']);
+  await page.getByRole('button', { name: 'Show all' }).click();
+  await expect(row(page, 'LOG_LEVEL')).toBeVisible();
+});
+
+test('a link, a jump and a fix each bring a row and its account into view', async ({ page }) => {
+  const padding = Array.from({ length: 70 }, (_, index) => `- { name: PAD_${index}, value: x }`).join('\n');
+  const fields = `env:\n${padding}\n- { name: URL, value: "http://$(HOST)" }\n- { name: HOST, value: db }`;
+  await open(page, { files: { 'app.yaml': deployment('api', fields) }, view: { row: 'PAD_60' } });
+  await expect(account(page, 'PAD_60')).toBeInViewport({ ratio: 1 });
+
+  await findings(page).getByRole('button', { name: 'Why?' }).click();
+  await expect(toggle(page, 'URL')).toBeFocused();
+  await findings(page).getByRole('button', { name: /^Fix/ }).click();
+  await expect(finalValue(page, 'URL')).toHaveText('http://db');
+  await expect(toggle(page, 'URL')).toBeFocused();
+  await expect(account(page, 'URL')).toBeInViewport({ ratio: 0.99 });
 });
 
 test('an open row gives each candidate and each $(VAR) step', async ({ page }) => {
@@ -94,6 +115,8 @@ test('the picker shows each status, and is searched and worked by keyboard', asy
     files: { 'app.yaml': stream(deployment('api', 'env: [{ name: WHO, value: api }]'), blocked) },
     settings: { complete: true },
   });
+  await page.getByRole('searchbox', { name: /Filter/ }).fill('WHO');
+  await expect(page.getByRole('region', { name: 'Why not?' })).toBeVisible();
   await expect(findings(page)).toContainText('configmap "absent" not found');
   await page.getByRole('button', { name: /^Container:/ }).click();
   await expect(page.getByRole('option')).toHaveText([/api.*starts/, /worker.*blocked/]);

@@ -1,5 +1,5 @@
 import { ExternalLink } from 'lucide-react';
-import { lazy, type ReactElement, Suspense } from 'react';
+import { lazy, type ReactElement, Suspense, useEffect, useRef } from 'react';
 import { create } from 'zustand';
 import type { Scenario } from '../../engine/scenario.ts';
 import { Inspector } from '../inspector/Inspector.tsx';
@@ -9,12 +9,14 @@ import { sharingTasks } from '../sharing/sharing-tasks.ts';
 import { useWorkbench } from '../state/workbench.ts';
 import { EXAMPLE } from '../workbench/example.ts';
 import { SourcePane } from '../workbench/SourcePane.tsx';
-import { useEngine } from '../worker/client.ts';
+import { tasksOf, useEngine } from '../worker/client.ts';
 import type { Screen } from '../worker/protocol.ts';
 import { useAnswer } from '../worker/use-answer.ts';
 import { connectToHost } from './host.ts';
 
 const EmbeddedLesson = lazy(() => import('./EmbeddedLesson.tsx'));
+
+const embedTasks = tasksOf<typeof import('./tasks.ts')>('embed');
 
 const useContent = create<{ readonly content?: Content }>(() => ({}));
 
@@ -52,11 +54,21 @@ function factsOf({ settings = {}, redacted }: Scenario): string {
   return [...(redacted ? ['secrets redacted'] : []), ...named, ...webhooks].join(' · ');
 }
 
-/** The reader's edits go along, redacted like any link. */
+/** The original link with the reader's container, row and file. */
+function useViewFragment(original: Scenario, edited: boolean): string | undefined {
+  const view = useWorkbench((state) => state.scenario.view);
+  const isMoved = view?.container !== original.view?.container || view?.row !== original.view?.row;
+  const { value } = useAnswer(() => (isMoved && !edited ? embedTasks.link() : undefined), [view, edited]);
+  return value;
+}
+
+/** The reader's edits go along, redacted like any link. Without edits, the text stays as its author published it. */
 function Footer({ original }: { original: Scenario }): ReactElement {
   const edited = useWorkbench((state) => !sameInput(state.scenario, original));
+  const view = useWorkbench((state) => state.scenario.view);
   const choices = { includeSecrets: false, onlyContainer: false };
-  const { value } = useAnswer(() => (edited ? sharingTasks.preview(choices) : undefined), [edited]);
+  const { value } = useAnswer(() => (edited ? sharingTasks.preview(choices) : undefined), [edited, view]);
+  const moved = useViewFragment(original, edited);
   const facts = useWorkbench((state) => factsOf(state.scenario));
   return (
     <footer className="sticky bottom-0 z-30 flex h-9 items-center gap-2 border-t bg-sunken px-3 text-xs">
@@ -66,7 +78,7 @@ function Footer({ original }: { original: Scenario }): ReactElement {
         {facts}
       </span>
       <a
-        href={appAddress() + (value?.fragment ?? location.hash)}
+        href={appAddress() + ((edited ? value?.fragment : moved) ?? location.hash)}
         target="_blank"
         rel="noreferrer"
         className="link ml-auto flex shrink-0 items-center gap-1 py-1"
@@ -74,6 +86,33 @@ function Footer({ original }: { original: Scenario }): ReactElement {
         Open in whyenv <ExternalLink aria-hidden size={12} />
       </a>
     </footer>
+  );
+}
+
+/** Side by side or, in a narrow frame, the table first: that is what a frame of fixed height has to show. */
+function Panes(): ReactElement {
+  const source = useRef<HTMLDivElement>(null);
+  useEffect(
+    () =>
+      useWorkbench.subscribe(({ shownOrigin }, before) => {
+        // Only for the reader's own click, since this also scrolls the page around the frame.
+        if (shownOrigin !== before.shownOrigin && !shownOrigin?.quiet && document.activeElement !== document.body)
+          source.current?.scrollIntoView({ block: 'nearest' });
+      }),
+    [],
+  );
+  return (
+    <div className="grid grid-cols-1 lg:grid-cols-[minmax(0,2fr)_minmax(0,3fr)]">
+      <Inspector compact />
+      <div
+        ref={source}
+        className="relative h-64 scroll-mb-9 border-t lg:-order-1 lg:h-auto lg:min-h-72 lg:border-t-0 lg:border-r"
+      >
+        <div className="absolute inset-0 flex flex-col">
+          <SourcePane onDemand />
+        </div>
+      </div>
+    </div>
   );
 }
 
@@ -88,16 +127,7 @@ export function Embed(): ReactElement | null {
         {content.message}
       </p>
     );
-  const panes = (
-    <div className="grid grid-cols-1 lg:grid-cols-[minmax(0,2fr)_minmax(0,3fr)]">
-      <div className="relative h-64 border-b lg:h-auto lg:min-h-72 lg:border-r lg:border-b-0">
-        <div className="absolute inset-0 flex flex-col">
-          <SourcePane onDemand />
-        </div>
-      </div>
-      <Inspector compact />
-    </div>
-  );
+  const panes = <Panes />;
   return (
     <div key={loads} className="border">
       <main>

@@ -12,7 +12,7 @@ export default function EmbeddedLesson({ lesson, children }: { lesson: Lesson; c
   if (progress) {
     return (
       <>
-        <Answer visitId={id} lesson={lesson} progress={progress} />
+        <Answer lesson={lesson} progress={progress} />
         {children}
       </>
     );

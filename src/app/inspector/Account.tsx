@@ -1,9 +1,11 @@
 import { Check, Minus, X } from 'lucide-react';
 import type { ReactElement } from 'react';
+import type { Origin } from '../../engine/model/origin.ts';
 import { counted, listed } from '../../engine/model/prose.ts';
-import type { Candidate } from '../../engine/report.ts';
+import type { Candidate, Layer } from '../../engine/report.ts';
 import { PlaceLink } from '../ui/PlaceLink.tsx';
 import { ValueText } from '../ui/ValueText.tsx';
+import { LayerMarks } from './LayerMarks.tsx';
 import { Steps } from './Steps.tsx';
 
 const MOST_CANDIDATES = 100;
@@ -19,10 +21,22 @@ export function FateMark({ fate }: Pick<Candidate, 'fate'>): ReactElement {
   );
 }
 
-function Entry({ candidate, above }: { candidate: Candidate; above?: Candidate }): ReactElement {
-  const { fate, source, value, secret, reason, via, cause, written, steps, file, line } = candidate;
+const isSameLine = (a: Partial<Origin> | undefined, b: Partial<Origin> | undefined): boolean =>
+  a?.file === b?.file && a?.line === b?.line;
+
+interface EntryProps {
+  readonly candidate: Candidate;
+  readonly layers: readonly Layer[];
+  readonly above?: Candidate;
+}
+
+function Entry({ candidate, layers, above }: EntryProps): ReactElement {
+  const { fate, source, value, secret, reason, via, cause, written, steps, file, line, layerId } = candidate;
   const inEntry = via?.file === file && Math.abs((via?.line ?? 0) - (line ?? 0)) <= 1;
   const wins = fate === 'wins';
+  const layer = layers.find(({ id }) => id === layerId);
+  // The kubelet's own layers go without saying, and the folder of a patch is in its path.
+  const isNamed = layer && layer.id !== layer.layer && !`envFrom ${source} ${file}`.includes(layer.title);
   return (
     <li className="group/entry relative flex gap-2.5 pb-3 last:pb-0">
       <span className="absolute top-5 bottom-0 left-[9.5px] border-l border-line-strong group-last/entry:hidden" />
@@ -30,19 +44,26 @@ function Entry({ candidate, above }: { candidate: Candidate; above?: Candidate }
       <div className="min-w-0 flex-1 wrap-anywhere">
         <p className="flex flex-wrap items-baseline gap-x-2">
           <span className={`font-semibold first-letter:uppercase ${wins ? 'text-win' : 'text-muted'}`}>{fate}</span>
+          {isNamed && <span className="font-medium">{layer.title} ·</span>}
           <span className="font-medium">{source}</span>
           {fate !== 'skipped' && (
             <ValueText value={value} secret={secret} most={5000} className={wins ? '' : 'struck'} />
           )}
           <PlaceLink at={candidate} />
-          {!inEntry && <PlaceLink lead="via" at={via} />}
-          {(cause?.file !== file || cause?.line !== line) && <PlaceLink lead="because of" at={cause} />}
         </p>
-        {!above?.reason.includes(reason) && <p className="text-muted">{reason}</p>}
+        <p className="text-muted">
+          {!above?.reason.includes(reason) && reason} {!inEntry && <PlaceLink lead="via" at={via} quiet />}{' '}
+          {!isSameLine(cause, candidate) && !isSameLine(cause, above) && (
+            <PlaceLink lead="because of" at={cause} quiet />
+          )}
+        </p>
         {written !== undefined && steps && steps.length > 0 && (
           <Steps written={written} steps={steps} secret={secret} />
         )}
       </div>
+      <span className="flex max-w-[calc(var(--marks)-0.75rem)] shrink-0 @max-[40rem]:hidden">
+        <LayerMarks layers={layers} fateIn={(id) => (id === layerId ? (wins ? 'wins' : 'loses') : undefined)} />
+      </span>
     </li>
   );
 }
@@ -51,21 +72,22 @@ interface Props {
   readonly name: string;
   /** Strongest first. */
   readonly candidates: readonly Candidate[];
+  readonly layers: readonly Layer[];
   readonly mayBeOverriddenBy?: readonly string[];
 }
 
 /** Why a variable has its value, or has none: each candidate and its fate. */
-export function Account({ name, candidates, mayBeOverriddenBy = [] }: Props): ReactElement {
+export function Account({ name, candidates, layers, mayBeOverriddenBy = [] }: Props): ReactElement {
   return (
     <>
       {mayBeOverriddenBy.length > 0 && (
         <p className="mb-2 text-unknown">
-          The keys of {listed(mayBeOverriddenBy)} are not known. One that gives this name would win.
+          This is not certain: {listed(mayBeOverriddenBy)} could not be read, and would win by setting this name.
         </p>
       )}
       <ol aria-label={`Candidates for ${name}`}>
         {candidates.slice(0, MOST_CANDIDATES).map((candidate, index) => (
-          <Entry key={index} candidate={candidate} above={candidates[index - 1]} />
+          <Entry key={index} candidate={candidate} layers={layers} above={candidates[index - 1]} />
         ))}
       </ol>
       {candidates.length > MOST_CANDIDATES && (

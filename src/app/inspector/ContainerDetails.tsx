@@ -77,7 +77,7 @@ function NoteSection({ note: { title, text, items } }: { note: Note }): ReactEle
 export function ContainerDetails({ container }: { container: Table['container'] }): ReactElement {
   const { openSources, words, notes } = container;
   return (
-    <div className="pinned flex flex-wrap gap-x-6 gap-y-4 p-3 empty:hidden">
+    <div className="flex flex-wrap gap-x-6 gap-y-4 p-3 empty:hidden">
       {openSources.length > 0 && (
         <Section title="More variables may come from">
           <Items items={openSources}>

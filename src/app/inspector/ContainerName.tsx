@@ -3,17 +3,20 @@ import type { ContainerSummary } from '../worker/protocol.ts';
 
 type Named = Pick<ContainerSummary, 'namespace' | 'kind' | 'workload' | 'variant' | 'container' | 'role'>;
 
-/** Where there is no room, the namespace and the kind give way first. */
+/** Where there is no room, the namespace and the kind give way first, and then the workload. */
 export function ContainerName({ container: named }: { container: Named }): ReactElement {
   const { namespace, kind, workload, variant, container, role } = named;
   return (
-    <span className="flex min-w-0 gap-1 whitespace-nowrap">
-      <span className="shrink-[1000] truncate font-normal text-muted">
+    <span className="flex min-w-0 gap-1 font-semibold whitespace-nowrap">
+      <span className="shrink-[100000] truncate font-normal text-muted">
         {namespace} / {kind}{' '}
       </span>
-      <span className="truncate font-semibold">
+      <span className="min-w-[2ch] truncate">
         {workload}
-        {variant && ` (${variant})`} <span className="font-normal text-muted">/</span> {container}
+        {variant && ` (${variant})`}{' '}
+      </span>
+      <span className="max-w-[calc(100%-3ch)] shrink-0 truncate">
+        <span className="font-normal text-muted">/</span> {container}
         {role !== 'regular' && <span className="font-normal text-muted"> {role}</span>}
       </span>
     </span>

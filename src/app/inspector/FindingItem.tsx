@@ -20,6 +20,8 @@ export function FindingItem({ finding }: { finding: Finding }): ReactElement {
 
   function handleFix(fix: Fix): void {
     useWorkbench.getState().fix(fix, useEngine.getState().resolved?.files ?? {});
+    // The button goes with its finding, so the focus needs another place.
+    showRow(container ?? chosen, variable);
   }
 
   return (

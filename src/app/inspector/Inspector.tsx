@@ -91,10 +91,10 @@ function Results({ screen, compact }: { screen: Screen; compact: boolean }): Rea
         id={panel}
         role="tabpanel"
         aria-label={tabs.find(({ id }) => id === tab)?.title}
-        className={`flex min-h-0 flex-auto flex-col ${compact ? 'max-h-[60rem]' : ''}`}
+        className={`flex min-h-0 flex-auto flex-col ${compact ? 'max-h-[26rem] lg:max-h-[60rem]' : ''}`}
       >
         {tab === 'variables' ? (
-          <TablePanel screen={screen} onShowFindings={() => setWanted('findings')} />
+          <TablePanel screen={screen} compact={compact} onShowFindings={() => setWanted('findings')} />
         ) : (
           <Deferred>{tab === 'pod' ? <RealityPanel /> : <ListPanel tab={tab} />}</Deferred>
         )}

@@ -1,65 +1,38 @@
-import type { ReactElement } from 'react';
-import { Breakable } from '../ui/Breakable.tsx';
-import { endOf } from '../ui/folder-names.ts';
+import { ChevronDown } from 'lucide-react';
+import { lazy, type ReactElement } from 'react';
+import { Popover } from '../ui/Popover.tsx';
 import type { Column } from '../worker/protocol.ts';
-import { ON_END } from './column-widths.ts';
 
-export function TableHead({
-  columns,
-  widths,
-}: {
-  columns: readonly Column[];
-  widths: readonly number[];
-}): ReactElement {
+const LayerList = lazy(() => import('./LayerList.tsx'));
+
+export function TableHead({ noun, columns }: { noun: string; columns: readonly Column[] }): ReactElement {
   return (
-    <>
-      <colgroup>
-        <col className="w-(--name)" />
-        <col />
-        {columns.map((column, index) => (
-          <col key={column.id} style={{ width: `${widths[index]}rem` }} />
-        ))}
-      </colgroup>
-      <thead>
-        <tr aria-rowindex={1}>
-          <th scope="col" rowSpan={2} className="name-cell pl-6.5!">
-            Variable
-          </th>
-          <th scope="col" rowSpan={2} className="value-cell">
-            Value
-          </th>
-          {columns.length > 0 && (
-            <td colSpan={columns.length} className="px-3 pt-1.5">
-              {columns.length > 1 && (
-                <span className="flex items-center gap-2 text-[0.6875rem] whitespace-nowrap text-muted">
-                  <span>lowest{columns.length > 2 && ' precedence'}</span>
-                  <span className="precedence-arrow" />
-                  highest
-                </span>
-              )}
-            </td>
-          )}
-        </tr>
-        <tr aria-rowindex={2}>
-          {columns.map(({ id, title, detail = '' }, index) => (
-            <th
-              key={id}
-              scope="col"
-              title={detail ? `${title}: ${detail}` : title}
-              className={widths[index] === ON_END ? 'on-end' : 'pr-1! align-top!'}
-            >
-              <div>
-                <span className="line-clamp-2 wrap-anywhere">
-                  {widths[index] === ON_END ? endOf(title, 1) : <Breakable text={endOf(title, 2)} />}
-                </span>{' '}
-                <span className="line-clamp-3 font-normal wrap-anywhere text-muted">
-                  {widths[index] === ON_END ? detail : <Breakable text={detail} />}
-                </span>
-              </div>
-            </th>
-          ))}
-        </tr>
-      </thead>
-    </>
+    <thead>
+      <tr aria-rowindex={1}>
+        <th scope="col" className="name-cell pl-6.5">
+          {noun}
+        </th>
+        <th scope="col" className="value-cell">
+          Value
+        </th>
+        <th scope="col" className="source-cell pl-4">
+          Source
+        </th>
+        <th scope="col" className="marks-cell flex! justify-end py-0.5 pr-1">
+          <Popover
+            small
+            variant="ghost"
+            label="Layers"
+            className="gap-1! font-semibold text-ink"
+            panel={(close) => <LayerList columns={columns} onChosen={close} />}
+          >
+            Layers <ChevronDown aria-hidden size={12} />
+          </Popover>
+        </th>
+        <th scope="col" className="sr-only">
+          Shadowed
+        </th>
+      </tr>
+    </thead>
   );
 }

@@ -1,15 +1,16 @@
 import { Layers } from 'lucide-react';
-import { type CSSProperties, lazy, type ReactElement, useEffect, useLayoutEffect, useRef, useState } from 'react';
+import { lazy, type ReactElement, useEffect, useRef, useState } from 'react';
+import type { Finding } from '../../engine/model/finding.ts';
 import { counted } from '../../engine/model/prose.ts';
 import { useTableQuery } from '../state/table-query.ts';
 import { Button } from '../ui/Button.tsx';
 import { Deferred } from '../ui/Deferred.tsx';
 import { SearchBox } from '../ui/SearchBox.tsx';
-import { useWidth } from '../ui/use-width.ts';
+import { useMedia } from '../ui/use-media.ts';
 import type { Screen, Table } from '../worker/protocol.ts';
 import { ContainerDetails } from './ContainerDetails.tsx';
-import { columnWidths } from './column-widths.ts';
 import { FindingItem } from './FindingItem.tsx';
+import { layerName } from './LayerMarks.tsx';
 import { RevealButton } from './RevealButton.tsx';
 import { VariableTable } from './VariableTable.tsx';
 
@@ -69,73 +70,77 @@ function NoContainer(): ReactElement {
 
 interface Props {
   readonly screen: Screen;
+  /** For an embed, where a second finding would push the rows out of the frame. */
+  readonly compact: boolean;
   readonly onShowFindings: () => void;
 }
 
+function LayerFilter({ table }: { table: Table }): ReactElement | undefined {
+  const layer = useTableQuery((state) => table.columns.find(({ id }) => id === state.layer));
+  return (
+    layer && (
+      <p className="flex items-center gap-2 border-b bg-accent-soft px-3 py-1 text-xs">
+        <span className="min-w-0 flex-1 wrap-anywhere">
+          Only the rows of <span className="font-semibold">{layerName(layer)}</span>
+        </span>
+        <Button small onClick={() => useTableQuery.setState({ layer: undefined })}>
+          Show all
+        </Button>
+      </p>
+    )
+  );
+}
+
 /** The chosen container: its findings, its table and what stands beneath, in one scroller. */
-export function TablePanel({ screen: { table, findings }, onShowFindings }: Props): ReactElement {
+export function TablePanel({ screen: { table, findings }, compact, onShowFindings }: Props): ReactElement {
   const [scroller, setScroller] = useState<HTMLElement | null>(null);
   const filter = useTableQuery((state) => state.filter.trim());
-  // Notes would push the table down, so they come to the front only where there is no table.
-  const shown = filter && table ? [] : findings.items.filter(({ severity }) => severity !== 'info' || !table);
-  const room = useWidth(scroller);
-  const widths = table && columnWidths(table, room);
-  // Where the layers do not all fit, the strongest are the ones to see.
-  useLayoutEffect(() => {
-    scroller?.scrollTo({ left: scroller.scrollWidth });
-  }, [scroller, table?.columns.length, room]);
+  const isNarrow = useMedia('(width < 40rem)');
+  // Notes would push the table down, so they come to the front only where there is no table. Warnings give way to a
+  // search, but not to "why not?", which they may answer.
+  const isShown = ({ severity }: Finding): boolean =>
+    !table || severity === 'error' || (severity === 'warning' && (!filter || table.asked !== undefined));
+  const shown = findings.items.filter(isShown).slice(0, (compact || isNarrow) && table ? 1 : undefined);
   const more = findings.total - shown.length;
   return (
     <>
       {table && <Toolbar table={table} />}
+      {table && <LayerFilter table={table} />}
       <div
         key={table?.container.id}
         ref={setScroller}
-        style={widths && { scrollPaddingLeft: `${widths.pinned}rem` }}
-        onScroll={({ currentTarget }) => currentTarget.toggleAttribute('data-scrolled', currentTarget.scrollLeft > 0)}
-        className="@container relative min-h-0 flex-auto scroll-pt-16 overflow-auto"
+        tabIndex={-1}
+        className="sheet @container relative min-h-0 flex-auto scroll-pt-8 overflow-y-auto outline-none"
       >
-        <div
-          className={table && 'sheet'}
-          style={widths && ({ '--name': `${widths.name}rem`, '--least': `${widths.least}rem` } as CSSProperties)}
-        >
-          <section aria-label="Findings for this container" className="pinned">
-            {shown.map((finding) => (
-              <FindingItem key={`${finding.file}:${finding.line} ${finding.message}`} finding={finding} />
-            ))}
-            {more > 0 && !filter && (
-              <button
-                type="button"
-                className="block w-full border-b py-1 pl-8.5 text-left text-xs text-muted hover:text-ink"
-                onClick={onShowFindings}
-              >
-                Show {counted(more, shown.length > 0 ? 'more finding' : 'note')}
-              </button>
-            )}
-            {table?.stale && (
-              <p className="border-b px-3 py-1.5 text-muted">This is the table from before the error.</p>
-            )}
-          </section>
-          {table && widths ? (
-            <>
-              {/* Until the width is known the table is laid out wrongly, and scrolling to a row would miss. */}
-              <VariableTable
-                table={table}
-                layerWidths={widths.layers}
-                scroller={Number.isFinite(room) ? scroller : null}
-              />
-              {table.lines.total === 0 && !table.asked && (
-                <p className="pinned border-b p-4 text-center text-muted">
-                  {filter ? 'No variable matches.' : 'Nothing to show.'}
-                </p>
-              )}
-              <Deferred>{table.asked && <WhyNot name={table.asked} />}</Deferred>
-              <ContainerDetails container={table.container} />
-            </>
-          ) : (
-            <NoContainer />
+        <section aria-label="Findings for this container">
+          {shown.map((finding) => (
+            <FindingItem key={`${finding.file}:${finding.line} ${finding.message}`} finding={finding} />
+          ))}
+          {more > 0 && !filter && (
+            <button
+              type="button"
+              className="block w-full border-b py-1 pl-8.5 text-left text-xs text-muted hover:text-ink"
+              onClick={onShowFindings}
+            >
+              Show {counted(more, shown.length > 0 ? 'more finding' : 'note')}
+            </button>
           )}
-        </div>
+          {table?.stale && <p className="border-b px-3 py-1.5 text-muted">This is the table from before the error.</p>}
+        </section>
+        {table ? (
+          <>
+            <Deferred>{table.asked && <WhyNot name={table.asked} />}</Deferred>
+            <VariableTable table={table} scroller={scroller} />
+            {table.lines.total === 0 && !table.asked && (
+              <p className="border-b p-4 text-center text-muted">
+                {filter ? 'No variable matches.' : 'Nothing to show.'}
+              </p>
+            )}
+            <ContainerDetails container={table.container} />
+          </>
+        ) : (
+          <NoContainer />
+        )}
       </div>
     </>
   );

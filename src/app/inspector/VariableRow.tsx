@@ -1,57 +1,58 @@
-import { Check, ChevronRight } from 'lucide-react';
+import { ChevronRight } from 'lucide-react';
 import { memo, type ReactElement } from 'react';
-import { placeText } from '../../engine/model/origin.ts';
 import { listed } from '../../engine/model/prose.ts';
-import { valueText } from '../../engine/model/value.ts';
-import type { Candidate, Layer } from '../../engine/report.ts';
+import { partsOf, valueText } from '../../engine/model/value.ts';
+import type { Layer, Row } from '../../engine/report.ts';
 import { useWorkbench } from '../state/workbench.ts';
 import { Breakable } from '../ui/Breakable.tsx';
 import { CopyButton } from '../ui/CopyButton.tsx';
-import { endOf } from '../ui/folder-names.ts';
 import { SeverityIcon } from '../ui/SeverityIcon.tsx';
 import { ValueText } from '../ui/ValueText.tsx';
 import type { TableLine } from '../worker/protocol.ts';
 import { candidatesOf } from '../worker/table-lines.ts';
 import { Account } from './Account.tsx';
+import { CandidateButton } from './CandidateButton.tsx';
+import { LayerMarks, type MarkedFate } from './LayerMarks.tsx';
 
-const MOST_IN_CELL = 3;
 /** Any other name may have characters that need drawing. */
 const PLAIN_NAME = /^[\w.-]{1,200}$/;
 
-interface CandidateProps {
-  readonly candidate: Candidate;
-  readonly name: string;
-  /** A winner with no rival is only a mark, since its value stands beside the name. */
-  readonly alone: boolean;
+export function Chevron({ open }: { open: boolean }): ReactElement {
+  return <ChevronRight aria-hidden size={14} className={`mt-0.75 shrink-0 text-muted ${open ? 'rotate-90' : ''}`} />;
 }
 
-function CandidateButton({ candidate, name, alone }: CandidateProps): ReactElement {
-  const { fate, value, secret, source, file } = candidate;
-  const wins = fate === 'wins';
-  const { showOrigin, setView } = useWorkbench.getState();
-  return (
-    <button
-      type="button"
-      title={[source, placeText(candidate), !secret && valueText(value).slice(0, 200)].filter(Boolean).join('\n')}
-      className={`flex min-h-6 max-w-full min-w-6 items-center gap-x-1 rounded-md px-1.5 text-xs [--color-unknown-soft:transparent] hover:ring-1 hover:ring-current ${wins ? 'text-win' : 'flex-wrap text-muted'} ${wins && !alone ? 'bg-win-soft' : ''}`}
-      onClick={() => (file === undefined ? setView({ row: name }) : showOrigin(candidate))}
-    >
-      {wins && <Check aria-hidden size={12} strokeWidth={3} className="shrink-0" />}
-      <span className={wins || fate === 'shadowed' ? 'sr-only' : 'text-[0.6875rem] italic'}>{fate} </span>
-      {fate !== 'skipped' && !alone && (
-        <ValueText
-          value={value}
-          secret={secret}
-          most={80}
-          className={`truncate whitespace-pre! ${wins ? '' : 'struck'}`}
-        />
-      )}
-    </button>
+/** The value as the table shows it: with what a real pod had for its unknown parts. */
+function copiedText({ value }: Row): string {
+  const { filledUnknowns } = useWorkbench.getState();
+  return valueText(
+    partsOf(value).map((part) => (typeof part === 'string' ? part : (filledUnknowns.get(part.unknown) ?? part))),
   );
 }
 
-export function Chevron({ open }: { open: boolean }): ReactElement {
-  return <ChevronRight aria-hidden size={14} className={`mt-0.75 shrink-0 text-muted ${open ? 'rotate-90' : ''}`} />;
+function FinalValue({ row }: { row: Row }): ReactElement {
+  const { name, value, secret, mayBeOverriddenBy = [] } = row;
+  return (
+    <div className="relative flex items-start">
+      <div className="min-w-0 flex-1 py-2">
+        <ValueText value={value} secret={secret} most={100} />
+        {mayBeOverriddenBy.length > 0 && (
+          <p
+            title={listed(mayBeOverriddenBy, 10)}
+            className="w-[calc(100%+var(--source))] truncate text-xs text-unknown @max-[40rem]:whitespace-normal"
+          >
+            unless {listed(mayBeOverriddenBy, 2)} sets it
+          </p>
+        )}
+      </div>
+      <CopyButton
+        small
+        variant="ghost"
+        aria-label={`Copy the value of ${name}`}
+        className="absolute -right-1.5 mt-1.5 bg-(--ground) opacity-0 group-hover/row:opacity-100 focus:opacity-100 pointer-coarse:static pointer-coarse:-mr-1.5 pointer-coarse:opacity-100"
+        text={() => copiedText(row)}
+      />
+    </div>
+  );
 }
 
 interface Props {
@@ -62,10 +63,19 @@ interface Props {
   readonly rowIndex: number;
 }
 
-function Row({ line, layers, open, rowIndex }: Props): ReactElement {
+function Lines({ line, layers, open, rowIndex }: Props): ReactElement {
   const { name } = line.row;
   const row = line.type === 'set' ? line.row : undefined;
   const candidates = candidatesOf(line);
+  const [loser, ...weaker] = row ? row.shadowed : candidates;
+  const unsure = Boolean(row?.mayBeOverriddenBy?.length);
+  const handleToggle = (): void => useWorkbench.getState().setView({ row: open ? undefined : name });
+
+  function fateIn(layer: string): MarkedFate | undefined {
+    if (row?.winner.layerId === layer) return unsure ? 'unsure' : 'wins';
+    return candidates.some(({ layerId }) => layerId === layer) ? 'loses' : undefined;
+  }
+
   return (
     <>
       <tr aria-rowindex={rowIndex} className="variable group/row">
@@ -74,8 +84,8 @@ function Row({ line, layers, open, rowIndex }: Props): ReactElement {
             type="button"
             aria-expanded={open}
             data-toggle
-            className="flex w-full gap-1 py-2 pr-2 pl-2 text-left font-mono font-semibold"
-            onClick={() => useWorkbench.getState().setView({ row: open ? undefined : name })}
+            className="flex w-full gap-1 py-2 pl-2 text-left font-mono font-semibold"
+            onClick={handleToggle}
           >
             <Chevron open={open} />
             <span className={`min-w-0 wrap-anywhere ${row ? '' : 'struck'}`}>
@@ -87,46 +97,38 @@ function Row({ line, layers, open, rowIndex }: Props): ReactElement {
           </button>
         </th>
         <td className="value-cell">
-          {row ? (
-            <div className="relative flex items-start">
-              <div className="min-w-0 flex-1 py-2">
-                <ValueText value={row.value} secret={row.secret} most={100} />
-                {row.mayBeOverriddenBy && row.mayBeOverriddenBy.length > 0 && (
-                  <p className="text-xs text-unknown">unless {listed(row.mayBeOverriddenBy, 2)} sets it</p>
-                )}
-              </div>
-              <CopyButton
-                small
-                variant="ghost"
-                aria-label={`Copy the value of ${name}`}
-                className="absolute -right-1.5 mt-1.5 bg-(--ground) opacity-0 group-hover/row:opacity-100 focus:opacity-100 pointer-coarse:static pointer-coarse:opacity-100"
-                text={valueText(row.value)}
-              />
-            </div>
-          ) : (
-            <p className="py-2 text-muted italic">not set: {candidates[0]?.fate}</p>
+          {row ? <FinalValue row={row} /> : <p className="py-2 text-muted italic">not set: {loser?.fate}</p>}
+        </td>
+        <td className="source-cell">{row && <CandidateButton candidate={row.winner} name={name} unsure={unsure} />}</td>
+        <td className="marks-cell">
+          <button
+            type="button"
+            tabIndex={-1}
+            aria-label={`${open ? 'Close' : 'Open'} the layers of ${name}`}
+            className="flex w-full justify-end py-2 pr-3"
+            onClick={handleToggle}
+          >
+            <LayerMarks layers={layers} fateIn={fateIn} />
+          </button>
+        </td>
+        <td className="loser-cell">
+          {loser && <CandidateButton candidate={loser} name={name} />}
+          {weaker.length > 0 && (
+            <button
+              type="button"
+              tabIndex={-1}
+              className="h-6 pr-3 text-right text-xs whitespace-nowrap text-muted hover:text-ink"
+              onClick={handleToggle}
+            >
+              +{weaker.length.toLocaleString('en-US')} more
+            </button>
           )}
         </td>
-        {layers.map(({ id, title, detail }) => {
-          const own = candidates.filter(({ layerId }) => layerId === id);
-          return (
-            <td key={id} className="layer-cell" data-layer={detail ? `${endOf(title, 2)} · ${detail}` : title}>
-              {own.slice(0, MOST_IN_CELL).map((candidate, index) => (
-                <CandidateButton key={index} candidate={candidate} name={name} alone={row?.shadowed.length === 0} />
-              ))}
-              {own.length > MOST_IN_CELL && (
-                <span className="px-1.5 text-xs text-muted">{own.length - MOST_IN_CELL} more</span>
-              )}
-            </td>
-          );
-        })}
       </tr>
       {open && (
         <tr aria-rowindex={rowIndex + 1}>
-          <td colSpan={layers.length + 2} className="wide-cell bg-sunken">
-            <div className="pinned py-3 pr-3 pl-6.5">
-              <Account name={name} candidates={candidates} mayBeOverriddenBy={row?.mayBeOverriddenBy} />
-            </div>
+          <td colSpan={5} className="border-t bg-sunken py-3 pr-3 pl-6.5 @max-[40rem]:pl-3">
+            <Account name={name} candidates={candidates} layers={layers} mayBeOverriddenBy={row?.mayBeOverriddenBy} />
           </td>
         </tr>
       )}
@@ -135,4 +137,4 @@ function Row({ line, layers, open, rowIndex }: Props): ReactElement {
 }
 
 /** Each answer from the worker is a fresh copy, though a keystroke changes few of its rows. */
-export const VariableRow = memo(Row, (a, b) => JSON.stringify(a) === JSON.stringify(b));
+export const VariableRow = memo(Lines, (a, b) => JSON.stringify(a) === JSON.stringify(b));

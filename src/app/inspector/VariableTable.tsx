@@ -1,6 +1,6 @@
-import { type KeyboardEvent, lazy, type ReactElement, useEffect, useRef, useState } from 'react';
+import { type CSSProperties, type KeyboardEvent, lazy, type ReactElement, useRef, useState } from 'react';
 import { counted } from '../../engine/model/prose.ts';
-import { useRowRequests, useTableQuery } from '../state/table-query.ts';
+import { useTableQuery } from '../state/table-query.ts';
 import { useWorkbench } from '../state/workbench.ts';
 import { Deferred } from '../ui/Deferred.tsx';
 import type { ListWindow } from '../ui/use-window.ts';
@@ -8,6 +8,7 @@ import { PAGE_SIZE, type Table, type TableLine } from '../worker/protocol.ts';
 import { nameOf } from '../worker/table-lines.ts';
 import { TableHead } from './TableHead.tsx';
 import { useCursorRows } from './use-cursor-rows.ts';
+import { useRowInView } from './use-row-in-view.ts';
 import { Chevron, VariableRow } from './VariableRow.tsx';
 
 const RowWindow = lazy(() => import('./RowWindow.tsx'));
@@ -29,25 +30,24 @@ function handleKeyDown(event: KeyboardEvent<HTMLTableSectionElement>): void {
 
 interface LinksProps {
   readonly line: Extract<TableLine, { type: 'links' }>;
-  readonly columns: number;
   readonly rowIndex: number;
   /** Whether the open row is one of the links, which keeps them unfolded. */
   readonly holdsOpenRow: boolean;
 }
 
-function LinksRow({ line: { count, open }, columns, rowIndex, holdsOpenRow }: LinksProps): ReactElement {
+function LinksRow({ line: { count, open }, rowIndex, holdsOpenRow }: LinksProps): ReactElement {
   function handleClick(): void {
     useTableQuery.setState({ linksOpen: !open });
     if (holdsOpenRow) useWorkbench.getState().setView({ row: undefined });
   }
   return (
     <tr aria-rowindex={rowIndex}>
-      <td colSpan={columns} className="wide-cell">
+      <td colSpan={5}>
         <button
           type="button"
           data-toggle
           aria-expanded={open}
-          className="pinned flex gap-1 p-2 text-left text-muted hover:text-ink"
+          className="flex w-full gap-1 p-2 text-left text-muted hover:text-ink"
           onClick={handleClick}
         >
           <Chevron open={open} />
@@ -67,24 +67,13 @@ function Spacer({ height }: { height: number }): ReactElement | null {
   );
 }
 
-/** Scrolls as little as will show a row. scrollIntoView would also scroll the page that embeds this one. */
-function reveal(table: HTMLTableElement | null, selector: string, scroller: HTMLElement | null): boolean {
-  const row = table?.querySelector(selector)?.getBoundingClientRect();
-  if (!row || !scroller) return false;
-  const view = scroller.getBoundingClientRect();
-  const pastTop = row.top - view.top - (table?.tHead?.offsetHeight ?? 0);
-  scroller.scrollTop += Math.min(pastTop, Math.max(0, row.bottom - view.top - scroller.clientHeight));
-  return true;
-}
-
 interface Props {
   readonly table: Table;
-  readonly layerWidths: readonly number[];
   readonly scroller: HTMLElement | null;
 }
 
 /** A short table is drawn whole, for find-in-page and screen readers. Of a long one, only the rows in view are. */
-export function VariableTable({ table, layerWidths, scroller }: Props): ReactElement {
+export function VariableTable({ table, scroller }: Props): ReactElement {
   const { container, columns, lines } = table;
   const openIndex = table.open?.index;
   const openRow = useWorkbench((state) => state.scenario.view?.row);
@@ -94,42 +83,25 @@ export function VariableTable({ table, layerWidths, scroller }: Props): ReactEle
   const whole = lines.items.slice(0, PAGE_SIZE).map((_, index) => ({ index: lines.start + index, size: 0 }));
   const { virtualizer, items, above, below } =
     long && inView ? inView : { virtualizer: undefined, items: whole, above: 0, below: 0 };
-  const requests = useRowRequests();
   const atCursor = useCursorRows();
-
-  const [atFirst] = useState({ row: table.open?.name, requests });
-
-  function scrollTo(index: number | undefined, withAccount = false): void {
-    if (
-      index === undefined ||
-      reveal(element.current, `[data-index="${index}"]${withAccount ? '' : ' > tr'}`, scroller)
-    )
-      return;
-    virtualizer?.scrollToIndex(index, { align: 'start' });
-  }
-  // The account of a row that is open from the start does not scroll the warnings away.
-  const askedFor = atFirst.row !== table.open?.name || atFirst.requests !== requests;
-  // Typing may move a row, and the table should not chase it: only a new row or cursor scrolls.
-  useEffect(() => scrollTo(openIndex, askedFor), [table.open?.name, scroller, requests, virtualizer]);
-  useEffect(() => {
-    if (!useWorkbench.getState().cursor?.jumped) scrollTo(atCursor?.index);
-  }, [atCursor?.names[0]]);
+  useRowInView({ table, element, scroller, virtualizer, atCursor });
 
   return (
     <>
       <table
         ref={element}
         aria-label={`Variables of ${container.container}`}
-        aria-rowcount={lines.total + 2 + Number(openIndex !== undefined)}
+        aria-rowcount={lines.total + 1 + Number(openIndex !== undefined)}
+        style={{ '--longest-name': table.longestName, '--layers': columns.length } as CSSProperties}
         className={`variables ${table.stale ? 'saturate-0' : ''}`}
       >
-        <TableHead columns={columns} widths={layerWidths} />
+        <TableHead noun="Variable" columns={columns} />
         <Spacer height={above} />
         {items.map(({ index, size }) => {
           const line = lines.items[index - lines.start];
           if (!line) return <Spacer key={index} height={size} />;
           const name = nameOf(line);
-          const rowIndex = index + 3 + Number(index > (openIndex ?? index));
+          const rowIndex = index + 2 + Number(index > (openIndex ?? index));
           return (
             <tbody
               key={name === undefined ? 'links' : `variable ${name}`}
@@ -139,12 +111,7 @@ export function VariableTable({ table, layerWidths, scroller }: Props): ReactEle
               onKeyDown={handleKeyDown}
             >
               {line.type === 'links' ? (
-                <LinksRow
-                  line={line}
-                  columns={columns.length + 2}
-                  rowIndex={rowIndex}
-                  holdsOpenRow={(openIndex ?? 0) > index}
-                />
+                <LinksRow line={line} rowIndex={rowIndex} holdsOpenRow={(openIndex ?? 0) > index} />
               ) : (
                 <VariableRow line={line} layers={columns} open={name === openRow} rowIndex={rowIndex} />
               )}

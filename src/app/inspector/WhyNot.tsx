@@ -31,11 +31,7 @@ export default function WhyNot({ name }: { name: string }): ReactElement | null 
   const { value } = useAnswer(() => inspectorTasks.whyNotSet(name), [name]);
   if (!value || value.isSet) return null;
   return (
-    <section
-      aria-label="Why not?"
-      aria-live="polite"
-      className="pinned flex gap-2 border-b bg-sunken p-3 wrap-anywhere"
-    >
+    <section aria-label="Why not?" aria-live="polite" className="flex gap-2 border-b bg-sunken p-3 wrap-anywhere">
       <CircleHelp aria-hidden size={14} className="mt-0.75 shrink-0 text-accent" />
       <div className="min-w-0 flex-1">
         <h2 className="font-semibold">

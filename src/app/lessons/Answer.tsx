@@ -1,13 +1,13 @@
 import { ArrowRight, CircleCheck, CircleX, Lightbulb, Pencil, RotateCcw, WandSparkles } from 'lucide-react';
-import { type ReactElement, type ReactNode, useEffect, useRef } from 'react';
+import { type ReactElement, type ReactNode, useEffect, useMemo, useRef } from 'react';
 import { applyTwist, LESSONS, type Lesson } from '../../lessons/index.ts';
 import { GALLERY, lessonFragment } from '../navigation/address.ts';
-import { sameInput } from '../navigation/visit.ts';
 import { markDisposable } from '../persistence/autosave.ts';
 import { useWorkbench } from '../state/workbench.ts';
 import { Button } from '../ui/Button.tsx';
 import { Prose } from './Prose.tsx';
-import { advance, type Progress } from './progress.ts';
+import type { Progress } from './progress.ts';
+import { readsAs } from './reads-as.ts';
 
 interface Verdict {
   readonly icon: ReactElement;
@@ -46,7 +46,6 @@ const EDITED: Verdict = {
 };
 
 interface Props {
-  readonly visitId: string;
   readonly lesson: Lesson;
   readonly progress: Progress;
   /** Whether to lead on to the next lesson. */
@@ -54,9 +53,13 @@ interface Props {
 }
 
 /** The answer and its reason, and then the one change that gives another. */
-export function Answer({ visitId, lesson, progress: { guess, twisted }, continues }: Props): ReactElement {
-  const isOriginal = useWorkbench((state) => sameInput(state.scenario, lesson.scenario));
-  const isTwisted = useWorkbench((state) => sameInput(state.scenario, twisted));
+export function Answer({ lesson, progress: { guess }, continues }: Props): ReactElement {
+  const twisted = useMemo(() => applyTwist(lesson.scenario, lesson.twist), [lesson]);
+  const scenario = useWorkbench((state) => state.scenario);
+  const [isOriginal, isTwisted] = useMemo(
+    () => [readsAs(scenario, lesson.scenario), readsAs(scenario, twisted)],
+    [scenario.files, scenario.settings, lesson],
+  );
   const { icon, headline, explanation } = isOriginal
     ? verdictOn(lesson, guess)
     : isTwisted
@@ -71,11 +74,9 @@ export function Answer({ visitId, lesson, progress: { guess, twisted }, continue
   useEffect(() => useWorkbench.getState().setRevealed(isAsWritten), [isAsWritten]);
 
   function handleTwist(): void {
-    const after = applyTwist(lesson.scenario, lesson.twist);
-    if (!after) return;
-    markDisposable(after);
-    advance(visitId, { twisted: after });
-    useWorkbench.getState().change(lesson.twist.label.replaceAll('`', ''), after);
+    if (!twisted) return;
+    markDisposable(twisted);
+    useWorkbench.getState().change(lesson.twist.label.replaceAll('`', ''), twisted);
   }
   const handleReset = (): void => useWorkbench.getState().change('Started the lesson over', lesson.scenario);
 

@@ -15,7 +15,7 @@ export default function LessonPage({ visitId, lesson }: { visitId: string; lesso
   const isOriginal = useWorkbench((state) => sameInput(state.scenario, lesson.scenario));
   const isComparing = useWorkbench((state) => state.scenario.view?.compare !== undefined);
   if (progress || !isOriginal || isComparing) {
-    const answer = <Answer visitId={visitId} lesson={lesson} progress={progress ?? {}} continues />;
+    const answer = <Answer lesson={lesson} progress={progress ?? {}} continues />;
     return <Workbench banner={answer} openSaved={openIfScenario} />;
   }
   return (

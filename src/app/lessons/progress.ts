@@ -1,11 +1,8 @@
 import { create } from 'zustand';
-import type { Scenario } from '../../engine/scenario.ts';
 
 export interface Progress {
   /** The reader's prediction, or null where they went straight to the answer. */
   readonly guess?: string | null;
-  /** The scenario as the twist left it. */
-  readonly twisted?: Scenario;
 }
 
 /** By visit, so that Back returns to a lesson as it was left. It lasts as long as the page. */

@@ -16,7 +16,7 @@ useWorkbench.subscribe((now, before) => {
 
 /** Chooses a container and opens one of its rows, with nothing filtered away. */
 export function showRow(container: string | undefined, row: string | undefined): void {
-  useTableQuery.setState({ filter: '', conflictsOnly: false });
+  useTableQuery.setState({ filter: '', conflictsOnly: false, layer: undefined });
   useWorkbench.getState().setView({ container, row, compare: undefined });
   useRowRequests.setState((count) => count + 1);
 }

@@ -22,6 +22,8 @@ export function sliceAround<Item>(all: readonly Item[], page: number): Slice<Ite
 export interface TableQuery {
   readonly filter: string;
   readonly conflictsOnly: boolean;
+  /** The id of a layer, to show only the rows that it has a candidate for. */
+  readonly layer?: string;
   /** Whether the harmless Service links are unfolded. */
   readonly linksOpen: boolean;
   readonly page: number;
@@ -34,8 +36,9 @@ export type TableLine =
   | { readonly type: 'links'; readonly count: number; readonly open: boolean };
 
 export interface Column extends Layer {
-  /** Whether any of its candidates competes or is lost. Only those are drawn with their values, and need room. */
-  readonly contested: boolean;
+  /** The numbers of rows in which it has the winner, and in which it has only losers. */
+  readonly wins: number;
+  readonly loses: number;
 }
 
 export interface Table {

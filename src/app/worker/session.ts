@@ -3,15 +3,8 @@ import { resolveWith } from '../../engine/pipeline/run-stages.ts';
 import type { Container, Report } from '../../engine/report.ts';
 import type { Scenario } from '../../engine/scenario.ts';
 import { sizeOf, textOf } from '../state/files.ts';
-import {
-  type ContainerSummary,
-  type Reply,
-  sliceAround,
-  type Table,
-  type TaskContext,
-  type Update,
-} from './protocol.ts';
-import { askedName, columnsOf, findingsFor, nameOf, tableLines } from './table-lines.ts';
+import type { ContainerSummary, Reply, TaskContext, Update } from './protocol.ts';
+import { findingsFor, tableOf } from './table-lines.ts';
 
 /** An edit that changes the size by no more than this many characters counts as typing. */
 const TYPED = 120;
@@ -79,21 +72,7 @@ export class Session {
     const findings = findingsFor(this.#report, container?.id);
     const counts = { error: 0, warning: 0, info: 0 };
     for (const { severity } of all) counts[severity] += 1;
-    let table: Table | undefined;
-    if (container) {
-      const { env, ownEnv, unset, layers, ...rest } = container;
-      const lines = tableLines(container, findings, query, view?.row);
-      const openIndex = view?.row === undefined ? -1 : lines.findIndex((line) => nameOf(line) === view.row);
-      table = {
-        container: rest,
-        columns: columnsOf(layers, lines),
-        lines: sliceAround(lines, query.page),
-        open: openIndex < 0 ? undefined : { name: view?.row, index: openIndex },
-        longestName: lines.reduce((most, line) => Math.max(most, nameOf(line)?.length ?? 0), 0),
-        asked: askedName(container, lines, query.filter.trim()),
-        stale,
-      };
-    }
+    const table = container && { ...tableOf(container, findings, query, view?.row), stale };
     return {
       overview: {
         containers,

@@ -1,7 +1,7 @@
 import type { Finding, Severity } from '../../engine/model/finding.ts';
 import { valueText } from '../../engine/model/value.ts';
-import type { Candidate, Container, Layer, Report, Row } from '../../engine/report.ts';
-import type { Column, TableLine, TableQuery } from './protocol.ts';
+import type { Candidate, Container, Report, Row } from '../../engine/report.ts';
+import { type Column, sliceAround, type Table, type TableLine, type TableQuery } from './protocol.ts';
 
 /** The findings about a container, and those about no container, in the report's order. */
 export const findingsFor = (report: Report, id: string | undefined): Finding[] =>
@@ -14,17 +14,18 @@ export const candidatesOf = (line: TableLine): readonly Candidate[] => {
   return line.type === 'set' ? [line.row.winner, ...line.row.shadowed] : line.row.candidates;
 };
 
-/** The layers that contribute to these lines. */
-export function columnsOf(layers: readonly Layer[], lines: readonly TableLine[]): Column[] {
-  const contested = new Map<string, boolean>();
-  for (const line of lines) {
-    const candidates = candidatesOf(line);
-    const competes = candidates.length > 1 || line.type === 'unset';
-    for (const { layerId } of candidates) contested.set(layerId, competes || contested.get(layerId) === true);
+function columnsOf({ layers, env, unset }: Container): Column[] {
+  const columns = new Map(layers.map((layer) => [layer.id, { ...layer, wins: 0, loses: 0 }]));
+  function count(winner: Candidate | undefined, losers: readonly Candidate[]): void {
+    const won = winner && columns.get(winner.layerId);
+    if (won) won.wins += 1;
+    if (losers.length === 0) return;
+    for (const lost of new Set(losers.map(({ layerId }) => columns.get(layerId))))
+      if (lost && lost !== won) lost.loses += 1;
   }
-  return layers.flatMap((layer) =>
-    contested.has(layer.id) ? { ...layer, contested: contested.get(layer.id) === true } : [],
-  );
+  for (const row of env) count(row.winner, row.shadowed);
+  for (const row of unset) count(undefined, row.candidates);
+  return [...columns.values()];
 }
 
 function rankOf(line: TableLine): number {
@@ -39,7 +40,7 @@ function rankOf(line: TableLine): number {
 export function tableLines(
   container: Container,
   findings: readonly Finding[],
-  { filter, conflictsOnly, linksOpen }: TableQuery,
+  { filter, conflictsOnly, linksOpen, layer }: TableQuery,
   openRow?: string,
 ): TableLine[] {
   const severities = new Map<string | undefined, Severity>();
@@ -50,7 +51,10 @@ export function tableLines(
     !needle ||
     has(nameOf(line) ?? '') ||
     candidatesOf(line).some(({ secret, value }) => !secret && has(valueText(value)));
-  const folds = (row: Row): boolean => row.link && !severities.has(row.name) && !needle;
+  // A layer that was chosen for another container narrows nothing.
+  const byLayer = container.layers.some(({ id }) => id === layer);
+  const inLayer = (line: TableLine): boolean => !byLayer || candidatesOf(line).some(({ layerId }) => layerId === layer);
+  const folds = (row: Row): boolean => row.link && !severities.has(row.name) && !needle && !byLayer;
 
   const lines: TableLine[] = [];
   const links: TableLine[] = [];
@@ -59,15 +63,35 @@ export function tableLines(
     (folds(row) ? links : lines).push({ type: 'set', row, severity: severities.get(row.name) });
   }
   for (const row of container.unset) lines.push({ type: 'unset', row, severity: severities.get(row.name) });
-  const shown = lines.filter(matches).sort((a, b) => rankOf(a) - rankOf(b));
+  const shown = lines.filter((line) => matches(line) && inLayer(line)).sort((a, b) => rankOf(a) - rankOf(b));
   if (links.length === 0) return shown;
   const open = linksOpen || links.some((line) => nameOf(line) === openRow);
   return shown.concat({ type: 'links', count: links.length, open }, open ? links : []);
 }
 
 /** A filter asks "why not?" where it names nothing that is set, unless it is a lower-case word that finds rows. */
-export function askedName({ env }: Container, lines: readonly TableLine[], filter: string): string | undefined {
+function askedName({ env }: Container, lines: readonly TableLine[], filter: string): string | undefined {
   if (filter === '' || env.some(({ name }) => name === filter)) return undefined;
   const isName = /^[A-Z][A-Z\d_]*$/.test(filter) || lines.some((line) => nameOf(line) === filter);
   return isName || lines.length === 0 ? filter : undefined;
+}
+
+/** The part of a container's table that the page draws. */
+export function tableOf(
+  container: Container,
+  findings: readonly Finding[],
+  query: TableQuery,
+  openRow: string | undefined,
+): Omit<Table, 'stale'> {
+  const { env, ownEnv, unset, layers, ...rest } = container;
+  const lines = tableLines(container, findings, query, openRow);
+  const openIndex = openRow === undefined ? -1 : lines.findIndex((line) => nameOf(line) === openRow);
+  return {
+    container: rest,
+    columns: columnsOf(container),
+    lines: sliceAround(lines, query.page),
+    open: openIndex < 0 ? undefined : { name: openRow, index: openIndex },
+    longestName: lines.reduce((most, line) => Math.max(most, nameOf(line)?.length ?? 0), 0),
+    asked: askedName(container, lines, query.filter.trim()),
+  };
 }
