@@ -1,6 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { allPlants, holdsPlant } from '../scenario/plants.ts';
-import { changeFragment, chooseWork, dialog, greeting, storedIn, WITH_SECRET } from './sharing-support.ts';
+import { changeFragment, chooseWork, dialog, greeting, storedIn } from './sharing-support.ts';
 import {
   editorText,
   expect,
@@ -20,38 +19,67 @@ async function type(page, text, savedWord) {
   await expect(page.getByRole('banner').getByText(/^Saved/)).toBeVisible();
 }
 
-test('work survives a reload, without its secret values', async ({ page }) => {
+const SHOP = readFileSync('test/app/inputs/shop.yaml', 'utf8');
+const SECRET_VALUES = /aHVudGVyMi1YOXEK|shop_rw|tok-9f8e/;
+
+test('a reload gives back every byte, and another tab all but the values of the Secret', async ({ page, context }) => {
+  await page.setViewportSize({ width: 375, height: 700 });
   await open(page);
-  await type(page, WITH_SECRET, 'GREETING: mine');
-  expect(await storedIn(page)).not.toContain('hunter-two');
+  await page.evaluate((text) => navigator.clipboard.writeText(text), SHOP);
+  await page.getByRole('button', { name: 'Paste', exact: true }).click();
+  await expect(page.getByText('Closing this tab loses 3 secret values')).toBeVisible();
+  await expect(page.getByRole('button', { name: 'Paste', exact: true })).toBeVisible();
+  expect(await storedIn(page)).not.toMatch(SECRET_VALUES);
+  await page.setViewportSize({ width: 1440, height: 900 });
   await page.reload();
-  await expect(page.getByText('Secret values were redacted when this was saved')).toBeVisible();
-  expect(await editorText(page)).toBe(WITH_SECRET.replace('hunter-two', 'REDACTED-1'));
+  expect(await editorText(page)).toBe(SHOP);
+
+  // An edit that no save has had time for.
+  page.on('dialog', (asked) => asked.accept());
+  await page.keyboard.press('ControlOrMeta+End');
+  await page.keyboard.type('#');
+  await page.reload();
+  expect(await editorText(page)).toBe(`${SHOP}#`);
+  await stored(page).toContain('podIP }\\n#');
+
+  const later = await context.newPage();
+  await open(later);
+  await expect(later.getByText('This was saved without its secret values')).toBeVisible();
+  const lines = `${SHOP}#`.split('\n');
+  const lost = (await editorText(later)).split('\n').filter((line, index) => line !== lines[index]);
+  expect(lost.map((line) => line.split(':')[0].trim())).toEqual(['DB_PASSWORD', 'DB_USER', 'API_TOKEN']);
+  await later.close();
+
+  await page.getByRole('button', { name: 'Keep them too' }).click();
+  await stored(page).toMatch(SECRET_VALUES);
+  await chooseWork(page, 'Keep nothing');
+  await stored(page).not.toContain('shop');
+  await expect(page.getByRole('banner').getByText('Saved for this tab')).toBeVisible();
+  await page.reload();
+  expect(await editorText(page)).toBe(`${SHOP}#`);
+  await page.getByRole('button', { name: 'Keep my work' }).click();
+  await stored(page).toContain('SECRETS_BACKEND: vault');
+  expect(await storedIn(page)).not.toMatch(SECRET_VALUES);
 });
 
-test('secret values are kept while the reader asks for it', async ({ page }) => {
+test('a colleague’s file does not become the reader’s work, and a duplicated tab goes its own way', async ({
+  page,
+}) => {
   await open(page);
-  await replaceText(page, WITH_SECRET);
-  await chooseWork(page, 'Keep secret values');
-  await stored(page).toContain('hunter-two');
+  await type(page, greeting('mine'), 'value: mine');
+  const [twin] = await Promise.all([page.waitForEvent('popup'), page.evaluate(() => void window.open(location.href))]);
+  await type(twin, greeting('twin'), 'value: twin');
   await page.reload();
-  expect(await editorText(page)).toBe(WITH_SECRET);
-  await chooseWork(page, 'Keep secret values');
-  await stored(page).not.toContain('hunter-two');
-  expect(await editorText(page)).toBe(WITH_SECRET);
-});
+  await expect(finalValue(page, 'GREETING')).toHaveText('mine');
 
-test('no planted secret reaches the storage', async ({ page }) => {
-  const scenario = allPlants(5);
-  await open(page);
   const [chooser] = await Promise.all([page.waitForEvent('filechooser'), chooseWork(page, 'Open scenario file…')]);
-  await chooser.setFiles({
-    name: 'a.json',
-    mimeType: 'application/json',
-    buffer: Buffer.from(JSON.stringify(scenario)),
-  });
-  await stored(page).toContain(Object.keys(scenario.files).at(-1));
-  expect(holdsPlant(await storedIn(page))).toBe(false);
+  const buffer = Buffer.from(JSON.stringify({ files: { 'theirs.yaml': greeting('theirs') } }));
+  await chooser.setFiles({ name: 'a.json', mimeType: 'application/json', buffer });
+  await stored(page).toContain('value: theirs');
+  await page.reload();
+  await expect(finalValue(page, 'GREETING')).toHaveText('theirs');
+  await page.getByRole('button', { name: 'Go to my work' }).click();
+  await expect(finalValue(page, 'GREETING')).toHaveText('mine');
 });
 
 test('an edited link survives a reload, and does not take the place of the work', async ({ page, context }) => {
@@ -70,7 +98,7 @@ test('an edited link survives a reload, and does not take the place of the work'
   await chooseWork(later, 'Saved work…');
   await expect(dialog(later, 'Saved work').getByRole('listitem')).toHaveCount(2);
   await expectAccessible(later);
-  await later.getByRole('button', { name: /theirs.yaml.*edited link/ }).click();
+  await later.getByRole('button', { name: /^api theirs.yaml.*edited link/ }).click();
   await expect(finalValue(later, 'GREETING')).toHaveText('edited');
 });
 

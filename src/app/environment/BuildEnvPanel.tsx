@@ -19,7 +19,10 @@ export function BuildEnvPanel({ bareKeys }: { bareKeys: readonly string[] }): Re
 
   function handleAdd(event: SyntheticEvent): void {
     event.preventDefault();
-    if (!names.includes(added.trim())) set(added.trim(), '');
+    // A line from a shell, `export FOO="bar"`, is a name and a value.
+    const [, name = '', , value] = /^\s*(?:export\s+)?([^=]*?)\s*(?:=(["']?)(.*)\2)?$/.exec(added) ?? [];
+    if (name === '') return;
+    if (value !== undefined || !names.includes(name)) set(name, value ?? '');
     setAdded('');
   }
 
@@ -61,7 +64,7 @@ export function BuildEnvPanel({ bareKeys }: { bareKeys: readonly string[] }): Re
       <form className="flex gap-2" onSubmit={handleAdd}>
         <input
           aria-label="Another variable"
-          placeholder="Another variable"
+          placeholder="Another variable, or NAME=value"
           autoCapitalize="off"
           spellCheck={false}
           className="field flex-1"

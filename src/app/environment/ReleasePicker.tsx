@@ -16,7 +16,10 @@ export function ReleasePicker({
 }): ReactElement | null {
   const { setting, title, offered } = system;
   const release = useWorkbench((state) => releaseOf(system, state.scenario.settings ?? {}));
-  const [typed, setTyped] = useState<string>();
+  // What is typed stands only while the release is the one that it left, so another picker's choice ends it.
+  const [draft, setDraft] = useState<{ readonly text: string; readonly release?: string }>();
+  if (draft && draft.release !== release) setDraft(undefined);
+  const typed = draft?.text;
   if (!setting || release === undefined) return null;
   const choices = offered.some(({ version }) => version === release) ? offered : [...offered, { version: release }];
   const choose = (version: string | undefined): void => {
@@ -29,7 +32,7 @@ export function ReleasePicker({
         className={`field max-w-60 truncate ${className}`}
         value={typed === undefined ? release : OTHER}
         onChange={({ target: { value } }) => {
-          setTyped(value === OTHER ? release : undefined);
+          setDraft(value === OTHER ? { text: release, release } : undefined);
           if (value !== OTHER) choose(value);
         }}
       >
@@ -48,7 +51,7 @@ export function ReleasePicker({
           className="field w-24"
           value={typed}
           onChange={({ target: { value } }) => {
-            setTyped(value);
+            setDraft({ text: value, release: parseRelease(value) ?? release });
             choose(parseRelease(value));
           }}
         />

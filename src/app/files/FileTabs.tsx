@@ -1,4 +1,14 @@
-import { Ellipsis, FilePlus2, FileUp, FolderOpen, FolderTree, Pencil, Trash2, Undo2 } from 'lucide-react';
+import {
+  ClipboardPaste,
+  Ellipsis,
+  FilePlus2,
+  FileUp,
+  FolderOpen,
+  FolderTree,
+  Pencil,
+  Trash2,
+  Undo2,
+} from 'lucide-react';
 import { lazy, type ReactElement, type ReactNode, useEffect, useRef, useState } from 'react';
 import { useShallow } from 'zustand/react/shallow';
 import { counted } from '../../engine/model/prose.ts';
@@ -8,6 +18,7 @@ import { Button } from '../ui/Button.tsx';
 import { Deferred } from '../ui/Deferred.tsx';
 import { Menu, type MenuItem } from '../ui/Menu.tsx';
 import { pickFiles, replaceFiles } from './intake.ts';
+import { pasteFromClipboard } from './paste.ts';
 
 const FileTree = lazy(() => import('./FileTree.tsx'));
 const RenameForm = lazy(() => import('./RenameForm.tsx'));
@@ -49,6 +60,7 @@ export function FileTabs({ manageable, children }: Props): ReactElement {
   }
 
   const actions: MenuItem[] = [
+    { label: 'Paste as a file', icon: ClipboardPaste, onSelect: () => pasteFromClipboard() },
     { label: 'Open files…', icon: FileUp, onSelect: () => pickFiles('files') },
     { label: 'Open a folder…', icon: FolderOpen, onSelect: () => pickFiles('folder') },
   ];

@@ -2,7 +2,9 @@ import { create } from 'zustand';
 import { isKustomizationName } from '../../engine/builders/kustomize/detect.ts';
 import { counted } from '../../engine/model/prose.ts';
 import type { Files } from '../../engine/scenario.ts';
+import { NO_FILES } from '../state/files.ts';
 import { notify } from '../state/notice.ts';
+import { withRedactedMark } from '../state/redacted-mark.ts';
 import { useTableQuery, WHOLE_TABLE } from '../state/table-query.ts';
 import { useWorkbench } from '../state/workbench.ts';
 import { isExample } from '../workbench/example.ts';
@@ -25,7 +27,8 @@ export function replaceFiles(title: string, files: Files, file?: string): void {
   const { scenario, change } = useWorkbench.getState();
   const { kustomizeRoot, images, ...settings } = scenario.settings ?? {};
   useTableQuery.setState(WHOLE_TABLE);
-  change(title, { files, settings, view: { file } });
+  const after = { files, settings, view: { file } };
+  change(title, scenario.redacted ? withRedactedMark(after) : after, NO_FILES);
 }
 
 export function takeOpened({ files, folder, skipped }: Opened, how: 'replace' | 'add'): void {

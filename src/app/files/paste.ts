@@ -38,11 +38,14 @@ function refusesSize(text: string): boolean {
   return true;
 }
 
-export async function pasteFromClipboard(): Promise<void> {
+let claimant: ((text: string) => void) | undefined;
+
+/** `isBesideResults`: a panel of the results may claim the text, as it may a paste by keyboard. */
+export async function pasteFromClipboard(isBesideResults = false): Promise<void> {
   try {
     const text = await navigator.clipboard.readText();
     if (!/\S/.test(text)) notify({ tone: 'error', text: 'The clipboard holds no text. Copy your manifests first.' });
-    else if (!refusesSize(text)) takeText(text);
+    else if (!refusesSize(text)) ((isBesideResults && claimant) || takeText)(text);
   } catch {
     notify({
       tone: 'error',
@@ -50,8 +53,6 @@ export async function pasteFromClipboard(): Promise<void> {
     });
   }
 }
-
-let claimant: ((text: string) => void) | undefined;
 
 function handlePaste(event: ClipboardEvent): void {
   const target = document.activeElement;

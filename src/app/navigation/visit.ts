@@ -1,17 +1,29 @@
 import { create } from 'zustand';
-import type { Scenario } from '../../engine/scenario.ts';
+import type { Files, Scenario } from '../../engine/scenario.ts';
 import type { Lesson } from '../../lessons/index.ts';
+
+/** What the browser holds once the tab is closed. Until then it holds everything. */
+export type Keep = 'without-secrets' | 'everything' | 'nothing';
 
 /** One scenario as this tab has it. Each entry of the browser's history names a visit, so Back finds its edits. */
 export interface Visit {
   readonly id: string;
-  /** The reader's own work is what the bare address opens. Edits to a link or a lesson never take its place. */
-  readonly origin: 'own' | 'link' | 'lesson';
+  /** The reader's own work is what the bare address opens. A link, a lesson or a scenario file never takes its place. */
+  readonly origin: 'own' | 'link' | 'lesson' | 'file';
   readonly lesson?: Lesson;
   /** What the address gives. Absent for the reader's own work, but for the example. */
   readonly original?: Scenario;
-  /** Whether the reader asked for its secret values to be saved. */
-  readonly keepSecrets?: boolean;
+  readonly keep: Keep;
+}
+
+/** A visit with its text. */
+export interface Work {
+  readonly visit: Visit;
+  readonly scenario: Scenario;
+  /** The text files of an opened folder that no build reads. */
+  readonly spare: Files;
+  /** Its first workloads, once a report has named any. */
+  readonly title?: string;
 }
 
 interface VisitState {

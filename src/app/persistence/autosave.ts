@@ -1,69 +1,45 @@
 import { create } from 'zustand';
-import { listed } from '../../engine/model/prose.ts';
 import type { Scenario } from '../../engine/scenario.ts';
-import { newId, sameInput, useVisit, type Visit } from '../navigation/visit.ts';
+import { sameInput, type Work } from '../navigation/visit.ts';
 import { sizeOf } from '../state/files.ts';
-import { redactInWorker } from './redactor.ts';
-import { type About, deleteSaved, readAbout, type Saved, writeSaved } from './storage.ts';
+import { disown, lastRecorded, saveForTab, saveForTabAtOnce, saveRecord } from './save.ts';
+import { deleteSaved, readAbout } from './storage.ts';
+import { deleteTabCopies, resumeTab } from './tab-copies.ts';
+import { dropNotes, noteOn, readSession } from './tab-session.ts';
 
-/** `redacted`: saved, less its secret values. */
-export type SaveStatus = 'saving' | 'saved' | 'redacted' | 'failed';
+export type SaveStatus = 'saving' | 'saved' | 'failed';
 
 /** By visit. A visit with nothing of the reader's in it has none. */
 export const useSaveStatus = create<Readonly<Record<string, SaveStatus | undefined>>>(() => ({}));
 
 /**
- * The pause that a save waits for: milliseconds, and more for each character. Redacting a large input takes seconds of
+ * The pause that a save waits for: milliseconds, and more for each character. Saving a large input takes seconds of
  * a core, which the page and the engine need while the reader is at work. After `overdue` it waits no longer.
  */
 const DELAY = { base: 250, perCharacter: 0.002, most: 5000, overdue: 30_000 } as const;
 
-/** By visit: its record in storage, and the scenario that went into it. */
-const written = new Map<string, Saved>();
-const waiting = new Map<string, readonly [Visit, Scenario]>();
+/** By visit: the newest work, until it is saved. */
+const waiting = new Map<string, Work>();
 /** Scenarios that the app itself can make again, such as a lesson's twist. */
 const disposable = new WeakMap<Scenario['files'], Scenario>();
 let timer: ReturnType<typeof setTimeout> | undefined;
 let waitingSince: number | undefined;
 let queue = Promise.resolve();
-
-const statusOf = (stored: Scenario): SaveStatus => (stored.redacted ? 'redacted' : 'saved');
-
-/** Notes that a visit begins from this record, so that it is written again only when it changes. */
-export function adoptSaved(saved: Saved): void {
-  written.set(saved.about.id, saved);
-  useSaveStatus.setState({ [saved.about.id]: statusOf(saved.scenario) });
-}
+let cipher: typeof import('./seal.ts') | undefined;
 
 export const markDisposable = (scenario: Scenario): void => void disposable.set(scenario.files, scenario);
 
-async function save(visit: Visit, scenario: Scenario): Promise<SaveStatus | undefined> {
-  const keepSecrets = visit.keepSecrets === true;
-  const stored = keepSecrets ? scenario : await redactInWorker(scenario);
-  const last = written.get(visit.id);
-  const isEdit = !last || !sameInput(scenario, last.scenario) || keepSecrets !== last.about.keepSecrets;
-  const now = last && (await readAbout(last.about.id));
-  // Where another tab has saved over the same work, each keeps a copy of its own.
-  const isTaken = now !== undefined && now.savedAt !== last?.about.savedAt;
-  if (!isEdit && (isTaken || !now)) return now && statusOf(stored);
-  const about: About = {
-    id: isTaken ? newId() : (last?.about.id ?? visit.id),
-    origin: visit.origin,
-    title: visit.lesson?.title ?? listed(Object.keys(scenario.files), 3),
-    savedAt: isEdit ? Date.now() : last.about.savedAt,
-    keepSecrets,
-  };
-  await writeSaved({ about, scenario: stored });
-  written.set(visit.id, { about, scenario });
-  if (isTaken && useVisit.getState().visit?.id === visit.id) history.replaceState({ visit: about.id }, '');
-  return statusOf(stored);
-}
-
 async function saveWaiting(): Promise<void> {
-  for (const [id, [visit, scenario]] of [...waiting]) {
-    if (waiting.get(id)?.[1] === scenario) waiting.delete(id);
-    const status = await save(visit, scenario).catch((): SaveStatus => 'failed');
-    if (!waiting.has(id)) useSaveStatus.setState({ [id]: status });
+  for (const [id, work] of waiting) {
+    const status = await saveForTab(work)
+      .then(() => saveRecord(work))
+      .then(
+        (): SaveStatus => 'saved',
+        (): SaveStatus => 'failed',
+      );
+    if (waiting.get(id) !== work) continue;
+    waiting.delete(id);
+    useSaveStatus.setState({ [id]: status });
   }
 }
 
@@ -75,38 +51,62 @@ export function saveNow(): Promise<void> {
   return queue;
 }
 
-export function saveSoon(visit: Visit, scenario: Scenario): void {
-  const last = written.get(visit.id);
+export function saveSoon(work: Work): void {
+  const { visit, scenario, spare, title } = work;
+  const last = lastRecorded(visit.id);
   const status = useSaveStatus.getState()[visit.id];
   const isUntouched = sameInput(scenario, visit.original) || sameInput(scenario, disposable.get(scenario.files));
   const size = sizeOf(scenario.files);
   if (status === undefined && (isUntouched || size === 0)) return;
-  const isSame = (visit.keepSecrets === true) === last?.about.keepSecrets && sameInput(scenario, last.scenario);
-  if (isSame && scenario === last.scenario && status !== 'saving') return;
-  waiting.set(visit.id, [visit, scenario]);
+  const isSame = visit.keep === last?.visit.keep && sameInput(scenario, last.scenario) && spare === last.spare;
+  if (isSame && scenario === last.scenario && title === last.title && !waiting.has(visit.id)) return;
+  waiting.set(visit.id, work);
   if (!isSame && status !== 'saving') useSaveStatus.setState({ [visit.id]: 'saving' });
+  if (!cipher)
+    import('./seal.ts').then(
+      (loaded) => (cipher = loaded),
+      () => undefined,
+    );
   waitingSince ??= Date.now();
   if (Date.now() - waitingSince > DELAY.overdue) return;
   clearTimeout(timer);
   timer = setTimeout(saveNow, Math.min(DELAY.most, DELAY.base + DELAY.perCharacter * size));
 }
 
-/** Saves at once when the tab is hidden, and has the browser ask before it closes over unsaved edits. */
+/** The page may be gone before a worker answers. A fault shows in the save that follows. */
+function saveBeforeLeaving(): void {
+  for (const work of waiting.values()) if (cipher) saveForTabAtOnce(work, cipher.seal).catch(() => undefined);
+  void saveNow();
+}
+
+/** Saves at once when the tab is hidden or reloaded, and has the browser ask before it closes over unsaved edits. */
 export function guardUnsavedWork(): void {
-  document.addEventListener('visibilitychange', saveNow);
+  resumeTab();
+  document.addEventListener('visibilitychange', saveBeforeLeaving);
   addEventListener('beforeunload', (event) => {
-    if (!Object.values(useSaveStatus.getState()).some((status) => status === 'saving' || status === 'failed')) return;
-    event.preventDefault();
-    void saveNow();
+    saveBeforeLeaving();
+    if (Object.values(useSaveStatus.getState()).some((status) => status === 'saving' || status === 'failed'))
+      event.preventDefault();
   });
 }
 
-/** The visit of this tab that a record belongs to. Their ids differ once another tab has taken the first record. */
-export const visitSavedAs = (id: string): string => [...written].find(([, { about }]) => about.id === id)?.[0] ?? id;
-
-/** Deletes records. Work that is still open stays on screen, and is saved anew with its next edit. */
+/** Deletes records, and this tab's copies of them. Work that is still open stays on screen, and its next edit is saved. */
 export async function forgetSaved(ids: readonly string[]): Promise<void> {
   await saveNow();
-  await deleteSaved(ids);
-  useSaveStatus.setState(Object.fromEntries(ids.map((id) => [visitSavedAs(id), undefined])));
+  const visits = Object.entries(readSession()?.visits ?? {}).flatMap(([id, { record }]) =>
+    record && ids.includes(record.id) ? id : [],
+  );
+  await Promise.all([deleteSaved(ids), deleteTabCopies(visits)]);
+  dropNotes(visits);
+  for (const id of visits) {
+    disown(id);
+    useSaveStatus.setState({ [id]: undefined });
+  }
+}
+
+/** Deletes what would outlast the tab of a visit, unless another tab has since made that record its own. */
+export async function forgetRecordOf(visitId: string): Promise<void> {
+  await saveNow();
+  const { record } = noteOn(visitId) ?? {};
+  if (record && (await readAbout(record.id))?.savedAt === record.savedAt) await deleteSaved([record.id]);
 }

@@ -1,6 +1,26 @@
 import type { Scenario } from '../../engine/scenario.ts';
-import { redact } from '../../scenario/redact.ts';
+import { withRedactedMark } from '../state/redacted-mark.ts';
 import type { TaskContext } from '../worker/protocol.ts';
+import { seal } from './seal.ts';
 
-/** Takes its scenario as an argument, since the reader may have moved on to another by now. */
-export const withoutSecrets = (_: TaskContext, scenario: Scenario): Scenario => redact(scenario).scenario;
+// These take their input as arguments, since the reader may have moved on to another scenario by now.
+
+export const sealed = (_: TaskContext, { value, key }: { value: unknown; key: string }): Uint8Array => seal(value, key);
+
+export interface Withheld {
+  readonly scenario: Scenario;
+  /** How many values were replaced. */
+  readonly count: number;
+}
+
+export async function withheld(
+  _: TaskContext,
+  { scenario, isLesson }: { scenario: Scenario; isLesson: boolean },
+): Promise<Withheld> {
+  let redaction = (await import('../../scenario/redact.ts')).withholdSecrets(scenario);
+  if (isLesson) redaction = (await import('../../lessons/made-up-values.ts')).keepMadeUpValues(scenario, redaction);
+  // The further lines of a long value are left empty.
+  const count = redaction.lines.filter(({ text }) => text !== '').length + redaction.buildEnv.length;
+  const isWhole = JSON.stringify(redaction.scenario.settings) === JSON.stringify(scenario.settings);
+  return { scenario: withRedactedMark(redaction.scenario), count: count || Number(!isWhole) };
+}

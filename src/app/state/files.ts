@@ -1,5 +1,7 @@
 import type { Files, Scenario } from '../../engine/scenario.ts';
 
+export const NO_FILES: Files = {};
+
 export const textOf = (files: Files, path: string | undefined): string | undefined =>
   path !== undefined && Object.hasOwn(files, path) ? files[path] : undefined;
 

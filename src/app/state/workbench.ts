@@ -4,17 +4,20 @@ import type { Fix } from '../../engine/model/finding.ts';
 import { type Origin, placeOf } from '../../engine/model/origin.ts';
 import type { Files, Scenario, Settings, View } from '../../engine/scenario.ts';
 import { noteFix } from '../workbench/example.ts';
-import { sameFiles } from './files.ts';
+import { NO_FILES, sameFiles } from './files.ts';
 
 /** A change that was not typed, and so has no place in the editor's own history: a fix, a removal, a drop. */
 export interface Change {
   readonly title: string;
   readonly before: Scenario;
   readonly after: Scenario;
+  readonly spareBefore: Files;
 }
 
 export interface WorkbenchState {
   readonly scenario: Scenario;
+  /** The text files of an opened folder that no build reads. They stay out of links, exports and lasting storage. */
+  readonly spare: Files;
   /** Counts the calls of `load`, so that what belongs to one scenario can be dropped with it. */
   readonly loads: number;
   /** Whether files or settings have changed since `load`. */
@@ -35,10 +38,12 @@ export interface WorkbenchState {
   /** Oldest first. */
   readonly changes: readonly Change[];
 
-  load(scenario: Scenario): void;
+  load(scenario: Scenario, spare?: Files): void;
   setFile(path: string, text: string): void;
   /** Adds files, over any of the same path, and opens the first. */
   addFiles(files: Files): void;
+  /** Moves spare files into the scenario. */
+  takeSpare(paths: readonly string[]): void;
   renameFile(from: string, to: string): void;
   removeFile(path: string): void;
   /** Merges into the settings. An undefined value takes a setting away. */
@@ -50,7 +55,7 @@ export interface WorkbenchState {
   /** Opens a file and selects a range in it. Where `quiet`, it only scrolls there and the focus stays. */
   showOrigin(located: Partial<Origin>, quiet?: boolean): void;
   /** Replaces the scenario in a way that `undo` takes back. */
-  change(title: string, after: Scenario): void;
+  change(title: string, after: Scenario, spare?: Files): void;
   /** Applies a fix that was made from `files`. Does nothing if they have changed, since it would garble newer text. */
   fix(fix: Fix, files: Files): void;
   undo(): void;
@@ -72,15 +77,17 @@ export const useWorkbench = create<WorkbenchState>((set, get) => {
   const edit = (patch: Partial<Scenario>): void => set({ scenario: { ...get().scenario, ...patch }, edited: true });
   return {
     scenario: { files: {} },
+    spare: NO_FILES,
     loads: 0,
     edited: false,
     revealed: false,
     filledUnknowns: NONE_FILLED,
     changes: [],
 
-    load: (scenario) =>
+    load: (scenario, spare = NO_FILES) =>
       set({
         scenario,
+        spare,
         loads: get().loads + 1,
         edited: false,
         revealed: false,
@@ -93,6 +100,20 @@ export const useWorkbench = create<WorkbenchState>((set, get) => {
     addFiles(added) {
       const { files, view } = get().scenario;
       edit({ files: { ...files, ...added }, view: merged(view, { file: Object.keys(added)[0] }) });
+    },
+    takeSpare(paths) {
+      const { scenario, spare, changes } = get();
+      const wanted = new Set(paths);
+      const taken = Object.entries(spare).filter(([path]) => wanted.has(path) && !Object.hasOwn(scenario.files, path));
+      if (taken.length === 0) return;
+      const after = { ...scenario, files: { ...scenario.files, ...Object.fromEntries(taken) } };
+      const last = undoable(get());
+      set({
+        scenario: after,
+        spare: Object.fromEntries(Object.entries(spare).filter(([path]) => !wanted.has(path))),
+        // Undoing the change that called for these files puts them back.
+        changes: last ? changes.with(-1, { ...last, after: { ...last.after, files: after.files } }) : changes,
+      });
     },
     renameFile(from, to) {
       const { files, view, settings } = get().scenario;
@@ -122,9 +143,10 @@ export const useWorkbench = create<WorkbenchState>((set, get) => {
         scenario: { ...scenario, view: { ...scenario.view, file: shownOrigin.file } },
       });
     },
-    change(title, after) {
-      const { scenario: before, changes } = get();
-      set({ scenario: after, edited: true, changes: [...changes, { title, before, after }].slice(-MOST_CHANGES) });
+    change(title, after, spare = get().spare) {
+      const { scenario: before, spare: spareBefore, changes } = get();
+      const change = { title, before, after, spareBefore };
+      set({ scenario: after, spare, edited: true, changes: [...changes, change].slice(-MOST_CHANGES) });
     },
     fix(fix, files) {
       const { scenario, change } = get();
@@ -139,7 +161,7 @@ export const useWorkbench = create<WorkbenchState>((set, get) => {
       const { before, after } = last;
       // Settings that the reader chose after a fix are no part of it.
       const scenario = before.settings === after.settings ? { ...before, settings: get().scenario.settings } : before;
-      set({ scenario, edited: true, changes: get().changes.slice(0, -1) });
+      set({ scenario, spare: last.spareBefore, edited: true, changes: get().changes.slice(0, -1) });
     },
   };
 });

@@ -6,10 +6,12 @@ import { useWorkbench } from '../state/workbench.ts';
 import { Button } from '../ui/Button.tsx';
 import { isExample } from './example.ts';
 
+export const useInvited = (): boolean => useWorkbench((state) => state.loads > 0 && isDisposable(state.scenario.files));
+
 /** Says how to bring one's own manifests, for as long as there are none. */
 export function Invitation(): ReactElement | null {
   const example = useWorkbench((state) => isExample(state.scenario.files));
-  const wanted = useWorkbench((state) => state.loads > 0 && isDisposable(state.scenario.files));
+  const wanted = useInvited();
   if (!wanted) return null;
   return (
     <section
@@ -28,7 +30,7 @@ export function Invitation(): ReactElement | null {
         </span>
       </p>
       <div className="flex gap-2">
-        <Button variant="primary" icon={ClipboardPaste} onClick={pasteFromClipboard}>
+        <Button variant="primary" icon={ClipboardPaste} onClick={() => pasteFromClipboard()}>
           Paste
         </Button>
         <Button icon={FolderOpen} aria-label="Open a folder" onClick={() => pickFiles('folder')} />

@@ -1,15 +1,15 @@
-import { CodeXml, Table2 } from 'lucide-react';
+import { ClipboardPaste, CodeXml, Table2 } from 'lucide-react';
 import { lazy, type ReactElement, type ReactNode, useEffect, useState } from 'react';
 import { DropZone } from '../files/DropZone.tsx';
 import { useIntake } from '../files/intake.ts';
-import { usePagePaste } from '../files/paste.ts';
+import { pasteFromClipboard, usePagePaste } from '../files/paste.ts';
 import { Inspector } from '../inspector/Inspector.tsx';
 import { useRowRequests } from '../state/table-query.ts';
 import { useWorkbench } from '../state/workbench.ts';
 import { Button } from '../ui/Button.tsx';
 import { Deferred } from '../ui/Deferred.tsx';
 import { useMedia } from '../ui/use-media.ts';
-import { Invitation } from './Invitation.tsx';
+import { Invitation, useInvited } from './Invitation.tsx';
 import { SourcePane } from './SourcePane.tsx';
 import { Split } from './Split.tsx';
 import { Toast } from './Toast.tsx';
@@ -38,6 +38,7 @@ function SideBySide({ results }: { results: ReactNode }): ReactElement {
 function InTurns({ results }: { results: ReactNode }): ReactElement {
   const [side, setSide] = useState<'source' | 'table'>('table');
   const [sourceSeen, setSourceSeen] = useState(false);
+  const invited = useInvited();
   if (side === 'source' && !sourceSeen) setSourceSeen(true);
   useEffect(
     () =>
@@ -62,13 +63,18 @@ function InTurns({ results }: { results: ReactNode }): ReactElement {
         <Toast />
       </div>
       <Invitation />
-      <nav aria-label="Panes" className="grid grid-cols-2 gap-2 border-t bg-sunken p-1.5">
+      <nav aria-label="Panes" className="grid auto-cols-fr grid-flow-col gap-2 border-t bg-sunken p-1.5">
         <Button variant="ghost" icon={CodeXml} aria-pressed={side === 'source'} onClick={() => setSide('source')}>
           Source
         </Button>
         <Button variant="ghost" icon={Table2} aria-pressed={side === 'table'} onClick={() => setSide('table')}>
           Table
         </Button>
+        {!invited && (
+          <Button variant="ghost" icon={ClipboardPaste} onClick={() => pasteFromClipboard(side === 'table')}>
+            Paste
+          </Button>
+        )}
       </nav>
     </>
   );

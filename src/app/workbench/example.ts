@@ -1,5 +1,5 @@
 import type { Files, Scenario } from '../../engine/scenario.ts';
-import { sameFiles } from '../state/files.ts';
+import { textOf } from '../state/files.ts';
 
 const APP = `apiVersion: apps/v1
 kind: Deployment
@@ -61,8 +61,24 @@ export const EXAMPLE: Scenario = { files: { 'app.yaml': APP }, view: { row: 'LOG
 
 const fixed = new WeakSet<Files>();
 
-/** True also after fixes. They add nothing of the reader's, whose manifests must not get the example's Service. */
-export const isExample = (files: Files): boolean => fixed.has(files) || sameFiles(EXAMPLE.files, files);
+const EXAMPLE_LINES = new Set(APP.split('\n'));
+/** With more lines than this written or removed, the text is the reader's own. */
+const MOST_TRIED = 4;
+
+const documentsIn = (text: string): number => text.split(/^---/m).length;
+
+/** Whether the files are the example with a few lines tried out. Another document begun in it is more than that. */
+function isNearExample(files: Files): boolean {
+  const text = textOf(files, 'app.yaml') ?? '';
+  if (Math.abs(text.length - APP.length) > APP.length / 4 || Object.keys(files).length > 1) return false;
+  const lines = new Set(text.split('\n'));
+  const written = [...lines].filter((line) => !EXAMPLE_LINES.has(line)).length;
+  const removed = [...EXAMPLE_LINES].filter((line) => !lines.has(line)).length;
+  return Math.max(written, removed) <= MOST_TRIED && documentsIn(text) <= documentsIn(APP);
+}
+
+/** True also after fixes and a little typing. The reader's own manifests must not get the example's Service. */
+export const isExample = (files: Files): boolean => fixed.has(files) || isNearExample(files);
 
 export function noteFix(before: Files, after: Files): void {
   if (isExample(before)) fixed.add(after);
