@@ -26,6 +26,16 @@ const contentSecurityPolicy = (): Plugin => ({
     html.replace(/<meta charset.*/, `$&\n    <meta http-equiv="Content-Security-Policy" content="${POLICY}" />`),
 });
 
+/** The library holds every builder. The site loads each when some file needs it. */
+const lazyBuilders = (): Plugin => ({
+  name: 'lazy-builders',
+  enforce: 'pre',
+  resolveId: {
+    filter: { id: /\/builders\/index\.ts$/ },
+    handler: () => fileURLToPath(new URL('src/app/worker/builders.ts', import.meta.url)),
+  },
+});
+
 /** Writes sw.js, with the list of files that it is to store. */
 const serviceWorker = (): Plugin => ({
   name: 'service-worker',
@@ -47,11 +57,12 @@ const serviceWorker = (): Plugin => ({
 export default defineConfig({
   // Relative addresses let the built site work from any sub-path.
   base: './',
-  plugins: [react(), tailwindcss(), contentSecurityPolicy(), serviceWorker()],
+  plugins: [lazyBuilders(), react(), tailwindcss(), contentSecurityPolicy(), serviceWorker()],
   // The dev server would find the workers' dependencies late, and reload the page for them.
   optimizeDeps: { entries: ['index.html', 'src/app/**/*.worker.ts', 'src/app/*/tasks.ts'] },
   worker: {
     format: 'es',
+    plugins: () => [lazyBuilders()],
     rolldownOptions: {
       // Otherwise the worker's lazy chunks import its entry, which a browser may then run a second time.
       output: {

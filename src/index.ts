@@ -1,7 +1,9 @@
+export type { BuildInput, InputRole } from './engine/builders/builder.ts';
 export { listSystems, type SystemInfo } from './engine/catalog.ts';
 export { applyFix } from './engine/findings/apply-fix.ts';
 export type { ChartPull, DeployedRelease, Deployer, GitOpsSummary, ValuesRow } from './engine/gitops-report.ts';
 export { LIMITS } from './engine/limits.ts';
+export type { Caveat } from './engine/model/caveat.ts';
 export {
   type Finding,
   type Fix,
@@ -12,13 +14,17 @@ export {
 } from './engine/model/finding.ts';
 export type { Origin } from './engine/model/origin.ts';
 export { type Part, type Unknown, type Value, valueText } from './engine/model/value.ts';
+export type { Engine } from './engine/pipeline/engine.ts';
+export { type Checked, checkBuilds } from './engine/query/check-builds.ts';
 export { type Cause, type CheckedVariable, checkEnv, type EnvCheck, type Verdict } from './engine/query/check-env.ts';
 export { type Comparison, type ContainerComparison, compare, type VariableChange } from './engine/query/compare.ts';
 export { chainTo, deployedBy } from './engine/query/deployed-by.ts';
 export { type DataKey, type KeyUse, type Reach, reach, reachAt } from './engine/query/reach.ts';
 export { type Hint, type WhyNot, whyNot } from './engine/query/why-not.ts';
 export type {
+  Build,
   Candidate,
+  ClusterObjects,
   Container,
   ExpansionStep,
   Holder,
@@ -35,7 +41,7 @@ export type {
   VarReference,
   Word,
 } from './engine/report.ts';
-export { resolve } from './engine/resolve.ts';
+export { createEngine, resolve } from './engine/resolve.ts';
 export type { Files, Scenario, Settings, Side, View } from './engine/scenario.ts';
 export { type ExportFormat, type ExportOptions, exportTable } from './scenario/export/index.ts';
 export { type Opened, type OpenFailure, parseScenarioFile } from './scenario/file.ts';

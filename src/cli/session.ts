@@ -101,8 +101,19 @@ export function withRows(container: Container, env: Container['env']): Container
 
 /** The part of a report that is about to be printed, masked unless the user asks for secrets. */
 export function printable({ input, report }: Session, { flags }: Invocation, part: Partial<Report>): Report {
-  const { systems, kustomize } = report;
-  const shown = { containers: [], findings: [], manifests: [], systems, kustomize, ...part };
+  const { systems, kustomize, builds, build, failed, caveats } = report;
+  const shown = {
+    containers: [],
+    findings: [],
+    manifests: [],
+    systems,
+    builds,
+    build,
+    failed,
+    caveats,
+    kustomize,
+    ...part,
+  };
   // Masking redacts and resolves the whole input, however little is printed.
   const isEmpty = Object.values(part).every((list) => Array.isArray(list) && list.length === 0);
   return flags['show-secrets'] || isEmpty ? shown : maskReport(shown, input.scenario);

@@ -14,6 +14,8 @@ export const SETTING_FLAGS = {
   complete: { about: 'The files are the whole cluster, so what they lack is an error.' },
   kubernetes: { value: 'RELEASE', about: 'The release of Kubernetes. Default, as for each release: the newest.' },
   kustomize: { value: 'RELEASE', about: 'The release of kustomize.' },
+  helm: { value: 'RELEASE', about: 'The release of Helm.' },
+  flux: { value: 'RELEASE', about: 'The release of Flux.' },
   'kustomize-root': { value: 'FOLDER', about: 'The kustomization to build, where a folder holds several.' },
   'build-env': {
     value: 'NAME[=VALUE]',

@@ -1,5 +1,5 @@
 import { kubernetesReleases } from './api-server/releases.ts';
-import { kustomizeReleases } from './builders/kustomize/releases.ts';
+import { BUILDERS } from './builders/index.ts';
 import type { Boundary, OfferedRelease, ReleaseLine, ReleaseSetting } from './model/release.ts';
 import { SYSTEMS } from './systems/index.ts';
 import type { System } from './systems/system.ts';
@@ -18,24 +18,27 @@ export interface SystemInfo extends Pick<System, 'id' | 'title' | 'about' | 'evi
   readonly boundaries: readonly Boundary[];
 }
 
-const builtIn = (id: string, title: string, about: string, releases: ReleaseLine): Omit<System, 'involved'> => ({
+const builtIn = (
+  id: string,
+  title: string,
+  about: string,
+  releases: ReleaseLine | undefined,
+  evidence: System['evidence'] = 'recorded',
+): Omit<System, 'involved'> => ({
   id,
   title,
   about,
   releases,
-  evidence: 'recorded',
+  evidence,
   activation: 'always',
 });
 
-/** Kubernetes, kustomize, and then each operator and webhook. The ids are those of a report's `systems`. */
+/** Kubernetes, the builders' programs, and then each operator and webhook. The ids are those of a report's `systems`. */
 export function listSystems(): SystemInfo[] {
   return [
     builtIn('kubernetes', 'Kubernetes', 'The kubelet lays env over envFrom over Service links.', kubernetesReleases),
-    builtIn(
-      'kustomize',
-      'kustomize',
-      'Generators, patches and replacements edit the manifests first.',
-      kustomizeReleases,
+    ...BUILDERS.flatMap(({ programs }) => programs).map(({ id, title, about, releases, evidence }) =>
+      builtIn(id, title, about, releases, evidence),
     ),
     ...SYSTEMS,
   ].map(({ id, title, about, evidence, activation, releases }) => ({

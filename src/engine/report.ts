@@ -1,4 +1,5 @@
 import type { GitOpsSummary } from './gitops-report.ts';
+import type { Caveat } from './model/caveat.ts';
 import type { Finding } from './model/finding.ts';
 import type { HelmSummary } from './model/helm-summary.ts';
 import type { Holder, Json, Loss } from './model/node.ts';
@@ -187,6 +188,45 @@ export interface Build {
   readonly settings: Settings;
 }
 
+/** One key of a ConfigMap or Secret, or a value that the key had earlier. Its origin is the value's. */
+export interface KeyPlace extends Partial<Origin> {
+  readonly key: string;
+  /** From the key to the end of the value. */
+  readonly entry?: Origin;
+  /** Why this value is not the key's, as a sentence. Absent for the one that is. */
+  readonly loss?: string;
+  /** For a value that is a whole env file: the names that its lines assign. */
+  readonly assigns?: readonly string[];
+}
+
+export interface DataObject {
+  readonly kind: 'ConfigMap' | 'Secret';
+  readonly namespace: string;
+  readonly name: string;
+  /** The place of the error for which the API server refuses it. */
+  readonly refusal?: Partial<Origin>;
+  /** Those that hold come first, then the earlier values, newest first. */
+  readonly keys: readonly KeyPlace[];
+  /** The objects that have it as a volume: `Deployment/api`. */
+  readonly mountedBy: readonly string[];
+}
+
+/** Its origin is that of its name. */
+export interface ServiceObject extends Partial<Origin> {
+  readonly namespace: string;
+  readonly name: string;
+  readonly refusal?: Partial<Origin>;
+  readonly address: 'clusterIP' | 'headless' | 'ExternalName';
+  /** The names of the variables that it makes. */
+  readonly links: readonly string[];
+}
+
+/** What could give a container a variable, whether or not any gets one from it. It holds no value. */
+export interface ClusterObjects {
+  readonly data: readonly DataObject[];
+  readonly services: readonly ServiceObject[];
+}
+
 export type JsonObject = { [key: string]: Json };
 
 /** Rows and candidates are shared between containers and between reports, so treat all of it as read-only. */
@@ -198,6 +238,16 @@ export interface Report {
   readonly manifests: readonly JsonObject[];
   /** The ids of the systems that the files involve or the settings switch on. */
   readonly systems: readonly string[];
+  /** All that could be built from the files, less what another build includes. */
+  readonly builds: readonly Build[];
+  /** The one that this report is about. */
+  readonly build: Build;
+  /** True where that build fails, and so gives no object. */
+  readonly failed: boolean;
+  /** What the build lacks, so that an answer drawn from it may be wrong or incomplete. */
+  readonly caveats: readonly Caveat[];
+  /** Refused objects, and those that controllers make, are among them. The lists are put together when first read. */
+  readonly objects?: ClusterObjects;
   readonly kustomize?: KustomizeSummary;
   readonly helm?: HelmSummary;
   readonly gitops?: GitOpsSummary;

@@ -5,8 +5,10 @@ export interface Settings extends Releases {
   readonly namespace?: string;
   /** True where the files are all that the cluster holds, so that what they lack is missing and not just unknown. */
   readonly complete?: boolean;
-  /** The folder to build; `.` is the top. Default: the kustomization that no other includes. */
+  /** The folder to build; `.` is the top. It is also the entry folder of a Flux or Argo CD repository. Default: the build that no other includes. */
   readonly kustomizeRoot?: string;
+  /** What follows `helm template`. Its paths are those of `files`. */
+  readonly helmArgs?: readonly string[];
   /** The variables of the shell that ran `kustomize build`. */
   readonly buildEnv?: Readonly<Record<string, string>>;
   /** The ids of the admission webhooks that are switched on. */
@@ -49,4 +51,13 @@ export interface Scenario {
 export interface CheckedSettings extends Settings {
   readonly namespace: string;
   readonly complete: boolean;
+}
+
+/** The settings that say which build is meant. */
+const BUILD_CHOICE: readonly (keyof Settings)[] = ['kustomizeRoot', 'helmArgs'];
+
+/** The same settings, with `build` chosen in place of whichever they chose. */
+export function withBuild<Given extends Settings>(settings: Given, build: { readonly settings: Settings }): Given {
+  const others = Object.entries(settings).filter(([name]) => !BUILD_CHOICE.some((each) => each === name));
+  return { ...Object.fromEntries(others), ...build.settings } as Given;
 }

@@ -56,6 +56,9 @@ const SETTINGS: Record<keyof Settings, Check> = {
   vcluster: text,
   postgresOperator: text,
   olm: text,
+  helm: text,
+  helmArgs: texts,
+  flux: text,
   webhooks: texts,
   images: textMap,
 };

@@ -1,9 +1,9 @@
+import { createEngine } from '../../src/index.ts';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { parseEnvFile } from '../../src/engine/builders/kustomize/env-file.ts';
 import { buildKustomize } from '../../src/engine/builders/kustomize/index.ts';
 import { searcher } from '../../src/engine/builders/kustomize/regex.ts';
-import { clearCache } from '../../src/engine/read/cache.ts';
 import { resolve } from '../../src/index.ts';
 import { loadCases } from '../support/cases.ts';
 import { configMap, run } from '../support/manifests.ts';
@@ -159,8 +159,7 @@ test('a damaged tree gives findings inside its files, and the same report with a
       expect(rule, message).not.toBe('internal-error');
       if (file !== undefined) expect(scenario.files[file].split('\n').length).toBeGreaterThanOrEqual(line);
     }
-    clearCache();
-    expect(JSON.stringify(cached)).toBe(JSON.stringify(resolve(scenario)));
+    expect(JSON.stringify(cached)).toBe(JSON.stringify(createEngine().resolve(scenario)));
   };
   const numRuns = Number(process.env.RUNS ?? 600);
   fc.assert(fc.property(fc.constantFrom(...cases), fc.nat(), fc.nat(), junk, release, check), { seed: 3, numRuns });

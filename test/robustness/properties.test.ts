@@ -1,8 +1,8 @@
+import { createEngine } from '../../src/index.ts';
 import { isDeepStrictEqual } from 'node:util';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { parseAllDocuments, stringify } from 'yaml';
-import { clearCache } from '../../src/engine/read/cache.ts';
 import { applyFix, resolve } from '../../src/index.ts';
 import { loadCases, scenarioOf } from '../support/cases.ts';
 import { edit, seeded } from '../support/mutate.ts';
@@ -158,8 +158,7 @@ test('a result from the cache equals a fresh one after any edits', () => {
           states.push(Array.isArray(each) ? edited(last, each) : { ...last, settings: { ...last.settings, ...each } });
       }
       const cached = states.map((state) => JSON.stringify(resolve(state))).at(-1);
-      clearCache();
-      const fresh = JSON.stringify(resolve(states.at(-1)));
+      const fresh = JSON.stringify(createEngine().resolve(states.at(-1)));
       if (cached !== fresh) expect(JSON.parse(cached)).toEqual(JSON.parse(fresh));
     }),
     seeded(120),

@@ -1,7 +1,7 @@
 import { type ReactElement, type SyntheticEvent, useId, useState } from 'react';
+import { joinPath } from '../../engine/model/paths.ts';
 import { useWorkbench } from '../state/workbench.ts';
 import { Button } from '../ui/Button.tsx';
-import { normalisePath } from './choose.ts';
 
 function selectStem(input: HTMLInputElement | null): void {
   if (!input) return;
@@ -19,7 +19,7 @@ export default function RenameForm({ path, onDone }: { path: string; onDone: () 
   function handleSubmit(event: SyntheticEvent): void {
     event.preventDefault();
     const { scenario, renameFile } = useWorkbench.getState();
-    const wanted = normalisePath(typed.trim().replaceAll('\\', '/'));
+    const wanted = joinPath('', typed.trim().replaceAll('\\', '/'));
     if (wanted === '' || typed.trim().endsWith('/')) setError('A file needs a name.');
     else if (wanted.split('/')[0] === '..') setError('A path cannot leave the top folder.');
     else if (wanted !== path && Object.hasOwn(scenario.files, wanted)) setError(`${wanted} already exists.`);

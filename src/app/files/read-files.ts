@@ -1,7 +1,7 @@
 import { LIMITS } from '../../engine/limits.ts';
 import { byText, counted, listed } from '../../engine/model/prose.ts';
 import type { Files } from '../../engine/scenario.ts';
-import { isSkippedFolder, matters, mayMatter, pathsNamedIn } from './choose.ts';
+import { isSkippedFolder, matters, mayMatter, pathsNamedIn } from '../../intake/choose.ts';
 
 /** What a file picker or a drop gives. */
 export type Picked = File | FileSystemEntry;

@@ -1,5 +1,5 @@
 import { expose } from 'comlink';
-import { mayBeKustomization } from '../../engine/builders/kustomize/detect.ts';
+import { loadBuilders } from './builders.ts';
 import type { EngineApi, TaskContext } from './protocol.ts';
 import { Session } from './session.ts';
 
@@ -10,9 +10,8 @@ const session = new Session();
 
 const api: EngineApi = {
   async update(update) {
-    if (update.files?.some(([path, text]) => mayBeKustomization(path, text ?? ''))) {
-      session.kustomize ??= await import('../../engine/builders/kustomize/index.ts');
-    }
+    const files = Object.fromEntries((update.files ?? []).map(([path, text]) => [path, text ?? '']));
+    await loadBuilders({ files, settings: update.settings });
     return session.update(update);
   },
   async runTask(area, name, args) {

@@ -1,6 +1,6 @@
-import type { KustomizeStage } from '../../engine/pipeline/read-files.ts';
-import { resolveWith } from '../../engine/pipeline/run-stages.ts';
+import { EMPTY_REPORT } from '../../engine/pipeline/engine.ts';
 import type { Container, Report } from '../../engine/report.ts';
+import { resolve } from '../../engine/resolve.ts';
 import type { Scenario } from '../../engine/scenario.ts';
 import { sizeOf, textOf } from '../state/files.ts';
 import type { ContainerSummary, Reply, TaskContext, Update } from './protocol.ts';
@@ -42,10 +42,8 @@ const fileErrors = (report: Report): number =>
 
 /** The worker's state: the scenario, its report, and what the page has been sent of it. */
 export class Session {
-  /** Set before the first update that may hold a kustomization. */
-  kustomize?: KustomizeStage;
   #scenario: Scenario = { files: {} };
-  #report: Report = { containers: [], findings: [], manifests: [], systems: [] };
+  #report: Report = EMPTY_REPORT;
   #summaries: readonly ContainerSummary[] = [];
   /** The container on screen, and the number of errors about files in the last report that had it. */
   #shown?: { readonly container: Container; readonly fileErrors: number };
@@ -101,7 +99,7 @@ export class Session {
   /** Returns the container summaries, unless they are as they were. */
   #resolve(): readonly ContainerSummary[] | undefined {
     const before = this.#summaries;
-    this.#report = resolveWith(this.#scenario, this.kustomize);
+    this.#report = resolve(this.#scenario);
     this.#summaries = summarise(this.#report);
     const same =
       before.length === this.#summaries.length && before.every((a, at) => sameSummary(a, this.#summaries[at]));

@@ -1,7 +1,7 @@
 import { type Finding, listRules, type Severity } from '../../engine/model/finding.ts';
-import { byText, counted } from '../../engine/model/prose.ts';
-import type { Report } from '../../engine/report.ts';
-import { resolve } from '../../engine/resolve.ts';
+import { counted } from '../../engine/model/prose.ts';
+import { byUrgency, type Checked, checkBuilds } from '../../engine/query/check-builds.ts';
+import { defaultEngine } from '../../engine/resolve.ts';
 import { type Invocation, suggestion } from '../arguments.ts';
 import { type Input, readInput } from '../input/index.ts';
 import { json } from '../output/json.ts';
@@ -14,12 +14,6 @@ import { UsageError } from '../usage.ts';
 const SEVERITIES: readonly Severity[] = ['error', 'warning', 'info'];
 const NOUNS: Readonly<Record<Severity, string>> = { error: 'error', warning: 'warning', info: 'note' };
 
-interface Checked {
-  readonly findings: readonly Finding[];
-  readonly containers: number;
-  readonly builds: readonly Report['kustomize'][];
-}
-
 /** To the engine, a file that a kustomization names may only be left out of a paste. On disk it was looked for. */
 function asOnDisk(finding: Finding): Finding {
   if (finding.rule !== 'kustomize-needs-file') return finding;
@@ -27,35 +21,13 @@ function asOnDisk(finding: Finding): Finding {
   return { ...finding, severity: 'error', remedy, message: `${finding.summary} ${remedy}` };
 }
 
-/** Resolves each kustomize root that was named or, where none was, each that the files hold. */
-function checkEveryRoot({ scenario, roots, isFromDisk }: Input): Checked {
-  const first = resolve(scenario);
-  const all = scenario.settings?.kustomizeRoot === undefined ? (first.kustomize?.roots ?? []) : roots;
-  const findings = new Map<string, Finding>();
-  const builds: Report['kustomize'][] = [];
-  let containers = 0;
-  for (const kustomizeRoot of all.length > 1 ? all : [undefined]) {
-    const report =
-      kustomizeRoot === undefined ? first : resolve({ ...scenario, settings: { ...scenario.settings, kustomizeRoot } });
-    builds.push(report.kustomize);
-    containers += report.containers.length;
-    for (const finding of isFromDisk ? report.findings.map(asOnDisk) : report.findings) {
-      // Overlays share their base, and its faults with it.
-      const key = JSON.stringify([finding.file, finding.line, finding.column, finding.rule, finding.message]);
-      const ids = findings.get(key)?.containers;
-      findings.set(
-        key,
-        ids ? { ...finding, containers: [...new Set([...ids, ...(finding.containers ?? [])])] } : finding,
-      );
-    }
-  }
-  const sorted = [...findings.values()].sort(
-    (a, b) =>
-      SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity) ||
-      byText(a.file ?? '', b.file ?? '') ||
-      (a.line ?? 0) - (b.line ?? 0),
-  );
-  return { findings: sorted, containers, builds };
+/** Checks each build that was named or, where none was, each that the files hold. */
+function checkInput({ scenario, roots, isFromDisk }: Input): Checked {
+  const named =
+    roots.length > 1 ? roots.map((kustomizeRoot) => ({ ...scenario.settings, kustomizeRoot })) : [scenario.settings];
+  const builds = named.flatMap((settings) => defaultEngine.chosenBuild({ ...scenario, settings }) ?? []);
+  const checked = checkBuilds(defaultEngine.resolveAll(scenario, builds.length > 0 ? builds : undefined));
+  return isFromDisk ? { ...checked, findings: checked.findings.map(asOnDisk).sort(byUrgency) } : checked;
 }
 
 function summaryOf({ findings, containers, builds }: Checked): string {
@@ -63,7 +35,8 @@ function summaryOf({ findings, containers, builds }: Checked): string {
     const { length } = findings.filter((finding) => finding.severity === severity);
     return length > 0 ? [counted(length, NOUNS[severity])] : [];
   });
-  const roots = builds.length > 1 ? ` of ${builds.length} kustomize roots` : '';
+  const noun = builds.every(({ builder }) => builder === 'kustomize') ? 'kustomize roots' : 'builds';
+  const roots = builds.length > 1 ? ` of ${builds.length} ${noun}` : '';
   return `Checked ${counted(containers, 'container')}${roots}: ${counts.join(', ') || 'no findings'}.`;
 }
 
@@ -91,8 +64,12 @@ export async function run(invocation: Invocation): Promise<Outcome> {
   if (stray !== undefined) throw new UsageError(`There is no rule ${stray}.${suggestion(stray, rules)}`);
 
   const input = await readInput(invocation);
-  const checked = checkEveryRoot(input);
-  tellUnread(invocation, input, checked.builds);
+  const checked = checkInput(input);
+  tellUnread(
+    invocation,
+    input,
+    checked.builds.map(({ kustomize }) => kustomize),
+  );
   const findings = checked.findings.filter(({ rule }) => !ignore.includes(rule));
   return {
     lines: linesOf(input, { ...checked, findings }, invocation.format),

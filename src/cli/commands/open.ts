@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
 import type { Scenario } from '../../engine/scenario.ts';
 import type { Invocation } from '../arguments.ts';
+import { MARKERS } from '../input/build-inputs.ts';
 import { readInput } from '../input/index.ts';
-import { KUSTOMIZATION_NAMES } from '../input/kustomizations.ts';
 import type { Outcome } from '../output/terminal.ts';
 import { portsOf, serve } from '../server.ts';
 import { onlyContainer, openSession } from '../session.ts';
@@ -10,7 +10,7 @@ import { onlyContainer, openSession } from '../session.ts';
 /** The root's kustomization, or else the first manifest. */
 function firstToShow({ files, settings }: Scenario): string | undefined {
   const root = settings?.kustomizeRoot;
-  const wanted = root === undefined ? [] : KUSTOMIZATION_NAMES.map((name) => posix.join(root, name));
+  const wanted = root === undefined ? [] : MARKERS.map((name) => posix.join(root, name));
   return wanted.find((path) => Object.hasOwn(files, path)) ?? Object.keys(files).find((path) => /\.ya?ml$/.test(path));
 }
 

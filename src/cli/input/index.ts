@@ -4,8 +4,9 @@ import type { Files, Scenario } from '../../engine/scenario.ts';
 import { parseScenarioFile } from '../../scenario/file.ts';
 import type { Invocation } from '../arguments.ts';
 import { UsageError } from '../usage.ts';
+import { MARKERS, markersIn, readBuildInputs } from './build-inputs.ts';
 import { readFolder } from './folders.ts';
-import { isInside, KUSTOMIZATION_NAMES, KustomizationReader, kustomizationsIn } from './kustomizations.ts';
+import { isInside } from './paths.ts';
 import { cannotRead, decode, readStream, STDIN, Texts } from './reader.ts';
 import { imagePairs, settingsFrom } from './settings.ts';
 
@@ -66,23 +67,21 @@ export async function readInput({ paths, flags }: Invocation): Promise<Input> {
   const [settings, images] = [settingsFrom(flags), imagePairs(flags)];
   const texts = new Texts();
   const streams: Streams = new Map();
-  const kustomizations = new KustomizationReader(texts);
+  const readRoot = (folder: string): void => {
+    for (const marker of markersIn(folder)) texts.read(marker, 'kustomize');
+  };
   let roots: string[] = [];
   for (const path of paths) {
     const kind = kindOf(path);
     const folder =
-      kind === 'folder'
-        ? resolve(path)
-        : KUSTOMIZATION_NAMES.includes(basename(path))
-          ? resolve(path, '..')
-          : undefined;
+      kind === 'folder' ? resolve(path) : MARKERS.includes(basename(path)) ? resolve(path, '..') : undefined;
     if (kind === 'stream') await readNamedStream(path, streams);
     else if (folder === undefined) texts.read(resolve(path));
-    else if (kustomizationsIn(folder).length > 0) {
-      kustomizations.read(folder);
+    else if (markersIn(folder).length > 0) {
+      readRoot(folder);
       roots.push(folder);
     } else {
-      readFolder(folder, texts, kustomizations);
+      readFolder(folder, texts);
       if (![...texts.byPath.keys()].some((file) => isInside(folder, file)))
         throw new UsageError(`${path} holds no manifest or kustomization.`);
     }
@@ -103,13 +102,12 @@ export async function readInput({ paths, flags }: Invocation): Promise<Input> {
     };
   }
   if (wanted !== undefined) {
-    const root = [...paths, '.']
-      .map((path) => resolve(path, wanted))
-      .find((folder) => kustomizationsIn(folder).length > 0);
+    const root = [...paths, '.'].map((path) => resolve(path, wanted)).find((folder) => markersIn(folder).length > 0);
     if (root === undefined) throw new UsageError(`--kustomize-root: ${wanted} holds no kustomization.`);
-    kustomizations.read(root);
+    readRoot(root);
     roots = [root];
   }
+  readBuildInputs(texts);
   const imageFiles: [string, string][] = [];
   for (const [image, path] of images) {
     const isStream = kindOf(path) === 'stream';

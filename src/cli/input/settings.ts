@@ -5,7 +5,7 @@ import { type Flags, UsageError } from '../usage.ts';
 
 function release(
   flags: Flags,
-  flag: 'kubernetes' | 'kustomize' | 'vcluster' | 'postgres-operator' | 'olm',
+  flag: 'kubernetes' | 'kustomize' | 'vcluster' | 'postgres-operator' | 'olm' | 'helm' | 'flux',
 ): string | undefined {
   const given = flags[flag];
   const parsed = given && parseRelease(given);
@@ -34,7 +34,7 @@ function webhooks(ids: readonly string[]): readonly string[] {
 /** The settings that the flags give, but for those that name paths. */
 export function settingsFrom(flags: Flags): Settings {
   if (flags.namespace === '') throw new UsageError('--namespace takes a name.');
-  const settings: Record<Exclude<keyof Settings, 'kustomizeRoot' | 'images'>, unknown> = {
+  const settings: Record<Exclude<keyof Settings, 'kustomizeRoot' | 'helmArgs' | 'images'>, unknown> = {
     namespace: flags.namespace,
     complete: flags.complete,
     kubernetes: release(flags, 'kubernetes'),
@@ -43,6 +43,8 @@ export function settingsFrom(flags: Flags): Settings {
     vcluster: release(flags, 'vcluster'),
     postgresOperator: release(flags, 'postgres-operator'),
     olm: release(flags, 'olm'),
+    helm: release(flags, 'helm'),
+    flux: release(flags, 'flux'),
     webhooks: flags.webhook && webhooks(flags.webhook),
   };
   return Object.fromEntries(Object.entries(settings).filter(([, value]) => value !== undefined));

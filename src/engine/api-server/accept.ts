@@ -1,3 +1,4 @@
+import type { Caches } from '../model/caches.ts';
 import { type ApiObject, typeOf } from '../model/cluster.ts';
 import { defineRule, type Finding } from '../model/finding.ts';
 import type { Manifest } from '../model/manifest.ts';
@@ -127,7 +128,9 @@ function acceptAnew(manifest: Manifest, customTypes: CustomTypes, settings: Chec
     kind,
     version: apiVersion.slice(apiVersion.indexOf('/') + 1),
     name: textAt(node, 'metadata', 'name') ?? '',
-    namespace: hasNamespace ? textAt(node, 'metadata', 'namespace') || settings.namespace : '',
+    namespace: hasNamespace
+      ? textAt(node, 'metadata', 'namespace') || manifest.defaultNamespace || settings.namespace
+      : '',
     moreKeys:
       textAt(node, 'type') === 'kubernetes.io/service-account-token'
         ? 'The cluster fills a service account token Secret.'
@@ -140,21 +143,34 @@ function acceptAnew(manifest: Manifest, customTypes: CustomTypes, settings: Chec
   return { type, key, object: refusal ? { ...object, refusal } : object, findings: all.slice(0, MOST_FINDINGS) };
 }
 
-const acceptedByNode = new WeakMap<MapNode, Accepted & { settings: CheckedSettings; isClusterWide?: boolean }>();
+interface Known extends Accepted {
+  readonly manifest: Manifest;
+  readonly settings: CheckedSettings;
+  readonly isClusterWide: boolean | undefined;
+}
+
+/** Builders make their manifests anew around the same nodes. */
+const isSameManifest = (a: Manifest, b: Manifest): boolean =>
+  a === b ||
+  (Object.keys({ ...a, ...b }) as (keyof Manifest)[]).every(
+    (key) => a[key] === b[key] || JSON.stringify(a[key]) === JSON.stringify(b[key]),
+  );
 
 /** Sends one manifest to the API server. An unchanged manifest gives the same object again. */
-export function accept(manifest: Manifest, customTypes: CustomTypes, settings: CheckedSettings): Accepted {
-  const known = acceptedByNode.get(manifest.node);
-  if (
-    known?.settings === settings &&
-    known.isClusterWide === customTypes.get(known.type) &&
-    known.object.unsent === manifest.unsent &&
-    known.object.formerNames?.join() === manifest.formerNames?.join()
-  ) {
-    return known;
-  }
-  const { object, type, key, findings } = acceptAnew(manifest, customTypes, settings);
-  const accepted = { object, type, key, findings, settings, isClusterWide: customTypes.get(type) };
-  acceptedByNode.set(manifest.node, accepted);
-  return accepted;
+export function accept(
+  manifest: Manifest,
+  customTypes: CustomTypes,
+  settings: CheckedSettings,
+  caches: Caches,
+): Accepted {
+  return caches.recent<Known>(accept, manifest.node).get(
+    (known) =>
+      known.settings === settings &&
+      known.isClusterWide === customTypes.get(known.type) &&
+      isSameManifest(known.manifest, manifest),
+    () => {
+      const { object, type, key, findings } = acceptAnew(manifest, customTypes, settings);
+      return { object, type, key, findings, manifest, settings, isClusterWide: customTypes.get(type) };
+    },
+  );
 }

@@ -1,3 +1,4 @@
+import type { Caches } from '../model/caches.ts';
 import { type ApiObject, typeOf } from '../model/cluster.ts';
 import type { Finding } from '../model/finding.ts';
 import type { Manifest } from '../model/manifest.ts';
@@ -40,13 +41,18 @@ function withFreeAddress(object: ApiObject, holders: Map<string, ApiObject>, set
 }
 
 /** One client-side `kubectl apply` of all manifests, in order. */
-export function applyAll(manifests: readonly Manifest[], known: CustomTypes, settings: CheckedSettings): Applied {
+export function applyAll(
+  manifests: readonly Manifest[],
+  known: CustomTypes,
+  settings: CheckedSettings,
+  caches: Caches,
+): Applied {
   const customTypes = withDefinitions(known, manifests);
   const objects = new Map<unknown, ApiObject>();
   const addressHolders = new Map<string, ApiObject>();
   const findings: Finding[] = [];
   for (const manifest of manifests) {
-    const accepted = accept(manifest, customTypes, settings);
+    const accepted = accept(manifest, customTypes, settings, caches);
     const object = withFreeAddress(accepted.object, addressHolders, settings);
     if (object.refusal && object !== accepted.object) findings.push(object.refusal);
     for (const finding of accepted.findings) findings.push(finding);

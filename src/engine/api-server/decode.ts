@@ -1,6 +1,7 @@
 import { distance } from 'fastest-levenshtein';
 import { quoteValue, renameKey } from '../findings/edits.ts';
 import { decodeBase64 } from '../model/base64.ts';
+import { derived } from '../model/caches.ts';
 import { defineRule, type Finding } from '../model/finding.ts';
 import type { MapNode, Node } from '../model/node.ts';
 import { headOriginOf } from '../model/origin.ts';
@@ -23,21 +24,17 @@ interface FieldType {
   readonly since?: string;
 }
 
-const fieldsByType = new Map<string, ReadonlyMap<string, FieldType>>();
-
-function fieldsOf(struct: string): ReadonlyMap<string, FieldType> {
-  let fields = fieldsByType.get(struct);
-  if (!fields) {
-    fields = new Map(
-      Object.entries(TYPES[struct] ?? {}).map(([field, text]) => {
+const parseFields = derived(
+  (fields: Readonly<Record<string, string>>): ReadonlyMap<string, FieldType> =>
+    new Map(
+      Object.entries(fields).map(([field, text]) => {
         const [type = '', since] = text.split('@');
         return [field, { type, since }];
       }),
-    );
-    fieldsByType.set(struct, fields);
-  }
-  return fields;
-}
+    ),
+);
+
+const fieldsOf = (struct: string): ReadonlyMap<string, FieldType> => parseFields(TYPES[struct] ?? {});
 
 export const hasField = (struct: string, key: string): boolean => fieldsOf(struct).has(key);
 

@@ -15,15 +15,15 @@ const betaWorkloadsGone = kubernetesReleases.change(
 );
 const betaCronJobsGone = kubernetesReleases.change('1.25', 'A CronJob of batch/v1beta1 is refused.');
 
-const versionsByKind = new Map<string, string[]>();
-for (const key of Object.keys(KINDS)) {
-  const [apiVersion = '', kind = ''] = key.split(' ');
-  versionsByKind.set(kind, [...(versionsByKind.get(kind) ?? []), apiVersion]);
-}
+const SERVED = Object.keys(KINDS).map((key) => key.split(' '));
+const KIND_NAMES = new Set(SERVED.map(([, kind = '']) => kind));
+
+const versionsOf = (kind: string): string[] =>
+  SERVED.flatMap(([apiVersion = '', served]) => (served === kind ? [apiVersion] : []));
 
 export const groupOf = (apiVersion: string): string => apiVersion.slice(0, Math.max(0, apiVersion.indexOf('/')));
 
-const builtInGroups = new Set([...[...versionsByKind.values()].flat().map(groupOf), 'extensions']);
+const builtInGroups = new Set([...SERVED.map(([apiVersion = '']) => groupOf(apiVersion)), 'extensions']);
 
 export const isBuiltInGroup = (group: string): boolean => builtInGroups.has(group);
 
@@ -35,8 +35,8 @@ export function intendedType(apiVersion: string, kind: string): { group: string;
   const group = groupOf(apiVersion);
   // A custom resource's group always has a dot.
   if (group.includes('.') || KINDS[`${apiVersion} ${kind}`]) return { group, kind };
-  const meant = versionsByKind.has(kind) ? kind : nearMiss(kind, versionsByKind.keys());
-  return meant ? { group: groupOf(versionsByKind.get(meant)?.[0] ?? ''), kind: meant } : { group, kind };
+  const meant = KIND_NAMES.has(kind) ? kind : nearMiss(kind, KIND_NAMES);
+  return meant ? { group: groupOf(versionsOf(meant)[0] ?? ''), kind: meant } : { group, kind };
 }
 
 /** Whether the chosen release serves a built-in kind; undefined where the schemas in hand cannot say. */
@@ -67,7 +67,7 @@ export function checkKind(
   const group = groupOf(apiVersion);
   if (isDefined || (isBuiltInGroup(group) && isServed(apiVersion, kind, settings) !== false)) return undefined;
   const meant = intendedType(apiVersion, kind).kind;
-  const served = group.includes('.') ? undefined : versionsByKind.get(meant)?.at(-1);
+  const served = group.includes('.') ? undefined : versionsOf(meant).at(-1);
   if (!served && !settings.complete && group.includes('.')) return undefined;
   return unknownKind({
     severity: served || settings.complete ? undefined : 'warning',

@@ -1,20 +1,19 @@
+import type { Caches } from '../model/caches.ts';
 import { type ApiObject, type Cluster, typeOf } from '../model/cluster.ts';
 import type { CheckedSettings } from '../scenario.ts';
 
 const NONE: readonly ApiObject[] = [];
-/** One object heads the list of its namespace and that of the cluster, before and after controllers add to them. */
-const MOST_LISTS_PER_HEAD = 6;
+/** One object heads the list of its namespace and that of the cluster, before and after controllers add to them, in two revisions. */
+const MOST_LISTS_PER_HEAD = 12;
 
-const listsByHead = new WeakMap<ApiObject, (readonly ApiObject[])[]>();
-
-/** The array from an earlier run if it has the same items, so that callers can tell by identity that nothing changed. */
-function interned(list: readonly ApiObject[]): readonly ApiObject[] {
+/** The array of an earlier resolve if it has the same items, so that callers can tell by identity that nothing changed. */
+function interned(list: readonly ApiObject[], caches: Caches): readonly ApiObject[] {
   const [head] = list;
   if (!head) return NONE;
-  const earlier = listsByHead.get(head) ?? [];
-  const same = earlier.find((each) => each.length === list.length && each.every((item, index) => item === list[index]));
-  if (!same) listsByHead.set(head, [list, ...earlier].slice(0, MOST_LISTS_PER_HEAD));
-  return same ?? list;
+  return caches.recent<readonly ApiObject[]>(interned, head, MOST_LISTS_PER_HEAD).get(
+    (each) => each.length === list.length && each.every((item, index) => item === list[index]),
+    () => list,
+  );
 }
 
 /** Objects by type, namespace and name. Each edit asks for thousands, so no key is built from the three. */
@@ -44,6 +43,7 @@ function append<Key>(lists: Map<Key, ApiObject[]>, key: Key, object: ApiObject):
 /** A set of objects, laid over those of a parent. */
 export class Store implements Cluster {
   readonly settings: CheckedSettings;
+  readonly caches: Caches;
   readonly #parent: Cluster | undefined;
   readonly #stored = new Index();
   readonly #refused = new Index();
@@ -54,8 +54,14 @@ export class Store implements Cluster {
   readonly #lists = new Map<string, readonly ApiObject[]>();
 
   /** With `mended`, refused objects count as stored: the cluster as it would be once their faults are gone. */
-  constructor(objects: Iterable<ApiObject>, settings: CheckedSettings, parent?: Cluster, mended = false) {
+  constructor(
+    objects: Iterable<ApiObject>,
+    { settings, caches }: Pick<Cluster, 'settings' | 'caches'>,
+    parent?: Cluster,
+    mended = false,
+  ) {
     this.settings = settings;
+    this.caches = caches;
     this.#parent = parent;
     for (const object of objects) {
       const type = typeOf(object);
@@ -93,7 +99,7 @@ export class Store implements Cluster {
       const own = this.#own(type, namespace);
       const isCovered = (object: ApiObject): boolean =>
         this.#stored.get(type, object.namespace, object.name) !== undefined;
-      list = own ? interned([...inherited.filter((object) => !isCovered(object)), ...own]) : inherited;
+      list = own ? interned([...inherited.filter((object) => !isCovered(object)), ...own], this.caches) : inherited;
       this.#lists.set(scope, list);
     }
     return list;

@@ -59,22 +59,35 @@ export interface Detection {
   readonly id: string;
   /** Of two builders that find a build, or that the settings choose, the one of higher rank is taken. */
   readonly rank: number;
+  /** The names of the files that make a folder one of its builds, such as `kustomization.yaml`. */
+  readonly markers?: readonly string[];
   /** False where this file cannot give the builder anything to do. It must be quick. */
   isNeededFor(path: string, text: string): boolean;
   /** True for settings that ask for the builder, whatever the files are. */
   isNeededBy?(settings: Settings): boolean;
 }
 
+export interface Program {
+  readonly id: string;
+  readonly title: string;
+  readonly about: string;
+  readonly releases?: ReleaseLine;
+  /** Default: `recorded`. */
+  readonly evidence?: 'recorded' | { readonly readFrom: string };
+}
+
 /** A program that turns files into objects: the `builder` that its folder's `index.ts` exports. */
 export interface Builder extends Detection {
   /** For pickers and docs: the programs that it models. */
-  readonly programs: readonly { id: string; title: string; about: string; releases?: ReleaseLine }[];
+  readonly programs: readonly Program[];
   /** Its builds among the files, less those that another of its own includes. */
   find(context: BuildContext): readonly Build[];
   /** The build that the settings ask for, where it is this builder's. */
   chosen(context: BuildContext): Build | undefined;
   /** What a build reads, as far as the files at hand tell. It does not fail on broken text. */
   inputs(build: Build, context: BuildContext): readonly BuildInput[];
+  /** What all of its files name, where that is more than its builds read. Default: the inputs of each that it finds. */
+  allInputs?(context: BuildContext): readonly BuildInput[];
   /** Tells the files that belong to any of its builds. Other manifests are objects that the cluster already holds. */
   owns(context: BuildContext): (path: string) => boolean;
   /** `present` are the objects that the cluster already holds. */

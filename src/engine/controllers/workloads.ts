@@ -82,8 +82,6 @@ function findAnew(owner: ApiObject, settings: CheckedSettings): Found {
   };
 }
 
-const foundByOwner = new WeakMap<ApiObject, Found>();
-
 /** A dump holds every old ReplicaSet of a Deployment, and they would only repeat it. */
 function belongsToDeployment({ node, kind, namespace }: ApiObject, cluster: Cluster): boolean {
   if (kind !== 'ReplicaSet') return false;
@@ -96,6 +94,7 @@ function belongsToDeployment({ node, kind, namespace }: ApiObject, cluster: Clus
 /** The pod templates of an object that no modelled system controls. */
 export function workloadsOf(owner: ApiObject, cluster: Cluster): Found {
   if (belongsToDeployment(owner, cluster)) return NOTHING;
+  const foundByOwner = cluster.caches.weak<ApiObject, Found>(workloadsOf);
   const found = foundByOwner.get(owner) ?? findAnew(owner, cluster.settings);
   foundByOwner.set(owner, found);
   return found;

@@ -1,8 +1,9 @@
 import { CONTAINER_LISTS } from '../api-server/validate-pod.ts';
 import type { Offer } from '../kubelet/ledger.ts';
-import { linkSetOf } from '../kubelet/link-set.ts';
+import { type LinkSet, linkSetOf } from '../kubelet/link-set.ts';
 import { linkPrefix } from '../kubelet/links.ts';
 import type { Run } from '../kubelet/run.ts';
+import { derived } from '../model/caches.ts';
 import type { ApiObject } from '../model/cluster.ts';
 import { defineRule, type Finding, type Fix } from '../model/finding.ts';
 import { at, itemsAt, mapAt, mapsAt, textAt } from '../model/node.ts';
@@ -101,22 +102,16 @@ function portFinding(run: Run, name: string, evidence?: string): Finding[] {
   ];
 }
 
-const suspectsByList = new WeakMap<readonly ApiObject[], readonly string[]>();
 /** A namespace of a thousand `…-service` names is not helped by a thousand notes. */
-const MOST_SUSPECTS = 12;
+const MOST_RISKY_NAMES = 12;
 
-function suspectsOf({ cluster, pod }: Run): readonly string[] {
-  const services = cluster.list('Service', pod.namespace);
-  const suspects =
-    suspectsByList.get(services) ??
-    services
-      .map(({ name }) => name)
-      .filter((name) => FRAGILE.has(name) || COMMON.test(name))
-      .sort((a, b) => Number(FRAGILE.has(b)) - Number(FRAGILE.has(a)))
-      .slice(0, MOST_SUSPECTS);
-  suspectsByList.set(services, suspects);
-  return suspects;
-}
+const riskyNames = derived((services: readonly ApiObject[]): readonly string[] =>
+  services
+    .map(({ name }) => name)
+    .filter((name) => FRAGILE.has(name) || COMMON.test(name))
+    .sort((a, b) => Number(FRAGILE.has(b)) - Number(FRAGILE.has(a)))
+    .slice(0, MOST_RISKY_NAMES),
+);
 
 /** Whether the container's image, its name or that of a workload with no other container is the Service's. */
 function runsProgram({ spec, pod }: Run, service: string): boolean {
@@ -129,7 +124,7 @@ function runsProgram({ spec, pod }: Run, service: string): boolean {
 
 function portFindings(run: Run, winners: ReadonlyMap<string, Offer>, texts: readonly Text[]): Finding[] {
   const evidence = new Map<string, string | undefined>();
-  for (const service of suspectsOf(run)) {
+  for (const service of riskyNames(run.cluster.list('Service', run.pod.namespace))) {
     const isItsOwn = FRAGILE.has(service) && runsProgram(run, service);
     evidence.set(`${linkPrefix(service)}_PORT`, isItsOwn ? 'This program is known to read that name.' : undefined);
   }
@@ -150,7 +145,7 @@ function portFindings(run: Run, winners: ReadonlyMap<string, Offer>, texts: read
 
 function collisionFindings({ links, ledger }: Run): Finding[] {
   return links.contested
-    .slice(0, MOST_SUSPECTS)
+    .slice(0, MOST_RISKY_NAMES)
     .filter((name) => !ledger.current(name))
     .map((name) => {
       const rivals = (links.offers.get(name) ?? []).slice(0, -1);
@@ -164,15 +159,18 @@ function collisionFindings({ links, ledger }: Run): Finding[] {
     });
 }
 
-const bytesByServices = new WeakMap<readonly ApiObject[], number>();
+const bytesOf = derived(({ offers }: LinkSet): number => {
+  let bytes = 0;
+  for (const [name, rivals] of offers)
+    bytes +=
+      name.length + 2 + valueText(rivals.at(-1)?.value ?? '').replace(/‹.*?›/g, '0'.repeat(ADDRESS_BYTES)).length;
+  return bytes;
+});
 
 function sizeFindings(run: Run): Finding[] {
   const { links, pod } = run;
   if (links.services.length < MANY_SERVICES) return [];
-  const sizeOf = ([name, offers]: [string, readonly Offer[]]): number =>
-    name.length + 2 + valueText(offers.at(-1)?.value ?? '').replace(/‹.*?›/g, '0'.repeat(ADDRESS_BYTES)).length;
-  const bytes = bytesByServices.get(links.services) ?? [...links.offers].reduce((sum, entry) => sum + sizeOf(entry), 0);
-  bytesByServices.set(links.services, bytes);
+  const bytes = bytesOf(links);
   const summary = `${counted(links.services.length, 'Service')} add ${counted(links.offers.size, 'variable')} and about ${counted(bytes, 'byte')} to each container. Near 2 MB a process fails with "argument list too long", and scripts that pass the environment on fail from 128 KiB.`;
   return [
     manyServices({

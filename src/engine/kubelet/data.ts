@@ -1,5 +1,6 @@
 import { decodeBase64 } from '../model/base64.ts';
 import { stringNode } from '../model/build.ts';
+import { derived } from '../model/caches.ts';
 import type { ApiObject } from '../model/cluster.ts';
 import { formerChildren, into, trace } from '../model/history.ts';
 import { at, contentOf, entriesAt, type Node, type Past, type Scalar, textAt, textOf } from '../model/node.ts';
@@ -63,13 +64,7 @@ function readData({ node: object, kind }: ApiObject): Data {
   return { current, former };
 }
 
-const dataByObject = new WeakMap<ApiObject, Data>();
-
-function cachedData(object: ApiObject): Data {
-  const data = dataByObject.get(object) ?? readData(object);
-  dataByObject.set(object, data);
-  return data;
-}
+const cachedData = derived(readData);
 
 /** The keys of a ConfigMap or Secret that env can read. */
 export const dataOf = (object: ApiObject): ReadonlyMap<string, Datum> => cachedData(object).current;

@@ -132,14 +132,13 @@ function hasHistory(node: Node): boolean {
   return false;
 }
 
-/** A system that writes Service links into `env` gives each pod of a namespace the same entries. */
-const offerByLinkEntry = new WeakMap<Node, Offer>();
-
 /** Sets each entry of `env` in order, expanding its value against what is set by then. */
 export function addEnv(run: Run): void {
   for (const past of formerChildren(into(run.history, 'env')).toReversed()) {
     addFormer(run, textAt(past.node, 'name') ?? '', past.node, fieldOf(past.node), past);
   }
+  // A system that writes Service links into `env` gives each pod of a namespace the same entries.
+  const offerByLinkEntry = run.cluster.caches.weak<Node, Offer>(addEnv);
   let current: Node | undefined;
   const expander = new Expander((name) => meaningOf(run, name, current));
   for (const entry of itemsAt(run.spec, 'env')) {

@@ -1,3 +1,4 @@
+import { derived } from '../model/caches.ts';
 import type { ApiObject, Cluster } from '../model/cluster.ts';
 import { booleanAt } from '../model/node.ts';
 import { originOf } from '../model/origin.ts';
@@ -18,21 +19,16 @@ export interface LinkSet {
   readonly contested: readonly string[];
 }
 
-const offerByLink = new WeakMap<Link, Offer>();
-
-function offerOf(link: Link): Offer {
-  const { value, service, span } = link;
-  const offer = offerByLink.get(link) ?? {
+const offerOf = derived(
+  ({ value, service, span }: Link): Offer => ({
     column: SERVICE,
     value,
     source: `Service ${service.name}`,
     origin: originOf(span),
     holder: { kind: 'Service', ...service },
     remark: service.name === 'kubernetes' ? 'The API server’s Service is linked even with links off.' : undefined,
-  };
-  offerByLink.set(link, offer);
-  return offer;
-}
+  }),
+);
 
 function makeSet(apiServer: readonly Link[], candidates: readonly ApiObject[]): LinkSet {
   const services = candidates.filter(hasClusterIp);
@@ -57,7 +53,6 @@ function makeSet(apiServer: readonly Link[], candidates: readonly ApiObject[]): 
 
 const NO_SERVICES: readonly ApiObject[] = [];
 const UNGIVEN = apiServerLinks(unknown('clusterIP of Service kubernetes'));
-const sets = new WeakMap<readonly ApiObject[], WeakMap<readonly Link[], LinkSet>>();
 
 export const linksEnabled = (pod: Pod): boolean => booleanAt(pod.spec, 'enableServiceLinks') !== false;
 
@@ -66,8 +61,8 @@ export function linkSetOf(pod: Pod, cluster: Cluster): LinkSet {
   if (pod.host) return makeSet(apiServerLinks(pod.host.apiServerAddress), services);
   const given = apiServerService(cluster);
   const apiServer = given ? linksOf(given) : UNGIVEN;
-  const byApiServer = sets.get(services) ?? new WeakMap<readonly Link[], LinkSet>();
-  const set = byApiServer.get(apiServer) ?? makeSet(apiServer, services);
-  sets.set(services, byApiServer.set(apiServer, set));
-  return set;
+  return cluster.caches.recent<{ apiServer: readonly Link[]; set: LinkSet }>(linkSetOf, services).get(
+    (known) => known.apiServer === apiServer,
+    () => ({ apiServer, set: makeSet(apiServer, services) }),
+  ).set;
 }

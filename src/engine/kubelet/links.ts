@@ -1,3 +1,4 @@
+import { derived } from '../model/caches.ts';
 import type { ApiObject, Cluster } from '../model/cluster.ts';
 import { at, itemsAt, mapsAt, numberAt, textAt } from '../model/node.ts';
 import type { Span } from '../model/origin.ts';
@@ -53,27 +54,18 @@ function givenAddress({ node }: ApiObject): string {
 export const hasClusterIp = (service: ApiObject): boolean =>
   givenAddress(service) !== 'None' && textAt(service.node, 'spec', 'type') !== 'ExternalName';
 
-const linksByService = new WeakMap<ApiObject, readonly Link[]>();
-
-export function linksOf(service: ApiObject): readonly Link[] {
-  let links = linksByService.get(service);
-  if (!links) {
-    const { node, namespace, name } = service;
-    const given = givenAddress(service);
-    const isIpv6 = given ? given.includes(':') : textAt(itemsAt(node, 'spec', 'ipFamilies')[0]) === 'IPv6';
-    const ports = mapsAt(node, 'spec', 'ports').map((port) => ({
-      name: textAt(port, 'name') ?? '',
-      port: String(numberAt(port, 'port')),
-      protocol: textAt(port, 'protocol') || 'TCP',
-    }));
-    const ip = given || unknown(`clusterIP of Service ${name}`);
-    links = hasClusterIp(service)
-      ? makeLinks({ namespace, name }, ip, isIpv6, ports, at(node, 'metadata', 'name'))
-      : [];
-    linksByService.set(service, links);
-  }
-  return links;
-}
+export const linksOf = derived((service: ApiObject): readonly Link[] => {
+  const { node, namespace, name } = service;
+  const given = givenAddress(service);
+  const isIpv6 = given ? given.includes(':') : textAt(itemsAt(node, 'spec', 'ipFamilies')[0]) === 'IPv6';
+  const ports = mapsAt(node, 'spec', 'ports').map((port) => ({
+    name: textAt(port, 'name') ?? '',
+    port: String(numberAt(port, 'port')),
+    protocol: textAt(port, 'protocol') || 'TCP',
+  }));
+  const ip = given || unknown(`clusterIP of Service ${name}`);
+  return hasClusterIp(service) ? makeLinks({ namespace, name }, ip, isIpv6, ports, at(node, 'metadata', 'name')) : [];
+});
 
 /** The eight `KUBERNETES_*` variables of an API server at this address. */
 export function apiServerLinks(address: Value, span?: Span): Link[] {

@@ -1,3 +1,4 @@
+import { derived } from '../model/caches.ts';
 import type { ApiObject } from '../model/cluster.ts';
 import { at, itemsAt, type Node, textAt } from '../model/node.ts';
 import { headOriginOf, placeText } from '../model/origin.ts';
@@ -13,27 +14,20 @@ const LINK_NAME =
   /^([A-Z][A-Z0-9_]*?)_(?:SERVICE_HOST|SERVICE_PORT(?:_[A-Z0-9_]+)?|PORT_\d+_(?:TCP|UDP|SCTP)(?:_[A-Z]+)?)$/;
 const RUNTIME_NAMES = new Set(['PATH', 'HOSTNAME', 'HOME']);
 
-const servicesByList = new WeakMap<readonly ApiObject[], Map<string, ApiObject[]>>();
-
-function servicesWithPrefix({ cluster }: Run, prefix: string): readonly ApiObject[] {
-  const all = cluster.list('Service');
-  let byPrefix = servicesByList.get(all);
-  if (!byPrefix) {
-    byPrefix = new Map();
-    for (const service of all) {
-      const key = linkPrefix(service.name);
-      if (!byPrefix.get(key)?.push(service)) byPrefix.set(key, [service]);
-    }
-    servicesByList.set(all, byPrefix);
+const byLinkPrefix = derived((services: readonly ApiObject[]): ReadonlyMap<string, readonly ApiObject[]> => {
+  const byPrefix = new Map<string, ApiObject[]>();
+  for (const service of services) {
+    const key = linkPrefix(service.name);
+    if (!byPrefix.get(key)?.push(service)) byPrefix.set(key, [service]);
   }
-  return byPrefix.get(prefix) ?? [];
-}
+  return byPrefix;
+});
 
 /** Why a name that looks like a Service link is none here, where the files can tell. */
 export function whyNoLink(run: Run, name: string): string | undefined {
   const prefix = LINK_NAME.exec(name)?.[1];
   if (!prefix) return undefined;
-  const services = servicesWithPrefix(run, prefix);
+  const services = byLinkPrefix(run.cluster.list('Service')).get(prefix) ?? [];
   const local = services.find(({ namespace }) => namespace === run.pod.namespace);
   const [other] = services;
   if (!linksEnabled(run.pod)) return 'Service links are off in this pod.';
@@ -44,19 +38,14 @@ export function whyNoLink(run: Run, name: string): string | undefined {
   );
 }
 
-const positionsByList = new WeakMap<readonly Node[], ReadonlyMap<Node | string | undefined, readonly number[]>>();
-
 /** Where each entry, and each name, stands in an `env` list. */
-function positionsIn(entries: readonly Node[]): ReadonlyMap<Node | string | undefined, readonly number[]> {
-  const known = positionsByList.get(entries);
-  if (known) return known;
+const positionsIn = derived((entries: readonly Node[]): ReadonlyMap<Node | string | undefined, readonly number[]> => {
   const positions = new Map<Node | string | undefined, number[]>();
   for (const [index, entry] of entries.entries()) {
     for (const key of [entry, textAt(entry, 'name')]) if (!positions.get(key)?.push(index)) positions.set(key, [index]);
   }
-  positionsByList.set(entries, positions);
   return positions;
-}
+});
 
 /** The first entry of the container's `env` with this name, from `current` on. */
 export function entryFrom({ spec }: Run, current: Node, name: string): Node | undefined {

@@ -1,3 +1,4 @@
+import { derived } from '../model/caches.ts';
 import type { Writer } from '../model/node.ts';
 import type { Layer } from '../report.ts';
 
@@ -58,15 +59,16 @@ export const IMAGE = plainColumn('image', 'image', 'ENV');
 export const SERVICE = plainColumn('service', 'Service links');
 const ENV = plainColumn('env', 'env');
 
-const envColumns = new WeakMap<Writer, Column>();
+const writersColumn = derived(
+  ({ id, layer = 'env', title, detail, rank, wins }: Writer): Column => ({
+    ...ENV,
+    layer: { id: `env:${id}`, layer, title, detail },
+    rank,
+    wins,
+  }),
+);
 
-export function envColumn(writer: Writer | undefined): Column {
-  if (!writer) return ENV;
-  const { id, layer = 'env', title, detail, rank, wins } = writer;
-  const column = envColumns.get(writer) ?? { ...ENV, layer: { id: `env:${id}`, layer, title, detail }, rank, wins };
-  envColumns.set(writer, column);
-  return column;
-}
+export const envColumn = (writer: Writer | undefined): Column => (writer ? writersColumn(writer) : ENV);
 
 /** `source` is the object in words. `writer` wrote the key into it, and `bringer` wrote the `envFrom` entry. */
 export function envFromColumn(index: number, source: string, writer?: Writer, bringer?: Writer): Column {

@@ -1,5 +1,6 @@
 import { nearMiss } from '../api-server/decode.ts';
 import { objectNode, stringNode } from '../model/build.ts';
+import { derived } from '../model/caches.ts';
 import type { ApiObject, Cluster } from '../model/cluster.ts';
 import { defineRule, type Finding } from '../model/finding.ts';
 import { at, booleanAt, type Node, textAt } from '../model/node.ts';
@@ -73,15 +74,12 @@ export function lookUpFormer(run: Run, kind: DataKind, reference: Node): Lookup 
   return object ? { ...lookup, state: 'found', object } : lookup;
 }
 
-const namesakesByList = new WeakMap<readonly ApiObject[], ReadonlyMap<string, ApiObject>>();
+const byName = derived((objects: readonly ApiObject[]) => new Map(objects.map((object) => [object.name, object])));
 
 function nearestObject({ kind, name }: Lookup, namespace: string, cluster: Cluster): string {
   const renamed = cluster.formerlyNamed(kind, namespace, name);
   if (renamed) return ` The build names it ${renamed.name}, and left this reference as it was.`;
-  const all = cluster.list(kind);
-  const namesakes = namesakesByList.get(all) ?? new Map(all.map((object) => [object.name, object]));
-  namesakesByList.set(all, namesakes);
-  const namesake = namesakes.get(name);
+  const namesake = byName(cluster.list(kind)).get(name);
   if (namesake)
     return ` One of that name is in namespace ${namesake.namespace}, but references do not cross namespaces.`;
   const otherKind = kind === 'Secret' ? 'ConfigMap' : 'Secret';

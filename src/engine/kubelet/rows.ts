@@ -1,3 +1,4 @@
+import { derived } from '../model/caches.ts';
 import type { Candidate, Layer, Row, UnsetRow } from '../report.ts';
 import type { Ledger, Offer } from './ledger.ts';
 import type { LinkSet } from './link-set.ts';
@@ -56,14 +57,15 @@ function rowOf(name: string, offers: readonly Offer[], best: Offer): Row {
   return winner.secret ? { ...row, secret: true } : row;
 }
 
-const rowByLink = new WeakMap<Offer, Row>();
+/** A link's definition is only ever of one name. */
+const rowOfLink = derived((_: Offer): { row?: Row } => ({}));
 
 /** A link with no rival has the same row in every container. */
 function sharedRow(name: string, offers: readonly Offer[], best: Offer): Row {
   if (offers.length > 1 || !isLink(best)) return rowOf(name, offers, best);
-  const row = rowByLink.get(best) ?? rowOf(name, offers, best);
-  rowByLink.set(best, row);
-  return row;
+  const shared = rowOfLink(best);
+  shared.row ??= rowOf(name, offers, best);
+  return shared.row;
 }
 
 export interface Table {

@@ -25,6 +25,17 @@ export class Caches {
     return results as WeakMap<Key, Result>;
   }
 
+  /** The last few results that `owner` had for an object. */
+  recent<Item>(owner: object, key: object, most?: number): Recent<Item> {
+    const byKey = this.weak<object, Recent<Item>>(owner);
+    let recent = byKey.get(key);
+    if (!recent) {
+      recent = new Recent(most);
+      byKey.set(key, recent);
+    }
+    return recent;
+  }
+
   trim(): void {
     for (const cache of this.#byClass.values()) (cache as Cache).trim?.();
   }
@@ -42,4 +53,36 @@ export function memoized<Key extends object, Result>(
     results.set(key, result);
     return result;
   };
+}
+
+/**
+ * A function of one immutable object and of nothing else. Its result is kept on that object, out of sight of spreads
+ * and of JSON, and so lasts as long as the engine or the report that holds the object.
+ */
+export function derived<Key extends object, Result>(compute: (key: Key) => Result): (key: Key) => Result {
+  const slot = Symbol(compute.name);
+  return (key) => {
+    if (slot in key) return (key as Record<symbol, Result>)[slot] as Result;
+    const value = compute(key);
+    Reflect.defineProperty(key, slot, { value });
+    return value;
+  };
+}
+
+/** The last few results of one step. Two are what two revisions of a repository need to take turns. */
+export class Recent<Item> {
+  #items: readonly Item[] = [];
+  readonly #most: number;
+
+  constructor(most = 2) {
+    this.#most = most;
+  }
+
+  /** The one that `fits`, or else a new one in place of the least recently used. */
+  get(fits: (item: Item) => boolean, make: () => Item): Item {
+    const item = this.#items.find(fits) ?? make();
+    if (item !== this.#items[0])
+      this.#items = [item, ...this.#items.filter((each) => each !== item)].slice(0, this.#most);
+    return item;
+  }
 }

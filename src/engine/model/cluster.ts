@@ -1,4 +1,5 @@
 import type { CheckedSettings } from '../scenario.ts';
+import type { Caches } from './caches.ts';
 import type { Finding } from './finding.ts';
 import type { Manifest } from './manifest.ts';
 
@@ -25,6 +26,7 @@ export interface ApiObject extends Manifest {
  */
 export interface Cluster {
   readonly settings: CheckedSettings;
+  readonly caches: Caches;
   get(type: string, namespace: string, name: string): ApiObject | undefined;
   /** In the order of the files. Without a namespace, those of all. An unchanged list is the same array again. */
   list(type: string, namespace?: string): readonly ApiObject[];

@@ -18,7 +18,8 @@ export class FileSet {
   constructor(files: Files) {
     for (const [name, text] of Object.entries(files)) {
       const path = joinPath('', name);
-      this.files.set(path, { name, text });
+      // Two spellings of one path are two files all the same.
+      this.files.set(this.files.has(path) ? `./${name}` : path, { name, text });
       for (let above = folderOf(path); !this.folders.has(above); above = folderOf(above)) this.folders.add(above);
     }
   }

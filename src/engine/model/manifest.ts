@@ -8,6 +8,8 @@ export interface Manifest {
   readonly formerNames?: readonly string[];
   /** For a generated ConfigMap or Secret: why it may have keys beyond those listed, as a sentence. */
   readonly moreKeys?: string;
+  /** For an object that names no namespace, where its build has one of its own. Default: the `namespace` setting. */
+  readonly defaultNamespace?: string;
   /** Set where kubectl never sends it. */
   readonly unsent?: Finding;
   /** Set where the user pasted only a part of a pod, such as `container`, and the reader supplied the rest. */

@@ -1,3 +1,5 @@
+import { derived } from './caches.ts';
+
 /** A range of text in one of the scenario's files. Lines and columns count from 1; the end is exclusive. */
 export interface Origin {
   readonly file: string;
@@ -32,17 +34,11 @@ export interface Span {
   readonly keyStart?: number;
 }
 
-const lineStartsBySource = new WeakMap<SourceText, number[]>();
-
-function lineStartsOf(source: SourceText): number[] {
-  let starts = lineStartsBySource.get(source);
-  if (!starts) {
-    starts = [0];
-    for (let at = source.text.indexOf('\n'); at >= 0; at = source.text.indexOf('\n', at + 1)) starts.push(at + 1);
-    lineStartsBySource.set(source, starts);
-  }
+const lineStartsOf = derived(({ text }: SourceText): readonly number[] => {
+  const starts = [0];
+  for (let at = text.indexOf('\n'); at >= 0; at = text.indexOf('\n', at + 1)) starts.push(at + 1);
   return starts;
-}
+});
 
 function lineIndexAt(starts: readonly number[], offset: number): number {
   let low = 0;

@@ -1,6 +1,7 @@
 import { compareVersions } from 'compare-versions';
+import { derived } from './caches.ts';
 
-export type ReleaseSetting = 'kubernetes' | 'kustomize' | 'vcluster' | 'postgresOperator' | 'olm';
+export type ReleaseSetting = 'kubernetes' | 'kustomize' | 'vcluster' | 'postgresOperator' | 'olm' | 'helm' | 'flux';
 
 /** The chosen release of each system. A missing one means the newest. */
 export type Releases = Readonly<Partial<Record<ReleaseSetting, string>>>;
@@ -45,15 +46,12 @@ export class ReleaseLine {
   /** Declares a change. Call it at the top of the module whose code depends on it. */
   change(from: string, change: string): Change {
     this.#boundaries.push({ from, change });
-    const answers = new Map<string, boolean>();
+    const isInNewest = isAtLeast(this.newest, from);
+    const isInChosen = derived((releases: Releases) => isAtLeast(this.chosen(releases), from));
     return {
       from,
       change,
-      in: (releases) => {
-        const chosen = this.chosen(releases);
-        if (!answers.has(chosen)) answers.set(chosen, isAtLeast(chosen, from));
-        return answers.get(chosen) === true;
-      },
+      in: (releases) => (releases[this.setting] === undefined ? isInNewest : isInChosen(releases)),
     };
   }
 

@@ -1,5 +1,6 @@
 import { nearMiss } from '../api-server/decode.ts';
 import { LIMITS } from '../limits.ts';
+import { type Caches, Recent } from '../model/caches.ts';
 import { defineRule, type Finding, inputLimit } from '../model/finding.ts';
 import { listed } from '../model/prose.ts';
 import { parseRelease } from '../model/release.ts';
@@ -39,6 +40,12 @@ const FORMS: Readonly<Record<keyof Settings, Form>> = {
   vcluster: release,
   postgresOperator: release,
   olm: release,
+  helm: release,
+  helmArgs: {
+    wanted: 'a list of texts',
+    read: (value) => (Array.isArray(value) && value.every((each) => typeof each === 'string') ? value : undefined),
+  },
+  flux: release,
   webhooks: {
     wanted: `a list of webhooks from ${listed(WEBHOOKS, Number.POSITIVE_INFINITY)}`,
     read: (value) => (Array.isArray(value) && value.every((id) => WEBHOOKS.includes(id)) ? value : undefined),
@@ -47,19 +54,20 @@ const FORMS: Readonly<Record<keyof Settings, Form>> = {
 };
 
 const MOST_SETTINGS_KEPT = 64;
-const settingsByText = new Map<string, CheckedSettings>();
+
+class InternedSettings extends Recent<{ readonly key: string; readonly settings: CheckedSettings }> {
+  constructor() {
+    super(MOST_SETTINGS_KEPT);
+  }
+}
 
 /** Equal settings become one object, by which the stages know that their earlier results still hold. */
-export function internSettings(settings: CheckedSettings): CheckedSettings {
+export function internSettings(settings: CheckedSettings, caches: Caches): CheckedSettings {
   const key = JSON.stringify(Object.entries(settings).sort(([a], [b]) => (a < b ? -1 : 1)));
-  const known = settingsByText.get(key) ?? (JSON.parse(JSON.stringify(settings)) as CheckedSettings);
-  settingsByText.delete(key);
-  settingsByText.set(key, known);
-  for (const oldest of settingsByText.keys()) {
-    if (settingsByText.size <= MOST_SETTINGS_KEPT) break;
-    settingsByText.delete(oldest);
-  }
-  return known;
+  return caches.of(InternedSettings).get(
+    (known) => known.key === key,
+    () => ({ key, settings: JSON.parse(JSON.stringify(settings)) as CheckedSettings }),
+  ).settings;
 }
 
 function checkSettings(given: unknown, findings: Finding[]): CheckedSettings {
@@ -87,7 +95,7 @@ function checkSettings(given: unknown, findings: Finding[]): CheckedSettings {
       );
     }
   }
-  return internSettings(settings as unknown as CheckedSettings);
+  return settings as unknown as CheckedSettings;
 }
 
 function checkFiles(given: unknown, findings: Finding[]): Files {
@@ -120,8 +128,15 @@ function checkFiles(given: unknown, findings: Finding[]): Files {
 }
 
 /** A scenario may come from a link or a program, so nothing about its form is taken on trust. */
-export function checkScenario(scenario: unknown): { files: Files; settings: CheckedSettings; findings: Finding[] } {
+export function checkScenario(
+  scenario: unknown,
+  caches: Caches,
+): { files: Files; settings: CheckedSettings; findings: Finding[] } {
   const findings: Finding[] = [];
   const { files, settings } = isRecord(scenario) ? scenario : { files: undefined, settings: undefined };
-  return { files: checkFiles(files, findings), settings: checkSettings(settings, findings), findings };
+  return {
+    files: checkFiles(files, findings),
+    settings: internSettings(checkSettings(settings, findings), caches),
+    findings,
+  };
 }

@@ -1,4 +1,5 @@
 import type { Started } from '../kubelet/run-pod.ts';
+import { derived } from '../model/caches.ts';
 import type { Finding } from '../model/finding.ts';
 import { type Origin, originOf } from '../model/origin.ts';
 import { byText } from '../model/prose.ts';
@@ -11,18 +12,14 @@ const ECHOES: ReadonlyMap<string, readonly string[]> = new Map([
   ['vcluster-link-dropped', ['forward-reference', 'undefined-reference']],
 ]);
 
-const keys = new WeakMap<Finding, string>();
-
-function keyOf(finding: Finding): string {
+const keyOf = derived((finding: Finding): string => {
   const { rule, file, line, column, message, variable, fixes } = finding;
   // One missing object is one thing to mend, however many lines refer to it.
   if (rule === 'not-provided') return `${finding.severity}\n${message}`;
   // Two containers that need different edits keep a finding each.
   const edit = fixes?.[0]?.edits[0];
-  const key = keys.get(finding) ?? [rule, file, line, column, variable, edit?.file, edit?.line, message].join('\n');
-  keys.set(finding, key);
-  return key;
-}
+  return [rule, file, line, column, variable, edit?.file, edit?.line, message].join('\n');
+});
 
 /** Finds the containers whose text holds a line. */
 function containersAt(started: readonly Started[]): (finding: Finding) => string[] {

@@ -39,10 +39,10 @@ function walksFrom(line: ReleaseLine, chosen: string): Step[][] {
 }
 
 function containersIn(release: string, system: System, line: ReleaseLine, before: Cluster): Containers {
-  const settings = internSettings({ ...before.settings, [line.setting]: release });
-  const view = new Store([], settings, before);
+  const settings = internSettings({ ...before.settings, [line.setting]: release }, before.caches);
+  const view = new Store([], { settings, caches: before.caches }, before);
   const made = system.control?.(view) ?? {};
-  const cluster = new Store(additionsOf(made, view), settings, view);
+  const cluster = new Store(additionsOf(made, view), view, view);
   return new Map(
     [...podIds(made.workloads ?? [])].flatMap(([workload, podId]) =>
       runWorkload(workload, podId, cluster, new Map()).map(

@@ -1,3 +1,4 @@
+import type { Caches } from '../model/caches.ts';
 import type { ApiObject, Cluster } from '../model/cluster.ts';
 import type { CheckedSettings } from '../scenario.ts';
 
@@ -17,12 +18,14 @@ const ask = (cluster: Cluster, { question, type, namespace, name }: Omit<Read, '
 /** A cluster that notes what it is asked. */
 class Recorder implements Cluster {
   readonly settings: CheckedSettings;
+  readonly caches: Caches;
   readonly reads: Read[] = [];
   readonly #cluster: Cluster;
 
   constructor(cluster: Cluster) {
     this.#cluster = cluster;
     this.settings = cluster.settings;
+    this.caches = cluster.caches;
   }
 
   #note<Answer>(question: Question, type: string, namespace: string | undefined, name: string, answer: Answer): Answer {
@@ -56,23 +59,26 @@ interface Entry<Result> {
   readonly result: Result;
 }
 
-/** Keeps the last result for each key, for as long as the cluster would give the same answers to make it again. */
-export class Memory<Key extends object, Result> {
-  readonly #entries = new WeakMap<Key, Entry<Result>>();
-
-  /** `others` are whatever `compute` depends on beside the key and the cluster; they are compared by identity. */
-  recall(key: Key, cluster: Cluster, others: readonly unknown[], compute: (cluster: Cluster) => Result): Result {
-    const inputs = [cluster.settings, ...others];
-    const known = this.#entries.get(key);
-    if (
-      known?.inputs.every((input, index) => input === inputs[index]) &&
-      known.reads.every((read) => ask(cluster, read) === read.answer)
-    ) {
-      return known.result;
-    }
-    const recorder = new Recorder(cluster);
-    const result = compute(recorder);
-    this.#entries.set(key, { inputs, reads: recorder.reads, result });
-    return result;
-  }
+/**
+ * Gives an earlier result of a step for `key`, for as long as the cluster would give the same answers to make it again.
+ * `step` is any function that stands for the step. `others` are what `compute` depends on beside the key and the
+ * cluster; they are compared by identity.
+ */
+export function recall<Result>(
+  step: object,
+  key: object,
+  cluster: Cluster,
+  others: readonly unknown[],
+  compute: (cluster: Cluster) => Result,
+): Result {
+  const inputs = [cluster.settings, ...others];
+  return cluster.caches.recent<Entry<Result>>(step, key).get(
+    (known) =>
+      known.inputs.every((input, index) => input === inputs[index]) &&
+      known.reads.every((read) => ask(cluster, read) === read.answer),
+    () => {
+      const recorder = new Recorder(cluster);
+      return { inputs, reads: recorder.reads, result: compute(recorder) };
+    },
+  ).result;
 }

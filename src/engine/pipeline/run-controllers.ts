@@ -4,9 +4,9 @@ import { type ApiObject, type Cluster, typeOf } from '../model/cluster.ts';
 import type { Finding } from '../model/finding.ts';
 import type { Workload } from '../model/pod.ts';
 import { SYSTEMS } from '../systems/index.ts';
-import type { Made, System } from '../systems/system.ts';
+import type { Made } from '../systems/system.ts';
 import { compareReleases } from './other-releases.ts';
-import { Memory } from './remember.ts';
+import { recall } from './remember.ts';
 import { isSwitchedOn } from './run-workload.ts';
 import { additionsOf } from './workload-set.ts';
 
@@ -27,9 +27,6 @@ export interface Controlled {
   readonly findings: readonly Finding[];
 }
 
-const memory = new Memory<System, Made>();
-const comparisons = new Memory<System, readonly Finding[]>();
-
 /** Lets each system's controller act in turn, and then finds the workloads of all other objects. */
 export function runControllers(objects: readonly ApiObject[], stored: Cluster): Controlled {
   let cluster = stored;
@@ -38,12 +35,12 @@ export function runControllers(objects: readonly ApiObject[], stored: Cluster): 
   const madeFor = new Map<ApiObject, Workload[]>();
   for (const system of SYSTEMS) {
     if (!system.control || !isSwitchedOn(system, cluster.settings)) continue;
-    const result = memory.recall(system, cluster, [], (seen) => system.control?.(seen) ?? {});
-    const compared = comparisons.recall(system, cluster, [result], (seen) =>
+    const result = recall<Made>(runControllers, system, cluster, [], (seen) => system.control?.(seen) ?? {});
+    const compared = recall(compareReleases, system, cluster, [result], (seen) =>
       compareReleases(system, seen, result.workloads?.length ?? 0),
     );
     const added = additionsOf(result, cluster);
-    if (added.length > 0) cluster = new Store(added, cluster.settings, cluster);
+    if (added.length > 0) cluster = new Store(added, cluster, cluster);
     made = made.concat(added);
     findings = findings.concat(result.findings ?? [], compared);
     for (const workload of result.workloads ?? []) {

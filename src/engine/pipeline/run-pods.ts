@@ -2,13 +2,14 @@ import { Store } from '../api-server/store.ts';
 import { CONTAINER_LISTS } from '../api-server/validate-pod.ts';
 import type { EnvByImage, Started } from '../kubelet/run-pod.ts';
 import { LIMITS } from '../limits.ts';
+import { derived } from '../model/caches.ts';
 import type { ApiObject, Cluster } from '../model/cluster.ts';
 import type { Finding } from '../model/finding.ts';
 import { itemsAt, textAt } from '../model/node.ts';
 import type { Workload } from '../model/pod.ts';
 import { readImages } from '../runtime/images.ts';
 import type { Files } from '../scenario.ts';
-import { Memory } from './remember.ts';
+import { recall } from './remember.ts';
 import type { Controlled } from './run-controllers.ts';
 import { runWorkload } from './run-workload.ts';
 import { expandedSize, tooManyCandidates, tooMuchExpansion } from './size-limits.ts';
@@ -19,48 +20,34 @@ export interface Pods {
   readonly findings: readonly Finding[];
 }
 
-const imagesByWorkload = new WeakMap<Workload, readonly string[]>();
+const imagesOf = derived(({ template }: Workload): readonly string[] =>
+  CONTAINER_LISTS.flatMap((list) => itemsAt(template, 'spec', list)).flatMap((each) => textAt(each, 'image') ?? []),
+);
 
-function imagesOf(workload: Workload): readonly string[] {
-  const images =
-    imagesByWorkload.get(workload) ??
-    CONTAINER_LISTS.flatMap((list) => itemsAt(workload.template, 'spec', list)).flatMap(
-      (each) => textAt(each, 'image') ?? [],
-    );
-  imagesByWorkload.set(workload, images);
-  return images;
-}
-
-let lastEnvByImage: EnvByImage = new Map();
-
-/** The map of the last run where it holds the same, so that pods can tell by identity. */
-function interned(envByImage: EnvByImage): EnvByImage {
-  const isSame =
-    envByImage.size === lastEnvByImage.size &&
-    [...envByImage].every(([image, env]) => lastEnvByImage.get(image) === env);
-  if (!isSame) lastEnvByImage = envByImage;
-  return lastEnvByImage;
-}
-
-const memory = new Memory<Workload, { readonly containers: readonly Started[]; readonly expanded: number }>();
+/** The map of an earlier resolve where it holds the same, so that pods can tell by identity. */
+const interned = (envByImage: EnvByImage, { caches, settings }: Cluster): EnvByImage =>
+  caches.recent<EnvByImage>(interned, settings).get(
+    (known) => known.size === envByImage.size && [...envByImage].every(([image, env]) => known.get(image) === env),
+    () => envByImage,
+  );
 
 /** Runs the first pod of each workload. One whose inputs have not changed keeps its last result. */
 export function runPods({ workloads, cluster }: Controlled, objects: readonly ApiObject[], files: Files): Pods {
   const refusal = tooManyCandidates(workloads, cluster);
   if (refusal) return { started: [], findings: [refusal] };
   const images = readImages(files, cluster.settings, [...new Set(workloads.flatMap(imagesOf))]);
-  const envByImage = interned(images.envByImage);
+  const envByImage = interned(images.envByImage, cluster);
   // A rejected pod is shown as it would be with the faults mended, and one syntax error refuses many objects.
   const mended: Cluster = new Store(
     objects.filter(({ refusal }) => refusal),
-    cluster.settings,
+    cluster,
     cluster,
     true,
   );
   const started: Started[] = [];
   let expanded = 0;
   for (const [workload, podId] of podIds(workloads)) {
-    const pod = memory.recall(workload, workload.refusal ? mended : cluster, [podId, envByImage], (seen) => {
+    const pod = recall(runPods, workload, workload.refusal ? mended : cluster, [podId, envByImage], (seen) => {
       const containers = runWorkload(workload, podId, seen, envByImage);
       return { containers, expanded: expandedSize(containers) };
     });

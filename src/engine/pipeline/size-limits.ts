@@ -2,6 +2,7 @@ import { CONTAINER_LISTS } from '../api-server/validate-pod.ts';
 import { dataOf, formerDataOf } from '../kubelet/data.ts';
 import type { Started } from '../kubelet/run-pod.ts';
 import { LIMITS } from '../limits.ts';
+import { derived } from '../model/caches.ts';
 import type { Cluster } from '../model/cluster.ts';
 import { type Finding, inputLimit } from '../model/finding.ts';
 import { itemsAt, type Node, textAt } from '../model/node.ts';
@@ -19,12 +20,8 @@ interface Demand {
   readonly sources: readonly (readonly [string, string])[];
 }
 
-const demandsByWorkload = new WeakMap<Workload, readonly Demand[]>();
-
-function demandsOf(workload: Workload): readonly Demand[] {
-  const known = demandsByWorkload.get(workload);
-  if (known) return known;
-  const demands = CONTAINER_LISTS.flatMap((list) => itemsAt(workload.template, 'spec', list)).map((container) => ({
+const demandsOf = derived((workload: Workload): readonly Demand[] =>
+  CONTAINER_LISTS.flatMap((list) => itemsAt(workload.template, 'spec', list)).map((container) => ({
     container,
     entries: itemsAt(container, 'env').length + 1,
     sources: itemsAt(container, 'envFrom').map((entry) => {
@@ -33,10 +30,8 @@ function demandsOf(workload: Workload): readonly Demand[] {
         ? (['ConfigMap', configMap] as const)
         : (['Secret', textAt(entry, 'secretRef', 'name') ?? ''] as const);
     }),
-  }));
-  demandsByWorkload.set(workload, demands);
-  return demands;
-}
+  })),
+);
 
 /** A small text can bring one large ConfigMap into thousands of containers. Counting first makes the refusal quick. */
 export function tooManyCandidates(workloads: readonly Workload[], cluster: Cluster): Finding | undefined {

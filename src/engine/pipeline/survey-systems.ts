@@ -1,13 +1,10 @@
 import type { Cluster } from '../model/cluster.ts';
 import { defineRule, type Finding } from '../model/finding.ts';
 import { SYSTEMS } from '../systems/index.ts';
-import type { System } from '../systems/system.ts';
-import { Memory } from './remember.ts';
+import { recall } from './remember.ts';
 import { isSwitchedOn } from './run-workload.ts';
 
 const switchedOff = defineRule('webhook-off', 'info', 'The files ask for an admission webhook that is switched off.');
-
-const memory = new Memory<System, boolean>();
 
 /** Which systems the files involve or the settings switch on, and what to say about those choices. */
 export function surveySystems(cluster: Cluster): { systems: string[]; findings: Finding[] } {
@@ -15,7 +12,7 @@ export function surveySystems(cluster: Cluster): { systems: string[]; findings: 
   const findings: Finding[] = [];
   for (const system of SYSTEMS) {
     const isOn = isSwitchedOn(system, cluster.settings);
-    const isInvolved = memory.recall(system, cluster, [], (seen) => system.involved(seen));
+    const isInvolved = recall(surveySystems, system, cluster, [], (seen) => system.involved(seen));
     if (isInvolved || (isOn && system.activation !== 'always')) systems.push(system.id);
     if (isInvolved && !isOn && system.activation === 'webhook') {
       const summary = `The files ask for ${system.title}, which is switched off here. ${system.about}`;

@@ -1,9 +1,6 @@
-import { type Datum, dataOf, formerDataOf } from '../kubelet/data.ts';
-import type { ApiObject } from '../model/cluster.ts';
-import { entryOriginOf, type Origin, originOf, placeOf, placeText } from '../model/origin.ts';
+import { type Origin, placeOf, placeText } from '../model/origin.ts';
 import { counted } from '../model/prose.ts';
-import { objectsOf } from '../pipeline/run-stages.ts';
-import type { Candidate, Container, ExpansionStep, Report } from '../report.ts';
+import type { Candidate, Container, DataObject, ExpansionStep, KeyPlace, Report } from '../report.ts';
 import { labelOf } from './label.ts';
 
 /** One key of a ConfigMap or Secret. */
@@ -36,12 +33,7 @@ export interface Reach extends Partial<Origin> {
   readonly uses: readonly KeyUse[];
 }
 
-type DataObject = ApiObject & Pick<DataKey, 'kind'>;
-
-export const dataObjectsOf = (report: Report): DataObject[] =>
-  objectsOf(report).filter(
-    (each): each is DataObject => !each.group && (each.kind === 'ConfigMap' || each.kind === 'Secret'),
-  );
+export const dataObjectsOf = (report: Report): readonly DataObject[] => report.objects?.data ?? [];
 
 const keyIn = ({ kind, namespace, name }: DataObject, key: string): DataKey => ({ kind, namespace, name, key });
 
@@ -116,66 +108,73 @@ function reachOf(
   return { ...origin, key, summary: (summaryOf(uses) ?? otherwise) + caveat, uses };
 }
 
-const isObjectOf = (object: ApiObject, { kind, namespace, name }: DataKey): boolean =>
+const isObjectOf = (object: DataObject, { kind, namespace, name }: DataKey): boolean =>
   object.name === name && object.kind === kind && object.namespace === namespace;
 
 const unreferenced = ({ kind, namespace, name }: DataKey): string =>
   `It reaches no container: none in namespace ${namespace} has ${kind} ${name} in envFrom, or this key in env.`;
 
-/** Which containers a key reaches, and where it loses. */
-export function reach(report: Report, key: DataKey): Reach {
+function reachOfKey(report: Report, key: DataKey): Reach {
   const object = dataObjectsOf(report).findLast((each) => isObjectOf(each, key));
-  const datum = object && (dataOf(object).get(key.key) ?? formerDataOf(object).get(key.key)?.[0]);
+  const place = object?.keys.find((each) => each.key === key.key);
   const absence = object
     ? `${key.kind} ${key.name} has no such key.`
     : `${key.kind} ${key.name} is not among the files.`;
-  return reachOf(report, key, originOf(datum?.node), (each) => isFrom(each, key), datum ? unreferenced(key) : absence);
+  return reachOf(
+    report,
+    key,
+    place && placeOf(place),
+    (each) => isFrom(each, key),
+    place ? unreferenced(key) : absence,
+  );
+}
+
+/** Which containers a key reaches, and where it loses. */
+export function reach(report: Report, key: DataKey): Reach;
+/** The same, for each ConfigMap and Secret that has a key of this name. */
+export function reach(report: Report, key: string): Reach[];
+export function reach(report: Report, key: DataKey | string): Reach | Reach[] {
+  if (typeof key !== 'string') return reachOfKey(report, key);
+  return keysNamed(report, key).map((each) => reachOfKey(report, each));
 }
 
 /** Every ConfigMap and Secret key of this name. */
 export function keysNamed(report: Report, key: string): DataKey[] {
   return dataObjectsOf(report).flatMap((object) =>
-    dataOf(object).has(key) || formerDataOf(object).has(key) ? [keyIn(object, key)] : [],
+    object.keys.some((each) => each.key === key) ? [keyIn(object, key)] : [],
   );
 }
 
-function covers({ node }: Datum, file: string, line: number, column: number | undefined): boolean {
-  if (node.source?.file !== file || node.source.firstLine > line) return false;
-  const at = entryOriginOf(node);
-  if (!at || line < at.line || line > at.endLine) return false;
+function covers({ entry: at }: KeyPlace, file: string, line: number, column: number | undefined): boolean {
+  if (at?.file !== file || line < at.line || line > at.endLine) return false;
   return (
     column === undefined || ((line > at.line || column >= at.column) && (line < at.endLine || column <= at.endColumn))
   );
 }
 
-function datumAt(
+function valueAt(
   report: Report,
   file: string,
   line: number,
   column?: number,
-): { key: DataKey; datum: Datum; loss?: string } | undefined {
+): { key: DataKey; place: KeyPlace } | undefined {
   for (const object of dataObjectsOf(report)) {
-    for (const [key, datum] of dataOf(object)) {
-      if (covers(datum, file, line, column)) return { key: keyIn(object, key), datum };
-    }
-    for (const [key, pasts] of formerDataOf(object)) {
-      const datum = pasts.find((each) => covers(each, file, line, column));
-      if (datum) return { key: keyIn(object, key), datum, loss: datum.past.reason };
-    }
+    const place = object.keys.find((each) => covers(each, file, line, column));
+    if (place) return { key: keyIn(object, place.key), place };
   }
-  return column === undefined ? undefined : datumAt(report, file, line);
+  return column === undefined ? undefined : valueAt(report, file, line);
 }
 
 /** The key that is written at a position, in a manifest, a kustomization or an env file. */
 export const keyAt = (report: Report, file: string, line: number, column?: number): DataKey | undefined =>
-  datumAt(report, file, line, column)?.key;
+  valueAt(report, file, line, column)?.key;
 
 /** As `reach`, for the very value at a position: one that an overlay replaces loses everywhere. */
 export function reachAt(report: Report, file: string, line: number, column?: number): Reach | undefined {
-  const found = datumAt(report, file, line, column);
+  const found = valueAt(report, file, line, column);
   if (!found) return undefined;
-  const { key, datum, loss } = found;
-  const origin = originOf(datum.node);
-  const isWanted = (each: Candidate): boolean => each.holder?.key === key.key && isSamePlace(each, origin);
-  return reachOf(report, key, origin, isWanted, loss ? `It reaches no container. ${loss}` : unreferenced(key));
+  const { key, place } = found;
+  const isWanted = (each: Candidate): boolean => each.holder?.key === key.key && isSamePlace(each, place);
+  const otherwise = place.loss ? `It reaches no container. ${place.loss}` : unreferenced(key);
+  return reachOf(report, key, placeOf(place), isWanted, otherwise);
 }

@@ -1,3 +1,4 @@
+import type { Cache, Caches } from '../model/caches.ts';
 import type { Node, Past } from '../model/node.ts';
 import type { SourceText, Span } from '../model/origin.ts';
 import type { Document } from './document.ts';
@@ -8,20 +9,13 @@ interface Entry {
   readonly parse: Parser;
   readonly source: SourceText;
   readonly documents: readonly Document[];
-  lastRun: number;
+  lastUse: number;
 }
 
-/** Text that may stay cached beyond twice what the last run read, so that switching between overlays stays cheap. */
+/** Text that may stay cached beyond twice what the last resolve read, so that switching between overlays stays cheap. */
 const SPARE_CHARACTERS = 4 * 1024 * 1024;
 /** The same text in more places than this, as in a file of empty documents, is not worth telling apart. */
 const MOST_PLACES = 16;
-
-const entriesByParser = new Map<Parser, Map<string, Entry[]>>();
-let order: Entry[] = [];
-let lastOrder: readonly Entry[] = [];
-let run = 0;
-let cachedCharacters = 0;
-let readCharacters = 0;
 
 /** The same documents at another place. Copying a tree is far cheaper than parsing it. */
 function moved(documents: readonly Document[], place: SourceText): Document[] {
@@ -56,64 +50,73 @@ const isSamePlace = (a: SourceText, b: SourceText): boolean =>
   a.helmSource === b.helmSource &&
   (a.within === b.within || JSON.stringify(a.within) === JSON.stringify(b.within));
 
-function entryFor(source: SourceText, parse: Parser): Entry {
-  let byText = entriesByParser.get(parse);
-  if (!byText) {
-    byText = new Map();
-    entriesByParser.set(parse, byText);
-  }
-  const places = byText.get(source.text) ?? [];
-  let entry = places.find((each) => isSamePlace(each.source, source));
-  if (!entry) {
+class ParseCache implements Cache {
+  readonly #entriesByParser = new Map<Parser, Map<string, Entry[]>>();
+  #order: Entry[] = [];
+  #lastOrder: readonly Entry[] = [];
+  #resolves = 0;
+  #cachedCharacters = 0;
+  #readCharacters = 0;
+
+  #entryFor(source: SourceText, parse: Parser): Entry {
+    let byText = this.#entriesByParser.get(parse);
+    if (!byText) {
+      byText = new Map();
+      this.#entriesByParser.set(parse, byText);
+    }
+    const places = byText.get(source.text) ?? [];
+    const known = places.find((each) => isSamePlace(each.source, source));
+    if (known) return known;
     const twin = places[0];
     // A slice keeps its whole file alive, and each edit makes a new file; joining makes a copy that does not.
     const text = twin?.source.text ?? ` ${source.text}`.slice(1);
     const { file, firstLine, indent, within, helmSource } = source;
     const own = { file, text, firstLine, indent, within, helmSource };
-    entry = { parse, source: own, documents: twin ? moved(twin.documents, own) : parse(own), lastRun: -1 };
-    const kept = places.filter((each) => each.lastRun === run || each.source.file !== source.file).slice(-MOST_PLACES);
-    cachedCharacters += (kept.length + 1 - places.length) * own.text.length;
+    const entry = { parse, source: own, documents: twin ? moved(twin.documents, own) : parse(own), lastUse: -1 };
+    const kept = places.filter((each) => this.#isInUse(each) || each.source.file !== source.file).slice(-MOST_PLACES);
+    this.#cachedCharacters += (kept.length + 1 - places.length) * own.text.length;
     byText.set(own.text, [...kept, entry]);
+    return entry;
   }
-  return entry;
+
+  /** The resolve before this one may have been of another revision, which will want its documents again. */
+  #isInUse({ lastUse }: Entry): boolean {
+    return lastUse >= this.#resolves - 1;
+  }
+
+  parse(source: SourceText, parse: Parser): readonly Document[] {
+    // A resolve mostly reads what the last one did, in the same order. Comparing a text costs less than hashing it.
+    const expected = this.#lastOrder[this.#order.length];
+    const isExpected =
+      expected?.parse === parse && isSamePlace(expected.source, source) && expected.source.text === source.text;
+    const entry = isExpected ? expected : this.#entryFor(source, parse);
+    this.#order.push(entry);
+    if (entry.lastUse !== this.#resolves) this.#readCharacters += source.text.length;
+    entry.lastUse = this.#resolves;
+    return entry.documents;
+  }
+
+  trim(): void {
+    if (this.#cachedCharacters > 2 * this.#readCharacters + SPARE_CHARACTERS) {
+      this.#cachedCharacters = 0;
+      for (const byText of this.#entriesByParser.values()) {
+        for (const [text, places] of byText) {
+          const used = places.filter((each) => this.#isInUse(each));
+          this.#cachedCharacters += used.length * text.length;
+          if (used.length > 0) byText.set(text, used);
+          else byText.delete(text);
+        }
+      }
+    }
+    [this.#lastOrder, this.#order] = [this.#order, []];
+    this.#resolves += 1;
+    this.#readCharacters = 0;
+  }
 }
 
 /**
- * Parses a text once. The same text in the same place gives the same nodes again, which is what lets later stages
- * keep their results in a WeakMap.
+ * With `caches`, a text is parsed once. The same text in the same place then gives the same nodes again, which is what
+ * lets later stages tell by identity that nothing has changed.
  */
-export function parseOnce(source: SourceText, parse: Parser): readonly Document[] {
-  // A run mostly reads what the last one did, in the same order. Comparing a text costs less than hashing it.
-  const expected = lastOrder[order.length];
-  const isExpected =
-    expected?.parse === parse && isSamePlace(expected.source, source) && expected.source.text === source.text;
-  const entry = isExpected ? expected : entryFor(source, parse);
-  order.push(entry);
-  if (entry.lastRun !== run) readCharacters += source.text.length;
-  entry.lastRun = run;
-  return entry.documents;
-}
-
-/** Ends one resolve, and lets go of texts that it did not read once they take too much room. */
-export function endRun(): void {
-  if (cachedCharacters > 2 * readCharacters + SPARE_CHARACTERS) {
-    for (const byText of entriesByParser.values()) {
-      for (const [text, places] of byText) {
-        const used = places.filter((each) => each.lastRun === run);
-        if (used.length > 0) byText.set(text, used);
-        else byText.delete(text);
-      }
-    }
-    cachedCharacters = readCharacters;
-  }
-  [lastOrder, order] = [order, []];
-  run += 1;
-  readCharacters = 0;
-}
-
-/** Forgets every parsed text, and with them all that later stages derived. Results never depend on it. */
-export function clearCache(): void {
-  entriesByParser.clear();
-  [lastOrder, order] = [[], []];
-  cachedCharacters = 0;
-}
+export const parseOnce = (source: SourceText, parse: Parser, caches: Caches | undefined): readonly Document[] =>
+  caches ? caches.of(ParseCache).parse(source, parse) : parse(source);

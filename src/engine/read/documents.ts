@@ -1,4 +1,5 @@
 import { LIMITS } from '../limits.ts';
+import { type Caches, derived } from '../model/caches.ts';
 import { type Scalar, textOf } from '../model/node.ts';
 import { originOf, type SourceText } from '../model/origin.ts';
 import { type Parser, parseOnce } from './cache.ts';
@@ -7,18 +8,13 @@ import type { Document } from './document.ts';
 import { parseYaml } from './parse-yaml.ts';
 import { readQuickly } from './quick-yaml.ts';
 
-const parsers = new Map<Dialect, Parser>();
-
-function parserFor(dialect: Dialect): Parser {
-  const parser =
-    parsers.get(dialect) ??
-    ((source: SourceText): Document[] => {
+const parserFor = derived(
+  (dialect: Dialect): Parser =>
+    (source) => {
       const root = readQuickly(source, dialect);
       return [root ? { source, root, repeats: [] } : parseYaml(source, dialect)];
-    });
-  parsers.set(dialect, parser);
-  return parser;
-}
+    },
+);
 
 /** A file's text as the readers see it: LF line ends, and no byte order mark. Lines and columns stay the editor's. */
 export const normalized = (text: string): string => text.replace(/^\uFEFF/, '').replaceAll('\r\n', '\n');
@@ -29,20 +25,12 @@ export function countLines(text: string): number {
   return count;
 }
 
-const lineCounts = new WeakMap<SourceText, number>();
+/** The line breaks in a document's text. */
+export const linesOf = derived(({ source }: Document): number => countLines(source.text));
 
-/** The line breaks in a document's text, counted once. */
-export function linesOf({ source }: Document): number {
-  const known = lineCounts.get(source);
-  if (known !== undefined) return known;
-  const count = countLines(source.text);
-  lineCounts.set(source, count);
-  return count;
-}
-
-/** Reads one YAML document, or gives the nodes of the last time that this text stood here. */
-export const readYaml = (source: SourceText, dialect: Dialect): Document =>
-  parseOnce(source, parserFor(dialect))[0] as Document;
+/** Reads one YAML document. With `caches`, it gives the nodes of the last time that this text stood here. */
+export const readYaml = (source: SourceText, dialect: Dialect, caches?: Caches): Document =>
+  parseOnce(source, parserFor(dialect), caches)[0] as Document;
 
 const SEPARATOR = /---[^\S\n]*(?:#|\n|$)/y;
 const HELM_SOURCE = /^\s*# Source: (\S.*)/;
@@ -75,8 +63,8 @@ export function splitDocuments(whole: SourceText, read: (source: SourceText) => 
 }
 
 /** The documents of a YAML file, without the empty ones. */
-export function readDocuments(file: string, text: string, dialect: Dialect): Document[] {
-  return splitDocuments({ file, text: normalized(text), firstLine: 1 }, (source) => readYaml(source, dialect));
+export function readDocuments(file: string, text: string, dialect: Dialect, caches?: Caches): Document[] {
+  return splitDocuments({ file, text: normalized(text), firstLine: 1 }, (source) => readYaml(source, dialect, caches));
 }
 
 /** The text of a string as a source of its own. Inside a literal block (`|`) its origins are exact. */
@@ -95,6 +83,6 @@ export function embeddedSource(scalar: Scalar): SourceText {
 }
 
 /** The YAML documents that a string holds, such as an inline patch. */
-export function readEmbedded(scalar: Scalar, dialect: Dialect): Document[] {
-  return splitDocuments(embeddedSource(scalar), (source) => readYaml(source, dialect));
+export function readEmbedded(scalar: Scalar, dialect: Dialect, caches?: Caches): Document[] {
+  return splitDocuments(embeddedSource(scalar), (source) => readYaml(source, dialect, caches));
 }

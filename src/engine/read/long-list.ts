@@ -1,4 +1,5 @@
 import { listNode, mapNode } from '../model/build.ts';
+import type { Caches } from '../model/caches.ts';
 import { entriesAt, itemsAt } from '../model/node.ts';
 import type { SourceText } from '../model/origin.ts';
 import type { Dialect } from './dialect.ts';
@@ -12,15 +13,19 @@ const WORTH_CUTTING = 16 * 1024;
  * Reads a document, and a long `List` one item at a time. `kubectl get -o yaml` prints a whole cluster as one List;
  * in pieces it needs a fraction of the memory, and an edit re-reads one item.
  */
-export function readItemByItem(source: SourceText, dialect: Dialect): Document {
+export function readItemByItem(source: SourceText, dialect: Dialect, caches?: Caches): Document {
   const { file, text, indent, within, helmSource } = source;
   const head = text.length > WORTH_CUTTING ? /^items: *\n(?=( *)- )/m.exec(text) : null;
-  if (!head) return readYaml(source, dialect);
+  if (!head) return readYaml(source, dialect, caches);
 
   let start = 0;
   let { firstLine } = source;
   const take = (end: number): Document => {
-    const piece = readYaml({ file, text: text.slice(start, end), firstLine, indent, within, helmSource }, dialect);
+    const piece = readYaml(
+      { file, text: text.slice(start, end), firstLine, indent, within, helmSource },
+      dialect,
+      caches,
+    );
     firstLine += linesOf(piece);
     start = end;
     return piece;
@@ -39,7 +44,7 @@ export function readItemByItem(source: SourceText, dialect: Dialect): Document {
   const pieces = [...fields, ...items];
   const problem = pieces.find((piece) => piece.problem)?.problem;
   // An alias may reach into another item.
-  if (problem?.kind === 'alias') return readYaml(source, dialect);
+  if (problem?.kind === 'alias') return readYaml(source, dialect, caches);
   const entries = fields.flatMap(({ root }) => [...entriesAt(root)]);
   const list = listNode(items.flatMap(({ root }) => itemsAt(root)));
   const root = mapNode([...entries, ['items', list]], fields[0]?.root);

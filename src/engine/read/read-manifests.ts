@@ -1,3 +1,4 @@
+import { type Caches, derived } from '../model/caches.ts';
 import { defineRule, type Finding, inputLimit } from '../model/finding.ts';
 import type { Manifest } from '../model/manifest.ts';
 import { at, listAt, type MapNode, type Node, scalarAt, textAt } from '../model/node.ts';
@@ -120,13 +121,14 @@ function interpret(document: Document, complete: boolean): DocumentRead {
   return { manifests: fragment ? [fragment] : objects.map((node) => ({ node })), findings, fatal };
 }
 
-const reads = { complete: new WeakMap<Document, DocumentRead>(), partial: new WeakMap<Document, DocumentRead>() };
+const interpretWhole = derived((document: Document) => interpret(document, true));
+const interpretPart = derived((document: Document) => interpret(document, false));
 
-function documentsOf(file: string, text: string): readonly Document[] {
+function documentsOf(file: string, text: string, caches: Caches | undefined): readonly Document[] {
   const whole = { file, text: normalized(text), firstLine: 1 };
-  const asYaml = (): Document[] => splitDocuments(whole, (source) => readItemByItem(source, kubectlDialect));
+  const asYaml = (): Document[] => splitDocuments(whole, (source) => readItemByItem(source, kubectlDialect, caches));
   if (!/^\s*\{/.test(whole.text)) return asYaml();
-  const json = parseOnce(whole, parseJson);
+  const json = parseOnce(whole, parseJson, caches);
   if (!json.at(-1)?.problem || json.length > 2 || json.at(-1)?.problem?.kind === 'limit') return json;
   // kubectl tries YAML where JSON fails early, which is what admits flow-style YAML and JSON joined by `---`.
   const yaml = asYaml();
@@ -134,14 +136,12 @@ function documentsOf(file: string, text: string): readonly Document[] {
 }
 
 /** Reads one file as `kubectl apply -f` does. What follows a fatal error is kept too, marked as never sent. */
-export function readManifests(file: string, text: string, complete: boolean): Read {
+export function readManifests(file: string, text: string, complete: boolean, caches?: Caches): Read {
   const manifests: Manifest[] = [];
   const findings: Finding[] = [];
-  const cache = complete ? reads.complete : reads.partial;
   let unsent: Finding | undefined;
-  for (const document of documentsOf(file, text)) {
-    const read = cache.get(document) ?? interpret(document, complete);
-    cache.set(document, read);
+  for (const document of documentsOf(file, text, caches)) {
+    const read = complete ? interpretWhole(document) : interpretPart(document);
     unsent ??= read.fatal;
     for (const manifest of read.manifests) manifests.push(unsent ? { ...manifest, unsent } : manifest);
     for (const finding of read.findings) findings.push(finding);

@@ -1,3 +1,4 @@
+import { derived } from '../../model/caches.ts';
 import { isAtLeast, type Releases } from '../../model/release.ts';
 import { type FieldSpec, fieldSpec } from './field-specs.ts';
 import { kustomizeReleases } from './releases.ts';
@@ -219,12 +220,8 @@ function asOf(release: string, spec: FieldSpec): FieldSpec {
     : fieldSpec(spec, spec.path.replace('[]', ''), spec.create);
 }
 
-const listsByRelease = new Map<string, FieldLists>();
-
-export function defaultFields(releases: Releases): FieldLists {
+export const defaultFields = derived((releases: Releases): FieldLists => {
   const release = kustomizeReleases.chosen(releases);
-  const known = listsByRelease.get(release);
-  if (known) return known;
   const later = ARRIVALS.filter(([from]) => !isAtLeast(release, from));
   const lists = Object.entries(allFields()).map(([list, fields]) => [
     list,
@@ -236,9 +233,7 @@ export function defaultFields(releases: Releases): FieldLists {
       .map((spec) => asOf(release, spec)),
   ]);
   const templates = templatesByKind.in(releases) ? {} : { templateLabels: specs('', 'spec/template/metadata/labels') };
-  const made = { ...Object.fromEntries(lists), ...templates } as FieldLists;
-  if (listsByRelease.size < 100) listsByRelease.set(release, made);
-  return made;
-}
+  return { ...Object.fromEntries(lists), ...templates } as FieldLists;
+});
 
 export const OWN_LABELS = specs('', 'metadata/labels!');

@@ -1,4 +1,6 @@
-// Apart from the rest of the stage, so that the app can tell whether it needs to load that.
+import type { Detection } from '../builder.ts';
+
+export const KUSTOMIZATION_NAMES = ['kustomization.yaml', 'kustomization.yml', 'Kustomization'];
 
 export const isKustomizationName = (path: string): boolean => /(^|\/)(kustomization\.ya?ml|Kustomization)$/.test(path);
 
@@ -7,6 +9,9 @@ const TELLING_FIELD = /^(resources|bases|components|patches\w*|(configMap|secret
 /** Whether a text is worth parsing to see if it is a kustomization under another name. */
 export const hasKustomizationField = (text: string): boolean => text.length <= 256 * 1024 && TELLING_FIELD.test(text);
 
-/** False where the file cannot make `buildKustomize` build anything. */
-export const mayBeKustomization = (path: string, text: string): boolean =>
-  isKustomizationName(path) || hasKustomizationField(text);
+export const detection: Detection = {
+  id: 'kustomize',
+  rank: 20,
+  markers: KUSTOMIZATION_NAMES,
+  isNeededFor: (path, text) => isKustomizationName(path) || hasKustomizationField(text),
+};

@@ -11,7 +11,7 @@ import { looksTyped } from './scalars.ts';
 export function editEmbedded(field: Scalar, steps: readonly string[], edit: PathEdit): string {
   const { text } = field;
   edit.step.run.spend(text.length);
-  const { root, problem } = readYaml(embeddedSource(field), kustomizeDialect);
+  const { root, problem } = readYaml(embeddedSource(field), kustomizeDialect, edit.step.run.caches);
   if (problem || !root || root.type === 'scalar')
     fail(edit.at, 'This path goes on into a string that holds no YAML or JSON.');
   const written: [Trail, Node][] = [];

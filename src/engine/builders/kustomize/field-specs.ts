@@ -1,4 +1,5 @@
 import { listNode, mapNode } from '../../model/build.ts';
+import { derived } from '../../model/caches.ts';
 import { booleanAt, isNull, type MapNode, mapsAt, type Node } from '../../model/node.ts';
 import { checkDepth, mapChildren, withChild } from './edit.ts';
 import { type Gvk, hasGvk, rawAt } from './resources.ts';
@@ -96,12 +97,11 @@ export function editFields(step: Step, object: MapNode, spec: FieldSpec, edit: F
   return walk(object, 0);
 }
 
-const indexes = new WeakMap<readonly FieldSpec[], Map<string, FieldSpec[]>>();
+const indexOf = derived((_: readonly FieldSpec[]) => new Map<string, FieldSpec[]>());
 
 /** The specs that apply to an object. */
 export function specsFor(specs: readonly FieldSpec[], gvk: Gvk): readonly FieldSpec[] {
-  const byType = indexes.get(specs) ?? new Map<string, FieldSpec[]>();
-  indexes.set(specs, byType);
+  const byType = indexOf(specs);
   const type = `${gvk.group}/${gvk.version}/${gvk.kind}`;
   const found = byType.get(type) ?? specs.filter((spec) => hasGvk(gvk, spec));
   if (byType.size < 1000) byType.set(type, found);

@@ -23,9 +23,6 @@ function rewritten(image: string, item: Node, mayHaveBoth: boolean): string {
   return (rawAt(item, 'newName') || image.slice(0, slash) + rest) + (tag && `:${tag}`) + (digest && `@${digest}`);
 }
 
-/** The nodes that have no list of containers anywhere in them. */
-const withoutContainers = new WeakSet<Node>();
-
 /** One item of `images`. `done` holds what earlier items wrote, which old releases do not match again. */
 export function setImage(
   { run, gathered }: Level,
@@ -34,6 +31,7 @@ export function setImage(
   done = new Set<Node>(),
 ): void {
   const step = run.quietStep(item);
+  const withoutContainers = run.caches.weak<Node, true>(setImage);
   const name = rawAt(item, 'name');
   const hint = name.split('.').every(isLiteral) ? (name.split('.').at(-1) ?? '') : '';
   const tail = tagAndDigest.in(run.settings)
@@ -59,7 +57,7 @@ export function setImage(
         mapChildren(container, (field, name) => (name === 'image' ? set(field) : field)),
       );
     });
-    if (lists === before) withoutContainers.add(node);
+    if (lists === before) withoutContainers.set(node, true);
     return result;
   };
   for (const resource of gathered.resources.all) {

@@ -1,2 +1,42 @@
-export { type Build, buildKustomize } from './build.ts';
-export { summarizeBuild } from './summary.ts';
+import { joinPath, shownFolder } from '../../model/paths.ts';
+import type { Build } from '../../report.ts';
+import type { Builder } from '../builder.ts';
+import { buildFolder } from './build.ts';
+import { detection } from './detect.ts';
+import { inputsOfFolders } from './inputs.ts';
+import { kustomizeReleases } from './releases.ts';
+import { kustomizationsOf } from './roots.ts';
+
+function buildOf(path: string): Build {
+  const folder = shownFolder(path);
+  return { id: folder, builder: detection.id, folder, settings: { kustomizeRoot: folder } };
+}
+
+export const builder: Builder = {
+  ...detection,
+  programs: [
+    {
+      id: 'kustomize',
+      title: 'kustomize',
+      about: 'Generators, patches and replacements edit the manifests first.',
+      releases: kustomizeReleases,
+    },
+  ],
+  find(context) {
+    const { roots, folders } = kustomizationsOf(context);
+    // Kustomizations that only include one another have no root, and the build names their cycle.
+    return (roots.length > 0 ? roots : folders.slice(0, 1)).map(buildOf);
+  },
+  chosen(context) {
+    const root = context.settings.kustomizeRoot;
+    return root !== undefined && kustomizationsOf(context).folders.length > 0 ? buildOf(joinPath('', root)) : undefined;
+  },
+  inputs: ({ folder }, context) => inputsOfFolders(context, [joinPath('', folder)]),
+  allInputs: (context) => inputsOfFolders(context, kustomizationsOf(context).folders),
+  owns(context) {
+    const kustomizations = kustomizationsOf(context);
+    return (path) => kustomizations.cover(path);
+  },
+  build: ({ folder }, context, present) =>
+    buildFolder(context, joinPath('', folder), { present, pasted: kustomizationsOf(context).pasted }),
+};

@@ -1,4 +1,5 @@
 import { plainNode } from '../../model/build.ts';
+import { derived } from '../../model/caches.ts';
 import { type ListNode, type MapNode, type Node, type Past, toJson } from '../../model/node.ts';
 import { timestamp } from './dialect.ts';
 import { checkDepth, credited, displacing, mapChildren, pastOf, withChild, withEntries, withItems } from './edit.ts';
@@ -14,15 +15,11 @@ const replacesFromEnd = kustomizeReleases.change('4.4.1', 'replace in a JSON pat
 const NEEDS_QUOTES =
   /^$|^[\s#,[\]{}&*!|>'"%@`]|^[-?]( |$)|^(---|\.\.\.)|:( |$)| #|\s$|[\n\t]|^[-+]?\d[\d_]*(:[0-5]?\d)+$/;
 
-const restyledNodes = new WeakMap<Node, Node>();
+const withRestyledChildren = derived((node: Node): Node => mapChildren(node, restyled));
 
 /** A JSON patch takes the object through JSON and back: only strings that need quotes have them, and no node is shared. */
 export function restyled<N extends Node>(node: N): N {
-  if (node.type !== 'scalar') {
-    const result = restyledNodes.get(node) ?? mapChildren(node, restyled);
-    restyledNodes.set(node, result).set(result, result);
-    return result as N;
-  }
+  if (node.type !== 'scalar') return withRestyledChildren(node) as N;
   const { value, style, tag, share }: Built = node;
   const text = String(value);
   const isQuoted =

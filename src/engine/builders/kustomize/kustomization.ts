@@ -146,23 +146,39 @@ function checkType(node: MapNode, run: Run): void {
   }
 }
 
-/** Reads and checks the kustomization of a folder. `from` is the text that names the folder. */
-export function readKustomization(run: Run, folder: string, from: Scalar | undefined): MapNode {
-  const [file, second] = (run.tree.kustomizations.get(folder) ?? []).map((path) => run.tree.files.get(path));
+function decodeKustomization(run: Run, root: Node): MapNode {
+  const fields = targetedPatches.in(run.settings) ? KUSTOMIZATION : { ...KUSTOMIZATION, patches: PATHS };
+  return decode(root, fields, { releases: run.settings, isStrict: true }) as MapNode;
+}
+
+function loadKustomization(run: Run, folder: string, from: Scalar | undefined): MapNode {
+  const [file, second] = run.kustomizationsIn(folder);
   if (!file) {
     fail(from, `${shownFolder(folder)} has no kustomization.yaml.`, { remedy: 'Add one there, or name its files.' });
   }
   if (second) fail(startOf(second), `${file.name} and ${second.name} stand in one folder.`, { remedy: 'Keep one.' });
   run.filesRead.add(file.name);
   run.spend(file.text.length >> 2);
-  const document = firstDocument(file);
+  const document = firstDocument(run, file);
   for (const { key, earlier, later, byMerge } of document?.repeats ?? []) {
     if (byMerge || key === 'apiVersion' || key === 'kind') continue;
     const summary = `${key} is written twice. kustomize keeps this one and drops the one on line ${headOriginOf(earlier)?.line}.`;
     run.findings.push(repeatedField({ at: headOriginOf(later), summary, remedy: 'Join the two.' }));
   }
-  const fields = targetedPatches.in(run.settings) ? KUSTOMIZATION : { ...KUSTOMIZATION, patches: PATHS };
-  const node = decode(document?.root ?? startOf(file), fields, { releases: run.settings, isStrict: true }) as MapNode;
+  return decodeKustomization(run, document?.root ?? startOf(file));
+}
+
+/** Reads and checks the kustomization of a folder. `from` is the text that names the folder. */
+export function readKustomization(run: Run, folder: string, from: Scalar | undefined): MapNode {
+  const node = loadKustomization(run, folder, from);
   checkType(node, run);
   return node;
+}
+
+/** The kustomization that the build begins with, as its caller has edited it. */
+export function readTopKustomization(run: Run, folder: string): MapNode {
+  const { edit, objects } = run.options;
+  if (!edit) return readKustomization(run, folder, undefined);
+  const hasFile = !objects && run.kustomizationsIn(folder).length > 0;
+  return decodeKustomization(run, edit(hasFile ? loadKustomization(run, folder, undefined) : undefined));
 }

@@ -8,7 +8,7 @@ import { defaultFields, type FieldLists } from './default-fields.ts';
 import { keepsText } from './dialect.ts';
 import { generate } from './generators.ts';
 import { setImage } from './images.ts';
-import { readKustomization, scalarsAt, targetedPatches } from './kustomization.ts';
+import { readKustomization, readTopKustomization, scalarsAt, targetedPatches } from './kustomization.ts';
 import { setLabels, setPairs } from './labels.ts';
 import { objectsOf, sourceOf } from './load.ts';
 import { addOpenApi, isBuiltIn } from './merge-keys.ts';
@@ -19,8 +19,7 @@ import { kustomizeReleases, mergedSources } from './releases.ts';
 import { applyReplacements } from './replacements.ts';
 import { setReplicas } from './replicas.ts';
 import { makeResource, Resources, rawAt } from './resources.ts';
-import { fail, type Run } from './run.ts';
-import { isRemote } from './tree.ts';
+import { fail, isRemote, type Run } from './run.ts';
 import { addVar, declareVar, type Var } from './vars.ts';
 
 const lateComponents = kustomizeReleases.change(
@@ -65,8 +64,8 @@ function enter(parent: Level, item: Scalar, gathered: Gathered, isComponent: boo
   const { run } = parent;
   const folder = joinPath(parent.folder, item.text);
   if (item.text.startsWith('/')) fail(item, 'A folder must be given relative to this kustomization.');
-  if (run.tree.files.has(folder)) fail(item, `${folder} is a file, and a folder is needed here.`);
-  if (isRemote(item.text) || !run.tree.folders.has(folder)) {
+  if (run.fileAt(folder)) fail(item, `${folder} is a file, and a folder is needed here.`);
+  if (isRemote(item.text) || !run.isFolder(folder)) {
     run.lack(item, item.text, folder);
     return;
   }
@@ -112,7 +111,7 @@ function loadResources(level: Level): void {
 /** A path that is absent counts as a folder unless it ends like a file. */
 function namesFolder({ run, folder }: Level, item: Scalar): boolean {
   const path = joinPath(folder, item.text);
-  return !run.tree.files.has(path) && (run.tree.folders.has(path) || !/\.(ya?ml|json)$/.test(path));
+  return !run.fileAt(path) && (run.isFolder(path) || !/\.(ya?ml|json)$/.test(path));
 }
 
 /** The objects that an item of `generators`, `transformers` or `validators` stands for. */
@@ -141,6 +140,8 @@ function runGenerators(level: Level): void {
   for (const entry of mapsAt(kustomization, 'secretGenerator')) generate(level, 'Secret', entry, options);
   for (const chart of ['helmCharts', 'helmChartInflationGenerator'].flatMap((field) => itemsAt(kustomization, field))) {
     const name = rawAt(chart, 'name') || rawAt(chart, 'chartName');
+    const remedy = run.options.withoutHelm;
+    if (remedy) fail(chart, 'helmCharts is not switched on.', { remedy, realError: 'must specify --enable-helm' });
     run.leaveOut(chart, `Helm chart ${name}`, 'Add the output of helm template as a file under resources.');
   }
   runPlugins(level, 'generators');
@@ -192,8 +193,9 @@ function build(level: Level): void {
 
 /** Builds the top kustomization, up to the steps that only the top takes. */
 export function buildRoot(run: Run, folder: string): Level {
-  const kustomization = readKustomization(run, folder, undefined);
+  const kustomization = readTopKustomization(run, folder);
   const level = { run, folder, kustomization, gathered: nothingGathered(run), parent: undefined };
+  for (const node of run.options.objects ?? []) level.gathered.resources.add(makeResource(run, node), node);
   build(level);
   return level;
 }

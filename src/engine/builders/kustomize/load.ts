@@ -1,4 +1,5 @@
 import { plainNode } from '../../model/build.ts';
+import { type Caches, derived } from '../../model/caches.ts';
 import type { ScenarioFile } from '../../model/file-set.ts';
 import { inputLimit } from '../../model/finding.ts';
 import { at, isNull, type MapNode, type Node, type Scalar } from '../../model/node.ts';
@@ -30,18 +31,17 @@ function unterminated(node: Node, length: number): Node {
   return node.style === 'block' && text !== node.text ? { ...node, text, value: text } : node;
 }
 
-const unterminatedDocuments = new WeakMap<Document, Document>();
+const unterminatedDocument = derived(
+  (document: Document): Document => ({
+    ...document,
+    root: document.root && unterminated(document.root, document.source.text.length),
+  }),
+);
 
-export function documentsOf(source: SourceText, dialect: Dialect): Document[] {
+export function documentsOf(source: SourceText, dialect: Dialect, caches: Caches): Document[] {
   return splitDocuments(source, (piece) => {
-    const document = readYaml(piece, dialect);
-    if (!document.root || /(^|\n) *$/.test(piece.text.slice(-200))) return document;
-    const mended = unterminatedDocuments.get(document) ?? {
-      ...document,
-      root: unterminated(document.root, piece.text.length),
-    };
-    unterminatedDocuments.set(document, mended);
-    return mended;
+    const document = readYaml(piece, dialect, caches);
+    return /(^|\n) *$/.test(piece.text.slice(-200)) ? document : unterminatedDocument(document);
   });
 }
 
@@ -58,18 +58,16 @@ export function readable(document: Document): Document {
 }
 
 /** Of a kustomization or a file of settings, kustomize reads only the first document. */
-export function firstDocument(file: ScenarioFile): Document | undefined {
-  const [document] = documentsOf(sourceOf(file), kubectlDialect);
+export function firstDocument({ caches }: Run, file: ScenarioFile): Document | undefined {
+  const [document] = documentsOf(sourceOf(file), kubectlDialect, caches);
   return document && readable(document);
 }
 
 /** A file of settings, such as a configuration or a list of replacements. */
 export function readSettings(run: Run, file: ScenarioFile, shapeOf: (root: Node) => Shape, isStrict = false): Node {
-  const root = firstDocument(file)?.root ?? startOf(file);
+  const root = firstDocument(run, file)?.root ?? startOf(file);
   return decode(root, shapeOf(root), { releases: run.settings, isStrict });
 }
-
-const checked = new WeakSet<Node>();
 
 function checkValues(node: Node): void {
   if (node.type === 'scalar') {
@@ -81,6 +79,8 @@ function checkValues(node: Node): void {
     checkValues(child);
   }
 }
+
+const checkOnce = derived(checkValues);
 
 /** A node that an alias put in a second place. */
 export type Aliased = Node & { readonly isAlias?: boolean };
@@ -114,14 +114,13 @@ function unwrap(node: Node): MapNode[] {
     return items ? items.items.flatMap(unwrap) : [];
   }
   if (!kind.endsWith('List') && !rawAt(node, 'metadata', 'name')) fail(node, `This ${kind} has no metadata.name.`);
-  if (!checked.has(node)) checkValues(node);
-  checked.add(node);
+  checkOnce(node);
   return [node];
 }
 
 /** The objects in a file or in an inline patch, with Lists opened. */
 export function objectsOf(run: Run, source: SourceText, dialect = manifestDialect(run.settings)): MapNode[] {
-  return documentsOf(source, dialect).flatMap((document) => {
+  return documentsOf(source, dialect, run.caches).flatMap((document) => {
     const { root } = readable(document);
     const objects = (root ? unwrap(root) : []).filter(
       (node) => keepsLists.in(run.settings) || !rawAt(node, 'kind').endsWith('List'),

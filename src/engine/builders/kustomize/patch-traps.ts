@@ -1,3 +1,4 @@
+import { derived } from '../../model/caches.ts';
 import { defineRule } from '../../model/finding.ts';
 import type { ListNode, Node, Past } from '../../model/node.ts';
 import { headOriginOf, type Span } from '../../model/origin.ts';
@@ -66,16 +67,11 @@ export interface Lift {
 
 export type Lifted = Node & { readonly lift?: Lift };
 
-const placesByList = new WeakMap<readonly Node[], Map<string, number>>();
-
 /** The index of the first entry of each name. */
-export function placesOf(items: readonly Node[]): ReadonlyMap<string, number> {
-  const places =
-    placesByList.get(items) ??
-    new Map([...items.entries()].reverse().map(([index, item]) => [rawAt(item, 'name'), index]));
-  placesByList.set(items, places);
-  return places;
-}
+export const placesOf = derived(
+  (items: readonly Node[]): ReadonlyMap<string, number> =>
+    new Map([...items.entries()].reverse().map(([index, item]) => [rawAt(item, 'name'), index])),
+);
 
 export function markLifts(olds: readonly Node[], patches: readonly Node[], items: readonly Node[]): Lifted[] {
   const [before, inPatch, after] = [placesOf(olds), placesOf(patches), placesOf(items)];

@@ -124,10 +124,12 @@ function applyOperations({ gathered }: Level, step: Step, operations: readonly N
 }
 
 /** The operations of a JSON patch, or undefined where the text is no list. */
-function operationsOf({ source, isJson }: Patch): readonly Node[] | undefined {
+function operationsOf({ source, isJson, step: { run } }: Patch): readonly Node[] | undefined {
   const firstLine = source && /^ *(?!---)[^\s#].*/m.exec(source.text)?.[0];
   if (!firstLine || !/^ *[-[]/.test(firstLine)) return undefined;
-  const [document] = isJson ? parseOnce(source, parseJson) : documentsOf(source, kubectlDialect);
+  const [document] = isJson
+    ? parseOnce(source, parseJson, run.caches)
+    : documentsOf(source, kubectlDialect, run.caches);
   if (isJson && document?.problem?.kind === 'syntax') {
     fail(document.problem, `A patch that begins with [ is read as strict JSON. ${document.problem.text}`);
   }

@@ -4,7 +4,7 @@ import { itemsAt } from '../../model/node.ts';
 import { headOriginOf, originOf, placeOf, placeText } from '../../model/origin.ts';
 import { valueText } from '../../model/value.ts';
 import type { Candidate, Container, Word } from '../../report.ts';
-import type { Build } from './build.ts';
+import type { Outcome } from './outcome.ts';
 import { type Resource, rawAt } from './resources.ts';
 import { isCovered, namedKind, type Sighting, specPathOf, variableAt } from './survey.ts';
 
@@ -23,14 +23,14 @@ const HOST = /(^|\/\/|[@=,\s])([a-z][-a-z\d]{0,62})(?:\.([-a-z\d]+)(?:\.svc[-.\w
 
 /** The objects of a build under the names that they no longer have. */
 export class Renames {
-  readonly #build: Build;
+  readonly #build: Outcome;
   /** By `kind/name/namespace`, and by `kind/name/` for any namespace. */
   readonly #former = new Map<string, Resource>();
   readonly #present = new Set<string>();
   /** By `namespace/PREFIX`, the former name of a Service whose links began so. */
   readonly #linkPrefixes = new Map<string, string>();
 
-  constructor(build: Build) {
+  constructor(build: Outcome) {
     this.#build = build;
     for (const object of build.objects) {
       const { kind, name } = object.id;

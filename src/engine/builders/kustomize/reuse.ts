@@ -1,3 +1,4 @@
+import type { Caches } from '../../model/caches.ts';
 import type { Manifest } from '../../model/manifest.ts';
 import type { Node } from '../../model/node.ts';
 
@@ -21,22 +22,16 @@ function isSame(first: unknown, second: unknown): boolean {
   return true;
 }
 
-const lastBuilt = new WeakMap<Node, Map<string, Manifest>>();
+/** A base's object is built once for each overlay and each time that one includes it. */
+const MOST_KEPT = 8;
 
 /**
- * Hands out last time's manifest wherever this build made an equal one, history included.
+ * An earlier manifest wherever this build made an equal one, history included. `first` is the node that it began as.
  * Later stages cache by identity, so an edit then costs them only the objects that it changed.
  */
-export function reuser(): (first: Node, id: string, manifest: Manifest) => Manifest {
-  const before = new Map<Node, Map<string, Manifest> | undefined>();
-  return (first, id, manifest) => {
-    if (!before.has(first)) {
-      before.set(first, lastBuilt.get(first));
-      lastBuilt.set(first, new Map());
-    }
-    const earlier = before.get(first)?.get(id);
-    const kept = earlier && isSame(earlier, manifest) ? earlier : manifest;
-    lastBuilt.get(first)?.set(id, kept);
-    return kept;
-  };
+export function reused(first: Node, id: string, manifest: Manifest, caches: Caches): Manifest {
+  return caches.recent<{ id: string; manifest: Manifest }>(reused, first, MOST_KEPT).get(
+    (earlier) => earlier.id === id && isSame(earlier.manifest, manifest),
+    () => ({ id, manifest }),
+  ).manifest;
 }

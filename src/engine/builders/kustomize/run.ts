@@ -1,13 +1,17 @@
 import { LIMITS } from '../../limits.ts';
+import type { Caches } from '../../model/caches.ts';
+import type { Caveat } from '../../model/caveat.ts';
 import type { ScenarioFile } from '../../model/file-set.ts';
 import { defineRule, type Finding, type FindingDetails, inputLimit } from '../../model/finding.ts';
 import type { Scalar, Writer } from '../../model/node.ts';
 import { headOriginOf, placeOf, type Span } from '../../model/origin.ts';
-import { isWithin, joinPath, shownFolder } from '../../model/paths.ts';
+import { folderOf, isWithin, joinPath, shownFolder } from '../../model/paths.ts';
 import type { CheckedSettings } from '../../scenario.ts';
+import type { BuildContext } from '../builder.ts';
+import { KUSTOMIZATION_NAMES } from './detect.ts';
 import type { EnvNote } from './env-notes.ts';
 import type { Schema } from './merge-keys.ts';
-import { isRemote, type Tree } from './tree.ts';
+import type { KustomizeOptions } from './options.ts';
 
 const buildFailed = defineRule('kustomize-build-failed', 'error', '`kustomize build` would fail and print nothing.');
 const needsFile = defineRule('kustomize-needs-file', 'warning', 'A kustomization names a file that was not provided.');
@@ -21,6 +25,10 @@ const stepSkipped = defineRule(
   'info',
   'A step of a partial build needs an object that may be in the missing part.',
 );
+
+/** True for what kustomize would download or clone. */
+export const isRemote = (path: string): boolean =>
+  /^([a-z][a-z\d+]*:(\/\/|:)|gh:|[\w.-]+@[\w.-]+[:/]|(github|gitlab)\.com[:/]|bitbucket\.org[:/])/i.test(path);
 
 /** Thrown to end the build. */
 export class Failure extends Error {
@@ -61,10 +69,15 @@ export interface Step {
 
 /** What one build gathers on its way. */
 export class Run {
-  readonly tree: Tree;
+  readonly context: BuildContext;
+  readonly options: KustomizeOptions;
+  readonly caches: Caches;
   readonly settings: CheckedSettings;
   readonly findings: Finding[] = [];
   readonly missing = new Set<string>();
+  readonly caveats: Caveat[] = [];
+  /** Every path that was looked for, as a file or as a folder, whether or not it is there. */
+  readonly pathsTried = new Set<string>();
   readonly filesRead = new Set<string>();
   /** By `file:line` and rule. */
   readonly envNotes = new Map<string, EnvNote>();
@@ -84,9 +97,36 @@ export class Run {
   #steps = 0;
   #rank = 0;
 
-  constructor(tree: Tree, settings: CheckedSettings) {
-    this.tree = tree;
-    this.settings = settings;
+  constructor(context: BuildContext, options: KustomizeOptions) {
+    this.context = context;
+    this.options = options;
+    this.settings = context.settings;
+    this.caches = context.caches;
+  }
+
+  fileAt(path: string): ScenarioFile | undefined {
+    this.pathsTried.add(path);
+    return this.context.files.files.get(path);
+  }
+
+  isFolder(path: string): boolean {
+    this.pathsTried.add(path);
+    return this.context.files.folders.has(path);
+  }
+
+  kustomizationsIn(folder: string): ScenarioFile[] {
+    const { pasted } = this.options;
+    const paths =
+      pasted !== undefined && folderOf(pasted) === folder
+        ? [pasted]
+        : KUSTOMIZATION_NAMES.map((name) => joinPath(folder, name));
+    return paths.flatMap((path) => this.fileAt(path) ?? []);
+  }
+
+  #leavePartial(finding: Finding, what: string): undefined {
+    this.missing.add(what);
+    this.findings.push(finding);
+    this.caveats.push({ ...placeOf(finding), message: finding.summary });
   }
 
   get isPartial(): boolean {
@@ -139,9 +179,8 @@ export class Run {
 
   /** Notes what is never fetched or run: `Helm chart redis`. */
   leaveOut(at: Span, what: string, remedy: string): undefined {
-    this.missing.add(what);
     const summary = `The build is partial: whyenv fetches and runs nothing, so it leaves out the ${what}.`;
-    this.findings.push(partialBuild({ at: headOriginOf(at), summary, remedy }));
+    this.#leavePartial(partialBuild({ at: headOriginOf(at), summary, remedy }), what);
   }
 
   /** Deals with a path that the scenario does not hold. */
@@ -152,25 +191,24 @@ export class Run {
       return this.leaveOut(at, `remote resource ${address}`, 'Add a copy to the files and name that here.');
     }
     if (this.settings.complete) fail(at, `${path} does not exist.`, { realError: 'no such file or directory' });
-    this.missing.add(path);
     const summary = `This kustomization needs ${path}, which was not provided, so the build is partial.`;
     const remedy = path.startsWith('..')
       ? 'Add the folder above this one, with all that it holds.'
       : 'Add it to the files. If it does not exist, kustomize build fails.';
-    this.findings.push(needsFile({ at: headOriginOf(at), summary, remedy }));
+    this.#leavePartial(needsFile({ at: headOriginOf(at), summary, remedy }), path);
   }
 
   /** The file that `at` names, relative to a kustomization's folder. It is undefined in a partial build. */
   file(folder: string, at: Scalar, written = at.text): ScenarioFile | undefined {
     const path = joinPath(folder, written);
-    if (this.tree.folders.has(path)) fail(at, `${shownFolder(path)} is a folder, and a file is needed here.`);
-    if (!isRemote(written) && (written.startsWith('/') || !isWithin(path, folder))) {
+    if (this.isFolder(path)) fail(at, `${shownFolder(path)} is a folder, and a file is needed here.`);
+    if (!this.options.readsAnyPath && !isRemote(written) && (written.startsWith('/') || !isWithin(path, folder))) {
       fail(at, `${written} is outside the folder of this kustomization.`, {
         remedy: 'Move the file here, or give its folder a kustomization and list that under resources.',
         realError: `security; file '${path}' is not in or below '${shownFolder(folder)}'`,
       });
     }
-    const file = this.tree.files.get(path);
+    const file = this.fileAt(path);
     if (!file) return this.lack(at, written, path);
     this.filesRead.add(file.name);
     this.spend(file.text.length >> 5);

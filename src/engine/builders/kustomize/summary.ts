@@ -1,15 +1,32 @@
+import { derived } from '../../model/caches.ts';
+import type { Caveat } from '../../model/caveat.ts';
 import type { Finding } from '../../model/finding.ts';
 import { placeText } from '../../model/origin.ts';
-import type { Container, KustomizeSummary } from '../../report.ts';
-import { type Build, withoutRepeats } from './build.ts';
+import { shownFolder } from '../../model/paths.ts';
+import { byText } from '../../model/prose.ts';
+import type { Container } from '../../report.ts';
+import type { BuildSummary } from '../builder.ts';
+import type { Outcome } from './outcome.ts';
 import { patchFindings } from './patch-findings.ts';
 import { Renames } from './rename-findings.ts';
 import { addTo } from './resources.ts';
+import { type Kustomizations, kustomizationsOf } from './roots.ts';
 import { survey } from './survey.ts';
 import { VarFates } from './var-fates.ts';
 
+/** A base that is included twice would say all that it has to say twice. */
+export const withoutRepeats = <Said extends Caveat>(said: readonly Said[]): Said[] => [
+  ...new Map(said.map((each) => [`${each.file}:${each.line}:${each.containers}:${each.message}`, each])).values(),
+];
+
+const foldersOf = derived(({ roots, folders }: Kustomizations) => ({
+  roots: roots.map(shownFolder),
+  folders: folders.map(shownFolder),
+}));
+
 /** Ties each remark on an env file to the variables that its line sets. A value that none gets is only worth a note. */
-function envFindings({ envNotes }: Build, containers: readonly Container[]): Finding[] {
+function envFindings({ run }: Outcome, containers: readonly Container[]): Finding[] {
+  const envNotes = [...run.envNotes.values()];
   const lines = new Set(envNotes.map(({ finding }) => placeText(finding)));
   const users = new Map<string, Set<{ id: string; variable: string }>>();
   for (const { id, ownEnv } of lines.size > 0 ? containers : []) {
@@ -25,10 +42,7 @@ function envFindings({ envNotes }: Build, containers: readonly Container[]): Fin
 }
 
 /** What can be said of a build only once the kubelet has run: the fate of each `$(NAME)`, and the traps that it fell into. */
-export function summarizeBuild(
-  build: Build,
-  containers: readonly Container[],
-): { summary: KustomizeSummary; findings: readonly Finding[] } {
+export function summarizeBuild(build: Outcome, containers: readonly Container[]): BuildSummary {
   const sightings = survey(build, containers);
   const renames = new Renames(build);
   const fates = new VarFates(build);
@@ -39,5 +53,15 @@ export function summarizeBuild(
     ...containers.flatMap((container) => renames.serviceFindings(container)),
     ...fates.findings,
   ];
-  return { summary: { ...build.summary, references: fates.references }, findings: withoutRepeats(findings) };
+  const { run, folder, gathered } = build;
+  const kustomize = {
+    ...foldersOf(kustomizationsOf(run.context)),
+    root: shownFolder(folder),
+    failed: !gathered,
+    missing: [...run.missing],
+    files: [...run.filesRead].sort(byText),
+    bareKeys: [...run.bareKeys],
+    references: fates.references,
+  };
+  return { report: { kustomize }, findings: withoutRepeats(findings) };
 }

@@ -1,8 +1,9 @@
+import { derived } from '../../model/caches.ts';
 import type { MapNode, Node } from '../../model/node.ts';
 import type { Container } from '../../report.ts';
-import type { Build } from './build.ts';
 import type { Trail } from './field-path.ts';
 import { type FieldSpec, specsFor } from './field-specs.ts';
+import type { Outcome } from './outcome.ts';
 import type { Lifted } from './patch-traps.ts';
 import { addTo, type Resource, rawAt } from './resources.ts';
 import type { Built } from './scalars.ts';
@@ -38,9 +39,7 @@ function isOfInterest(node: Lifted, trail: Trail): boolean {
   return vars !== undefined || text.includes('$(') || namedKind(trail) !== undefined;
 }
 
-const spotsByObject = new WeakMap<MapNode, readonly Spot[]>();
-
-function spotsOf(object: MapNode): readonly Spot[] {
+const spotsOf = derived((object: MapNode): readonly Spot[] => {
   const spots: Spot[] = [];
   const trail: (string | number)[] = [];
   const above: Node[] = [];
@@ -57,12 +56,11 @@ function spotsOf(object: MapNode): readonly Spot[] {
     above.pop();
   };
   walk(object);
-  spotsByObject.set(object, spots);
   return spots;
-}
+});
 
 /** Finds the texts with `$(`, the names of ConfigMaps and Secrets, and the marks that patches left. */
-export function survey({ objects, manifests, settings }: Build, containers: readonly Container[]): Sighting[] {
+export function survey({ objects, manifests, settings }: Outcome, containers: readonly Container[]): Sighting[] {
   const byName = new Map<string, Set<Container>>();
   for (const each of containers)
     addTo(byName, [each.namespace, each.kind, each.workload, each.container].join('/'), each);
@@ -71,7 +69,7 @@ export function survey({ objects, manifests, settings }: Build, containers: read
     const owner = [rawAt(root, 'metadata', 'namespace') || settings.namespace, object.id.kind, object.id.name].join(
       '/',
     );
-    return (spotsByObject.get(root) ?? spotsOf(root)).map((spot) => {
+    return spotsOf(root).map((spot) => {
       const list = spot.trail.findLastIndex((key) => key === 'containers' || key === 'initContainers');
       const [container] = (list >= 0 && byName.get(`${owner}/${rawAt(spot.above[list + 2], 'name')}`)) || [];
       return { ...spot, object, container, inContainer: list < 0 ? [] : spot.trail.slice(list + 2) };

@@ -1,11 +1,12 @@
 import { stringify } from 'yaml';
+import { derived } from '../../model/caches.ts';
 import { defineRule, type Finding } from '../../model/finding.ts';
 import { entriesAt } from '../../model/node.ts';
 import { headOriginOf, originOf, placeText } from '../../model/origin.ts';
 import type { Container, ExpansionStep, Row, VarReference } from '../../report.ts';
-import type { Build } from './build.ts';
 import { varsInNfs } from './default-fields.ts';
 import { isBuiltIn } from './merge-keys.ts';
+import type { Outcome } from './outcome.ts';
 import { referencesIn } from './patch-traps.ts';
 import { originalId, type Resource, titleOf } from './resources.ts';
 import type { Built } from './scalars.ts';
@@ -24,13 +25,11 @@ const hidesVariable = defineRule(
 
 type Fate = Pick<VarReference, 'fate' | 'reason' | 'mend'>;
 
-const rowsByContainer = new WeakMap<Container, ReadonlyMap<string, Row>>();
+const rowsByName = derived((rows: readonly Row[]) => new Map(rows.map((row) => [row.name, row])));
 
 export function rowOf(container: Container | undefined, name: string | undefined): Row | undefined {
   if (!container || name === undefined) return undefined;
-  const rows = rowsByContainer.get(container) ?? new Map(container.ownEnv.map((row) => [row.name, row]));
-  rowsByContainer.set(container, rows);
-  return rows.get(name);
+  return rowsByName(container.ownEnv).get(name);
 }
 
 /** What the kubelet made of a reference in `env`, `command` or `args`. */
@@ -56,10 +55,10 @@ const fieldText = ({ trail }: Sighting): string =>
 export class VarFates {
   readonly references: VarReference[] = [];
   readonly findings: Finding[] = [];
-  readonly #build: Build;
+  readonly #build: Outcome;
   #holders: Map<string, Resource> | undefined;
 
-  constructor(build: Build) {
+  constructor(build: Outcome) {
     this.#build = build;
   }
 

@@ -1,7 +1,7 @@
 import { listSystems, type SystemInfo } from '../../catalog.ts';
 import { isAtLeast, parseRelease } from '../../model/release.ts';
 import type { Container, Report, Row } from '../../report.ts';
-import { resolve } from '../../resolve.ts';
+import { defaultEngine, resolve } from '../../resolve.ts';
 import type { Scenario, Side } from '../../scenario.ts';
 import { settingsOf } from '../compare.ts';
 import { pairContainers } from '../pair-containers.ts';
@@ -72,12 +72,14 @@ function variationsOf(scenario: Scenario, report: Report): Variation[] {
   ].slice(0, Math.max(FEWEST_WORLDS, Math.min(MOST_WORLDS, Math.floor(MOST_CHARACTERS / size))));
 }
 
-const worldsByReport = new WeakMap<Report, { readonly id: string; readonly worlds: readonly World[] }>();
-
 /** What a container would get with a system switched, from another overlay, or in another release. */
 export function worldsOf(scenario: Scenario, report: Report, { id }: Container): readonly World[] {
+  const worldsByReport = defaultEngine.caches.weak<
+    Report,
+    { id: string; scenario: Scenario; worlds: readonly World[] }
+  >(worldsOf);
   const known = worldsByReport.get(report);
-  if (known?.id === id) return known.worlds;
+  if (known?.id === id && known.scenario.files === scenario.files) return known.worlds;
   const worlds = variationsOf(scenario, report).flatMap((variation) => {
     const { containers } = resolve({ ...scenario, settings: settingsOf(scenario, variation) });
     const twin = pairContainers(report.containers, containers, id)[0]?.[1];
@@ -85,6 +87,6 @@ export function worldsOf(scenario: Scenario, report: Report, { id }: Container):
       ? [{ ...variation, rows: new Map(twin.env.map((row) => [row.name, row])) }]
       : [];
   });
-  worldsByReport.set(report, { id, worlds });
+  worldsByReport.set(report, { id, scenario, worlds });
   return worlds;
 }

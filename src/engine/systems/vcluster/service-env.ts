@@ -102,11 +102,10 @@ function makeServiceEnv(virtual: LinkSet, hostOnly: LinkSet, cluster: Cluster): 
   return { shared: { ...virtual, offers }, hostOnly, fixed: fixedEntries(cluster), lost };
 }
 
-const envs = new WeakMap<LinkSet, ServiceEnv>();
-
 /** vcluster makes the same links as a kubelet of the virtual cluster would. `host` is that of the pod's copy. */
 export function serviceEnvOf(pod: Pod, host: Pod['host'], cluster: Cluster): ServiceEnv {
   const virtual = linkSetOf(pod, cluster);
+  const envs = cluster.caches.weak<LinkSet, ServiceEnv>(serviceEnvOf);
   const env =
     envs.get(virtual) ??
     makeServiceEnv(

@@ -1,5 +1,6 @@
-import { isKustomizationName } from '../../engine/builders/kustomize/detect.ts';
-import { isDockerfileName } from '../../engine/runtime/names.ts';
+import { isKustomizationName } from '../engine/builders/kustomize/detect.ts';
+import { joinPath } from '../engine/model/paths.ts';
+import { isDockerfileName } from '../engine/runtime/names.ts';
 
 const SKIPPED_FOLDERS = new Set(['.git', '.hg', '.svn', 'node_modules', '.terraform', '.venv']);
 
@@ -15,16 +16,6 @@ export function matters(path: string, text: string): boolean {
   return /\bapiVersion["']?\s*:/.test(text) && /\bkind["']?\s*:/.test(text);
 }
 
-/** `a/b/../c` gives `a/c`. A path that leaves the top keeps its leading `..`. */
-export function normalisePath(path: string): string {
-  const kept: string[] = [];
-  for (const part of path.split('/')) {
-    if (part === '..' && kept.length > 0 && kept.at(-1) !== '..') kept.pop();
-    else if (part !== '' && part !== '.') kept.push(part);
-  }
-  return kept.join('/');
-}
-
 /**
  * Every path that a kustomization or a built-in plugin's config may name: env files, patches, a generator's files.
  * It takes each word and each whole value for one, so it also works on YAML that does not parse.
@@ -34,5 +25,5 @@ export function pathsNamedIn(path: string, text: string): string[] {
   const folder = path.slice(0, path.lastIndexOf('/') + 1);
   const words = text.split(/[\s"'=,[\]{}]+/);
   const values = text.split(/[\r\n"'=,[\]{}]|: | #|(?<!\S)- /).map((value) => value.trim());
-  return [...words, ...values].map((name) => normalisePath(folder + name));
+  return [...words, ...values].map((name) => joinPath('', folder + name));
 }

@@ -1,0 +1,26 @@
+// The site's build puts this file in place of `engine/builders/index.ts`, so that no import can load them all.
+import type { Builder, Detection } from '../../engine/builders/builder.ts';
+import { builder as plain } from '../../engine/builders/plain/index.ts';
+import type { Scenario } from '../../engine/scenario.ts';
+
+const detections = import.meta.glob<Detection>('../../engine/builders/*/detect.ts', {
+  eager: true,
+  import: 'detection',
+});
+const loaders = import.meta.glob<Builder>(['../../engine/builders/*/index.ts', '!**/plain/*'], { import: 'builder' });
+
+/** Those that are loaded so far. */
+export const BUILDERS: Builder[] = [plain];
+
+const isLoaded = ({ id }: Detection): boolean => BUILDERS.some((builder) => builder.id === id);
+
+/** Loads the builders that these files or settings may need. Call it before the engine sees them. */
+export async function loadBuilders({ files, settings = {} }: Scenario): Promise<void> {
+  const texts = Object.entries(files);
+  const needed = Object.values(detections).filter(
+    (each) =>
+      !isLoaded(each) && (each.isNeededBy?.(settings) || texts.some(([path, text]) => each.isNeededFor(path, text))),
+  );
+  const loaded = await Promise.all(needed.map(({ id }) => loaders[`../../engine/builders/${id}/index.ts`]?.()));
+  for (const builder of loaded) if (builder && !isLoaded(builder)) BUILDERS.push(builder);
+}

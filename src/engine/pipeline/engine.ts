@@ -1,0 +1,134 @@
+import type { BuildContext, Builder, BuildInput } from '../builders/builder.ts';
+import { ALL_FILES } from '../builders/plain/index.ts';
+import { Caches } from '../model/caches.ts';
+import { FileSet } from '../model/file-set.ts';
+import { defineRule } from '../model/finding.ts';
+import { listed } from '../model/prose.ts';
+import type { Build, Report } from '../report.ts';
+import { type Scenario, withBuild } from '../scenario.ts';
+import { checkScenario, internSettings } from './check-scenario.ts';
+import { chosenBuild, findBuilds, inputsOf } from './find-builds.ts';
+import { looseFilesOf } from './run-build.ts';
+import { type Repository, runStages } from './run-stages.ts';
+
+const internalError = defineRule('internal-error', 'error', 'whyenv itself failed on this input.');
+const severalBuilds = defineRule('several-builds', 'info', 'The files hold several things that could be built.');
+const severalRoots = defineRule(
+  'kustomize-several-roots',
+  'info',
+  'The files hold several kustomizations that could be built.',
+);
+
+/** The report on no files at all. */
+export const EMPTY_REPORT: Report = {
+  containers: [],
+  findings: [],
+  manifests: [],
+  systems: [],
+  builds: [ALL_FILES],
+  build: ALL_FILES,
+  failed: false,
+  caveats: [],
+};
+
+function reportOrFailure(work: () => Report): Report {
+  try {
+    return work();
+  } catch (error) {
+    const summary = `whyenv failed on this input: ${error instanceof Error ? error.message : String(error)}.`;
+    const finding = internalError({ at: undefined, summary, remedy: 'Please report it, with a redacted link.' });
+    return { ...EMPTY_REPORT, failed: true, findings: [finding], caveats: [{ message: summary }] };
+  }
+}
+
+/** Says which build was taken, where the settings chose none of several. */
+function withChoiceNoted(repository: Repository): Repository {
+  const { builds, findings } = repository;
+  const [first, ...others] = builds.map(({ id }) => id);
+  if (others.length === 0) return repository;
+  const summary = `${first} is built. The files also hold ${listed(others)}.`;
+  const note = builds.every(({ builder }) => builder === 'kustomize')
+    ? severalRoots({ at: undefined, summary, remedy: 'Choose the kustomize root to build another.' })
+    : severalBuilds({ at: undefined, summary, remedy: 'Choose another build to see its containers.' });
+  return { ...repository, findings: [...findings, note] };
+}
+
+/** Resolves scenarios, and owns all that is kept from one to the next. No result depends on what it has seen before. */
+export class Engine {
+  readonly caches = new Caches();
+  readonly #builders: readonly Builder[];
+
+  /** The list may grow later, as the app's does. */
+  constructor(builders: readonly Builder[]) {
+    this.#builders = builders;
+  }
+
+  #open(scenario: Scenario): { context: BuildContext } & Pick<Repository, 'files' | 'findings'> {
+    const { caches } = this;
+    const { files, settings, findings } = checkScenario(scenario, caches);
+    const builders = new Map(this.#builders.map((builder) => [builder.id, builder]));
+    return { files, findings, context: { files: new FileSet(files), settings, caches, builders } };
+  }
+
+  #survey(scenario: Scenario): { context: BuildContext; repository: Repository; chosen: Build | undefined } {
+    const { context, files, findings } = this.#open(scenario);
+    const chosen = chosenBuild(context);
+    const builds = findBuilds(context).map((build) => (build.id === chosen?.id ? chosen : build));
+    const isPlain = builds[0] === ALL_FILES;
+    const repository = {
+      files,
+      findings,
+      builds: chosen && isPlain ? [chosen] : builds,
+      looseFiles: !chosen && isPlain ? [] : looseFilesOf(context),
+    };
+    return { context, repository, chosen };
+  }
+
+  #resolveBuild(build: Build, repository: Repository, context: BuildContext): Report {
+    const settings = internSettings(withBuild(context.settings, build), this.caches);
+    return runStages(build, repository, { ...context, settings });
+  }
+
+  /** Works out every container's environment, for the build that the settings choose. Bad input gives findings. */
+  resolve(scenario: Scenario): Report {
+    const report = reportOrFailure(() => {
+      const { context, repository, chosen } = this.#survey(scenario);
+      if (chosen) return runStages(chosen, repository, context);
+      return this.#resolveBuild(repository.builds[0] ?? ALL_FILES, withChoiceNoted(repository), context);
+    });
+    this.caches.trim();
+    return report;
+  }
+
+  /** A report for each of `builds`, one at a time. Default: each build among the files. */
+  *resolveAll(scenario: Scenario, builds?: readonly Build[]): Generator<Report> {
+    let survey: { context: BuildContext; repository: Repository } | undefined;
+    const failure = reportOrFailure(() => {
+      survey = this.#survey(scenario);
+      return EMPTY_REPORT;
+    });
+    if (!survey) return yield failure;
+    const { context, repository } = survey;
+    try {
+      for (const build of builds ?? repository.builds)
+        yield reportOrFailure(() => this.#resolveBuild(build, repository, context));
+    } finally {
+      this.caches.trim();
+    }
+  }
+
+  /** The builds among the files that no other includes. Nothing is built. */
+  listBuilds(scenario: Scenario): readonly Build[] {
+    return this.#survey(scenario).repository.builds;
+  }
+
+  /** The build that the scenario's settings ask for, if they ask for one. */
+  chosenBuild(scenario: Scenario): Build | undefined {
+    return chosenBuild(this.#open(scenario).context);
+  }
+
+  /** The paths that a build reads, with their roles. Without a build, all that kustomizations, charts and the like name. */
+  listInputs(scenario: Scenario, build?: Build): readonly BuildInput[] {
+    return inputsOf(this.#open(scenario).context, build);
+  }
+}

@@ -1,0 +1,51 @@
+import type { BuildContext, Builder, BuildInput } from '../builders/builder.ts';
+import { ALL_FILES } from '../builders/plain/index.ts';
+import { joinPath } from '../model/paths.ts';
+import type { Build } from '../report.ts';
+
+const byRank = ({ builders }: BuildContext): Builder[] => [...builders.values()].sort((a, b) => b.rank - a.rank);
+
+export function builderOf({ builder }: Build, { builders }: BuildContext): Builder {
+  const found = builders.get(builder);
+  if (!found) throw new Error(`There is no builder ${builder}`);
+  return found;
+}
+
+/** The folders that these builds take in as their parts. */
+function includedBy(builds: readonly Build[], context: BuildContext): Set<string> {
+  const inputs = builds.flatMap((build) => builderOf(build, context).inputs(build, context));
+  return new Set(inputs.flatMap(({ path, role }) => (role === 'build' || role === 'folder' ? [path] : [])));
+}
+
+/** The builds that no other includes, those of the builder of highest rank first. There is always one. */
+export function findBuilds(context: BuildContext): readonly Build[] {
+  const builds: Build[] = [];
+  for (const builder of byRank(context)) {
+    const found = builder.find(context);
+    const taken = includedBy(found.length > 0 ? builds : [], context);
+    for (const { folder } of builds) taken.add(joinPath('', folder));
+    for (const build of found) if (!taken.has(joinPath('', build.folder))) builds.push(build);
+  }
+  return builds.length > 0 ? builds : [ALL_FILES];
+}
+
+/** The build that the settings ask for. */
+export function chosenBuild(context: BuildContext): Build | undefined {
+  for (const builder of byRank(context)) {
+    const build = builder.chosen(context);
+    if (build) return build;
+  }
+  return undefined;
+}
+
+/** What one build reads or, without one, all that the builders' files name. Each path and role stands once. */
+export function inputsOf(context: BuildContext, build?: Build): BuildInput[] {
+  const inputsIn = (builder: Builder): readonly BuildInput[] => {
+    const chosen = builder.chosen(context);
+    const found =
+      builder.allInputs?.(context) ?? builder.find(context).flatMap((each) => builder.inputs(each, context));
+    return chosen ? [...builder.inputs(chosen, context), ...found] : found;
+  };
+  const inputs = build ? builderOf(build, context).inputs(build, context) : byRank(context).flatMap(inputsIn);
+  return [...new Map(inputs.map((input) => [`${input.role} ${input.path}`, input])).values()];
+}
