@@ -60,7 +60,12 @@ export async function run(invocation: Invocation): Promise<Outcome> {
   const empty = containers.length === 0 ? withoutContainers(session) : undefined;
   if (invocation.format === 'table') return empty ?? { lines: tables(session, invocation, findings) };
   if (invocation.format !== 'json') return { lines: exported(session, invocation, findings) };
-  const shown = printable(session, invocation, { containers, findings, manifests: report.manifests });
+  const shown = printable(session, invocation, {
+    containers,
+    findings,
+    manifests: report.manifests,
+    objects: report.objects,
+  });
   return {
     lines: streamedJson(shown, (field) => (field === 'manifests' ? undefined : withPaths(input))),
     failed: empty?.failed,
