@@ -1,10 +1,9 @@
-import { createEngine } from '../../src/index.ts';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { parseEnvFile } from '../../src/engine/builders/kustomize/env-file.ts';
 import { buildKustomize } from '../../src/engine/builders/kustomize/index.ts';
 import { searcher } from '../../src/engine/builders/kustomize/regex.ts';
-import { resolve } from '../../src/index.ts';
+import { createEngine, resolve } from '../../src/index.ts';
 import { loadCases } from '../support/cases.ts';
 import { configMap, run } from '../support/manifests.ts';
 import { app, FROM_CFG, jsonPatched, overlay } from './trees.ts';

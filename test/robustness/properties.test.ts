@@ -1,9 +1,8 @@
-import { createEngine } from '../../src/index.ts';
 import { isDeepStrictEqual } from 'node:util';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { parseAllDocuments, stringify } from 'yaml';
-import { applyFix, resolve } from '../../src/index.ts';
+import { applyFix, createEngine, resolve } from '../../src/index.ts';
 import { loadCases, scenarioOf } from '../support/cases.ts';
 import { edit, seeded } from '../support/mutate.ts';
 
