@@ -34,7 +34,7 @@ export interface ExpansionStep {
   readonly from?: Origin;
 }
 
-/** One source's offer for a variable. Its origin is the text that supplied the value, where a file did. */
+/** One source's value for a variable. Its origin is the text that supplied the value, where a file did. */
 export interface Candidate extends Partial<Origin> {
   readonly layer: string;
   /** The `id` of its column in the container's `layers`. */

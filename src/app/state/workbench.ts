@@ -1,5 +1,5 @@
 import { create } from 'zustand';
-import { applyFix } from '../../engine/findings/apply-fix.ts';
+import { applyFix } from '../../engine/fixes/apply-fix.ts';
 import type { Fix } from '../../engine/model/finding.ts';
 import { type Origin, placeOf } from '../../engine/model/origin.ts';
 import type { Files, Scenario, Settings, View } from '../../engine/scenario.ts';

@@ -1,5 +1,5 @@
 import { distance } from 'fastest-levenshtein';
-import { quoteValue, renameKey } from '../findings/edits.ts';
+import { quoteValue, renameKey } from '../fixes/edits.ts';
 import { decodeBase64 } from '../model/base64.ts';
 import { derived } from '../model/caches.ts';
 import { defineRule, type Finding } from '../model/finding.ts';
@@ -124,14 +124,14 @@ class Decoder {
     const home = [...fields].find(([, { type }]) => fieldsOf(type.replace('[]', '')).has(key))?.[0];
     const minor = kubernetesReleases.chosen(this.#settings).split('.').slice(0, 2).join('.');
     const isCertain = meant !== undefined || (this.#settings.complete && isAtLeast(NEWEST_SCHEMA, minor));
-    const doubt = isCertain
+    const caveat = isCertain
       ? ''
       : ` in Kubernetes ${NEWEST_SCHEMA}. Unless yours is newer and has it, the object is refused`;
     this.findings.push(
       unknownField({
         at: headOriginOf(child),
         severity: isCertain ? 'error' : 'warning',
-        summary: `${struct} has no field ${key}${doubt}.`,
+        summary: `${struct} has no field ${key}${caveat}.`,
         remedy: meant
           ? `Did you mean ${meant}?`
           : home

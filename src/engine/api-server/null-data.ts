@@ -1,4 +1,4 @@
-import { fixOf, replaceText, writtenText } from '../findings/edits.ts';
+import { fixOf, replaceText, writtenText } from '../fixes/edits.ts';
 import { stringNode, withEntry, withLost } from '../model/build.ts';
 import { defineRule, type Finding } from '../model/finding.ts';
 import { isNull, type MapNode, mapAt, type Node } from '../model/node.ts';

@@ -1,3 +1,4 @@
+import { asEnvEntry } from '../model/env-entry.ts';
 import { defineRule } from '../model/finding.ts';
 import { at, entriesAt, itemsAt, type Node, textAt } from '../model/node.ts';
 import { headOriginOf } from '../model/origin.ts';
@@ -131,7 +132,7 @@ function validateValueFrom(check: Validator, entry: Node, valueFrom: Node, path:
     count += 1;
   }
   // A strategic merge patch adds its own key beside the base's, so these two faults often come from one.
-  const isPatched = (valueFrom.writer ?? at(entry, 'value')?.writer) && !(entry.type === 'map' && entry.label);
+  const isPatched = (valueFrom.writer ?? at(entry, 'value')?.writer) && !asEnvEntry(entry)?.label;
   const remedy = isPatched ? 'In the patch, set the other one to null.' : 'Keep one of them.';
   if (count === 0) {
     fail(

@@ -1,6 +1,6 @@
-import type { Offer } from '../kubelet/ledger.ts';
-import type { Run } from '../kubelet/run.ts';
+import type { ContainerContext } from '../kubelet/context.ts';
 import type { WordAt } from '../kubelet/run-container.ts';
+import type { Definition } from '../model/definition.ts';
 import type { Finding } from '../model/finding.ts';
 import { dollarFindings } from './dollars.ts';
 import { entryFindings } from './entries.ts';
@@ -10,17 +10,17 @@ import { textsOf } from './texts.ts';
 import { valueFindings } from './values.ts';
 
 /** The traps that a container falls into, other than those that block it. */
-export function diagnose(run: Run, words: readonly WordAt[]): Finding[] {
-  const winners = new Map<string, Offer>();
-  for (const name of run.ledger.offers.keys()) {
-    const offer = run.ledger.current(name);
-    if (offer && offer.holder?.kind !== 'Service') winners.set(name, offer);
+export function diagnose(context: ContainerContext, words: readonly WordAt[]): Finding[] {
+  const winners = new Map<string, Definition>();
+  for (const name of context.defined.byName.keys()) {
+    const definition = context.defined.current(name);
+    if (definition && definition.holder?.kind !== 'Service') winners.set(name, definition);
   }
   const texts = textsOf(winners, words);
   return [
-    ...texts.flatMap((text) => [...referenceFindings(run, text), ...dollarFindings(run, text)]),
-    ...valueFindings(run, winners),
-    ...entryFindings(run, winners),
-    ...linkFindings(run, winners, texts),
+    ...texts.flatMap((text) => [...referenceFindings(context, text), ...dollarFindings(context, text)]),
+    ...valueFindings(context, winners),
+    ...entryFindings(context, winners),
+    ...linkFindings(context, winners, texts),
   ];
 }

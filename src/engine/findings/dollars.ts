@@ -1,10 +1,10 @@
+import { fixOf, replaceInside } from '../fixes/edits.ts';
+import type { ContainerContext } from '../kubelet/context.ts';
 import { entryFrom } from '../kubelet/meaning.ts';
-import type { Run } from '../kubelet/run.ts';
 import { defineRule, type Finding } from '../model/finding.ts';
 import { textOf } from '../model/node.ts';
 import { headOriginOf } from '../model/origin.ts';
 import { listed } from '../model/prose.ts';
-import { fixOf, replaceInside } from './edits.ts';
 import type { Text } from './texts.ts';
 
 const shellSyntax = defineRule('shell-syntax', 'warning', 'A `${VAR}` or `$VAR` stands where no shell expands it.');
@@ -13,12 +13,15 @@ const lostDollar = defineRule('lost-dollar', 'warning', 'The kubelet turns `$$` 
 /** A run of dollars, and the name in shell syntax that follows it. */
 const SHELL_REFERENCE = /(\$+)(?:\{([A-Za-z_]\w*)\}|([A-Za-z_]\w*))?/g;
 
-function shellFindings(run: Run, { node, subject, variable, entry, isScript, isSecret }: Text): Finding[] {
+function shellFindings(
+  context: ContainerContext,
+  { node, subject, variable, entry, isScript, isSecret }: Text,
+): Finding[] {
   if (isScript || isSecret) return [];
   const forms = new Map<string, string>();
   for (const [written, dollars, braced, bare] of textOf(node).matchAll(SHELL_REFERENCE)) {
     const name = braced ?? bare;
-    const isSet = name && name !== variable && (run.ledger.current(name) ?? run.links.offers.get(name));
+    const isSet = name && name !== variable && (context.defined.current(name) ?? context.links.byName.get(name));
     if (dollars === '$' && isSet) forms.set(written, name);
   }
   if (forms.size === 0) return [];
@@ -30,7 +33,7 @@ function shellFindings(run: Run, { node, subject, variable, entry, isScript, isS
       `$(${name})`,
     ),
   );
-  const areVisible = [...forms.values()].every((name) => !entry || !entryFrom(run, entry, name));
+  const areVisible = [...forms.values()].every((name) => !entry || !entryFrom(context, entry, name));
   return [
     shellSyntax({
       at: headOriginOf(node),
@@ -61,7 +64,7 @@ function escapeFindings({ node, subject, variable, isScript }: Text): Finding[] 
 }
 
 /** Dollar signs that mean something else to the kubelet than to their writer. */
-export const dollarFindings = (run: Run, text: Text): Finding[] => [
-  ...shellFindings(run, text),
+export const dollarFindings = (context: ContainerContext, text: Text): Finding[] => [
+  ...shellFindings(context, text),
   ...escapeFindings(text),
 ];

@@ -1,10 +1,11 @@
-import type { Offer } from '../kubelet/ledger.ts';
-import type { Run } from '../kubelet/run.ts';
+import { deleteItem, fixOf, LONGEST_LIST_TO_EDIT } from '../fixes/edits.ts';
+import type { ContainerContext } from '../kubelet/context.ts';
+import type { Definition } from '../model/definition.ts';
+import { asEnvEntry } from '../model/env-entry.ts';
 import { defineRule, type Finding } from '../model/finding.ts';
 import { at, itemsAt, type Node, textAt } from '../model/node.ts';
 import { headOriginOf, placeText } from '../model/origin.ts';
 import { listed } from '../model/prose.ts';
-import { deleteItem, fixOf, LONGEST_LIST_TO_EDIT } from './edits.ts';
 
 const duplicateEnv = defineRule('duplicate-env', 'warning', 'An `env` list names a variable twice.');
 const emptyHides = defineRule(
@@ -24,8 +25,8 @@ const binaryData = defineRule(
 );
 
 /** An optional reference falls back on the entry above it, and a reference in between reads that entry. */
-function areEarlierNeeded(run: Run, name: string, first: Node, last: Node): boolean {
-  const entries = itemsAt(run.spec, 'env');
+function areEarlierNeeded(context: ContainerContext, name: string, first: Node, last: Node): boolean {
+  const entries = itemsAt(context.spec, 'env');
   if (
     entries.length > LONGEST_LIST_TO_EDIT ||
     at(last, 'valueFrom', 'configMapKeyRef', 'optional') ||
@@ -37,10 +38,10 @@ function areEarlierNeeded(run: Run, name: string, first: Node, last: Node): bool
     .some((entry) => textAt(entry, 'value')?.includes(`$(${name})`));
 }
 
-function duplicateFinding(run: Run, name: string, copies: readonly Node[]): Finding {
+function duplicateFinding(context: ContainerContext, name: string, copies: readonly Node[]): Finding {
   const last = copies.at(-1) as Node;
   const earlier = copies.slice(0, -1);
-  const isNeeded = areEarlierNeeded(run, name, copies[0] as Node, last);
+  const isNeeded = areEarlierNeeded(context, name, copies[0] as Node, last);
   return duplicateEnv({
     at: headOriginOf(last),
     summary: `${name} is in env at ${listed(copies.map((entry) => placeText(headOriginOf(entry))))}, and the last one wins. Duplicates break upgrades: server-side apply refuses them, and a patch fails on $setElementOrder.`,
@@ -51,31 +52,29 @@ function duplicateFinding(run: Run, name: string, copies: readonly Node[]): Find
 }
 
 /** What a system adds beside the user's entry is that system's to explain. */
-function duplicates(run: Run): Finding[] {
+function duplicates(context: ContainerContext): Finding[] {
   const byName = new Map<string, Node[]>();
-  for (const entry of itemsAt(run.spec, 'env')) {
+  for (const entry of itemsAt(context.spec, 'env')) {
     const name =
-      entry.writer?.layer || (entry.type === 'map' && (entry.label ?? entry.service))
-        ? undefined
-        : textAt(entry, 'name');
+      entry.writer?.layer || asEnvEntry(entry)?.label || asEnvEntry(entry)?.service ? undefined : textAt(entry, 'name');
     if (name && !byName.get(name)?.push(entry)) byName.set(name, [entry]);
   }
   return [...byName]
     .filter(([, copies]) => copies.length > 1)
-    .map(([name, copies]) => duplicateFinding(run, name, copies));
+    .map(([name, copies]) => duplicateFinding(context, name, copies));
 }
 
-function emptyFinding(run: Run, name: string, offer: Offer): Finding | undefined {
-  const { entry, remark, isDownward } = offer;
-  const hidden = run.ledger.offers
+function emptyFinding(context: ContainerContext, name: string, definition: Definition): Finding | undefined {
+  const { entry, remark, isDownward } = definition;
+  const hidden = context.defined.byName
     .get(name)
-    ?.findLast((each) => each.column.tier === 'envFrom' && !each.defeat && each.value !== '');
+    ?.findLast((each) => each.column.tier === 'envFrom' && !each.exclusion && each.value !== '');
   const effect = hidden ? ` That hides the value from ${hidden.source}.` : '';
   if (isDownward && remark) {
     const isSlip = hidden !== undefined || remark.includes('template');
     const remedy = 'Put it in the metadata of the pod template.';
     return missingLabel({
-      at: offer.origin,
+      at: definition.origin,
       severity: isSlip ? undefined : 'info',
       summary: `${name} is empty. ${remark}${effect}`,
       remedy,
@@ -88,26 +87,31 @@ function emptyFinding(run: Run, name: string, offer: Offer): Finding | undefined
     summary: `${name} has no value in env, which sets it to an empty text.${effect}`,
     remedy: 'Delete the entry, or write value: "" if you mean it.',
     variable: name,
-    fixes: [itemsAt(run.spec, 'env').length > 1 ? fixOf('Drop the empty entry', deleteItem(entry)) : undefined],
+    fixes: [itemsAt(context.spec, 'env').length > 1 ? fixOf('Drop the empty entry', deleteItem(entry)) : undefined],
   });
 }
 
-function binaryFindings({ ledger }: Run, winners: ReadonlyMap<string, Offer>): Finding[] {
+function binaryFindings({ defined }: ContainerContext, winners: ReadonlyMap<string, Definition>): Finding[] {
   const findings: Finding[] = [];
-  for (const [name, [offer]] of ledger.offers) {
-    if (winners.has(name) || !offer?.isEncoded || offer.holder?.kind !== 'ConfigMap' || offer.column.tier !== 'envFrom')
+  for (const [name, [definition]] of defined.byName) {
+    if (
+      winners.has(name) ||
+      !definition?.isEncoded ||
+      definition.holder?.kind !== 'ConfigMap' ||
+      definition.column.tier !== 'envFrom'
+    )
       continue;
-    const summary = `${name} is not set: it is under binaryData in ${offer.source}, which env never reads.`;
-    findings.push(binaryData({ at: offer.origin, summary, remedy: 'Move it to data.', variable: name }));
+    const summary = `${name} is not set: it is under binaryData in ${definition.source}, which env never reads.`;
+    findings.push(binaryData({ at: definition.origin, summary, remedy: 'Move it to data.', variable: name }));
   }
   return findings;
 }
 
 /** Entries that get in each other's way. */
-export function entryFindings(run: Run, winners: ReadonlyMap<string, Offer>): Finding[] {
-  const findings = [...duplicates(run), ...binaryFindings(run, winners)];
-  for (const [name, offer] of winners) {
-    const finding = offer.value === '' ? emptyFinding(run, name, offer) : undefined;
+export function entryFindings(context: ContainerContext, winners: ReadonlyMap<string, Definition>): Finding[] {
+  const findings = [...duplicates(context), ...binaryFindings(context, winners)];
+  for (const [name, definition] of winners) {
+    const finding = definition.value === '' ? emptyFinding(context, name, definition) : undefined;
     if (finding) findings.push(finding);
   }
   return findings;

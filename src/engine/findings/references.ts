@@ -1,13 +1,14 @@
 import { nearMiss } from '../api-server/decode.ts';
+import { fixOf, LONGEST_LIST_TO_EDIT, moveAbove, replaceInside } from '../fixes/edits.ts';
+import type { ContainerContext } from '../kubelet/context.ts';
 import { entryFrom, whyNoLink } from '../kubelet/meaning.ts';
-import type { Run } from '../kubelet/run.ts';
+import { asEnvEntry } from '../model/env-entry.ts';
 import { defineRule, type Finding, type Fix } from '../model/finding.ts';
 import { at, itemsAt, type Node, textAt } from '../model/node.ts';
 import { headOriginOf, placeText } from '../model/origin.ts';
 import { hasUnknownController } from '../model/pod.ts';
 import { sameValue } from '../model/value.ts';
 import type { ExpansionStep } from '../report.ts';
-import { fixOf, LONGEST_LIST_TO_EDIT, moveAbove, replaceInside } from './edits.ts';
 import type { Text } from './texts.ts';
 
 const forwardReference = defineRule(
@@ -29,8 +30,8 @@ const earlierValue = defineRule(
 const MOST_NAMES_TO_COMPARE = 500;
 
 /** Moves an entry above its user, together with the entries between them that it needs in turn. */
-function moveUp(run: Run, name: string, later: Node, user: Node): Fix | undefined {
-  const entries = itemsAt(run.spec, 'env');
+function moveUp(context: ContainerContext, name: string, later: Node, user: Node): Fix | undefined {
+  const entries = itemsAt(context.spec, 'env');
   if (entries.length > LONGEST_LIST_TO_EDIT) return undefined;
   const needed = new Set([name]);
   const moved: Node[] = [];
@@ -44,63 +45,72 @@ function moveUp(run: Run, name: string, later: Node, user: Node): Fix | undefine
 }
 
 /** Why `later` stands below `entry` where a system, and not the order in a file, put it there. */
-function systemOrder(run: Run, entry: Node, later: Node): { cause: string; remedy: string } | undefined {
-  if (later.type !== 'map' || (later.writer?.layer ?? later.label) === undefined) return undefined;
+function systemOrder(
+  context: ContainerContext,
+  entry: Node,
+  later: Node,
+): { cause: string; remedy: string } | undefined {
+  const { label, holder } = asEnvEntry(later) ?? {};
+  if ((later.writer?.layer ?? label) === undefined) return undefined;
   const [subject, name] = [entry, later].map((each) => textAt(each, 'name'));
   if (later.writer !== entry.writer) {
     return {
       cause: `is injected below this line by ${later.writer?.title ?? 'a controller'}`,
-      remedy: `Define ${name} yourself above ${subject}${run.pod.workload.system ? '' : ', or use it in args'}.`,
+      remedy: `Define ${name} yourself above ${subject}${context.pod.workload.system ? '' : ', or use it in args'}.`,
     };
   }
   const remedy = 'Write the value out.';
-  if (later.holder) return { cause: `comes later, as the keys of ${later.label} are sorted by name`, remedy };
+  if (holder) return { cause: `comes later, as the keys of ${label} are sorted by name`, remedy };
   return entry.replaces && { cause: `comes later, as ${subject} takes the place of the entry it replaces`, remedy };
 }
 
-function forwardFinding(run: Run, text: Text, step: ExpansionStep, entry: Node, later: Node): Finding {
+function forwardFinding(context: ContainerContext, text: Text, step: ExpansionStep, entry: Node, later: Node): Finding {
   const { node, subject, variable } = text;
   const name = step.name ?? '';
-  const imposed = systemOrder(run, entry, later);
+  const imposed = systemOrder(context, entry, later);
   const cause = imposed?.cause ?? `is defined later, at ${placeText(step.from)}`;
-  const doubt = step.outcome === 'unknown' ? ', unless an object that is not provided has that key' : '';
+  const caveat = step.outcome === 'unknown' ? ', unless an object that is not provided has that key' : '';
   return forwardReference({
     at: headOriginOf(node),
-    summary: `${subject} keeps ${step.text} as written${doubt}: ${name} ${cause}, and a reference sees only what comes before it.`,
+    summary: `${subject} keeps ${step.text} as written${caveat}: ${name} ${cause}, and a reference sees only what comes before it.`,
     remedy: imposed?.remedy ?? `Move ${name} above ${subject}.`,
     variable,
-    fixes: [imposed ? undefined : moveUp(run, name, later, entry)],
+    fixes: [imposed ? undefined : moveUp(context, name, later, entry)],
   });
 }
 
-function remedyForUndefined(run: Run, { variable, isSecret }: Text, name: string): string {
-  if (whyNoLink(run, name)) return 'Use the Service’s DNS name.';
+function remedyForUndefined(context: ContainerContext, { variable, isSecret }: Text, name: string): string {
+  if (whyNoLink(context, name)) return 'Use the Service’s DNS name.';
   if (name === variable) return 'Write out the whole value: a reference cannot read what the image sets.';
   if (name === 'HOSTNAME') return 'Refer to an env entry with a fieldRef to metadata.name.';
   return `Define ${isSecret ? 'it' : name} in env, or write $$( to keep the text on purpose.`;
 }
 
-function undefinedFinding(run: Run, text: Text, { name = '', reason, text: written }: ExpansionStep): Finding[] {
+function undefinedFinding(
+  context: ContainerContext,
+  text: Text,
+  { name = '', reason, text: written }: ExpansionStep,
+): Finding[] {
   const { node, subject, variable, isScript, isSecret } = text;
   // An image's entrypoint may hand its arguments to a shell, for which `$(date)` is a command.
-  const mayBeCommand = isScript || (!variable && !at(run.spec, 'command'));
+  const mayBeCommand = isScript || (!variable && !at(context.spec, 'command'));
   const looksLikeName = mayBeCommand ? /^[A-Z_][A-Z0-9_]*$/.test(name) : /^ ?[A-Za-z_][-.\w]* ?$/.test(name);
   if (!looksLikeName || (name === 'PATH' && variable === 'PATH')) return [];
-  const names = run.ledger.offers.size > MOST_NAMES_TO_COMPARE ? [] : [...run.ledger.offers.keys()];
+  const names = context.defined.byName.size > MOST_NAMES_TO_COMPARE ? [] : [...context.defined.byName.keys()];
   const meant = nearMiss(
     name.trim(),
-    names.filter((each) => each !== variable && each !== name && run.ledger.current(each)),
+    names.filter((each) => each !== variable && each !== name && context.defined.current(each)),
   );
-  const mayBeAdded = !meant && hasUnknownController(run.pod.workload);
-  const doubt = mayBeAdded ? ` That holds unless the controller of ${run.pod.workload.owner.kind} adds it.` : '';
+  const mayBeAdded = !meant && hasUnknownController(context.pod.workload);
+  const caveat = mayBeAdded ? ` That holds unless the controller of ${context.pod.workload.owner.kind} adds it.` : '';
   return [
     undefinedReference({
       severity: mayBeAdded ? 'info' : undefined,
       at: headOriginOf(node),
       summary: isSecret
         ? `${subject} keeps a $(…) as written, as nothing defines that name.`
-        : `${subject} keeps ${written} as written. ${reason}${doubt}`,
-      remedy: meant ? `Did you mean $(${meant})?` : remedyForUndefined(run, text, name),
+        : `${subject} keeps ${written} as written. ${reason}${caveat}`,
+      remedy: meant ? `Did you mean $(${meant})?` : remedyForUndefined(context, text, name),
       variable,
       fixes: [meant ? fixOf(`Refer to ${meant}`, ...replaceInside(node, written, `$(${meant})`)) : undefined],
     }),
@@ -108,11 +118,11 @@ function undefinedFinding(run: Run, text: Text, { name = '', reason, text: writt
 }
 
 function earlierValueFinding(
-  run: Run,
+  context: ContainerContext,
   { node, subject, variable }: Text,
   { name = '', value }: ExpansionStep,
 ): Finding[] {
-  const final = run.ledger.current(name);
+  const final = context.defined.current(name);
   if (!variable || name === variable || !final || sameValue(final.value, value)) return [];
   const summary = `${subject} gets the value that ${name} has at this line, not the one that ${placeText(final.via) || 'a later entry'} gives it.`;
   return [
@@ -126,13 +136,13 @@ function earlierValueFinding(
 }
 
 /** References that do not give what their writer will have expected. */
-export function referenceFindings(run: Run, text: Text): Finding[] {
+export function referenceFindings(context: ContainerContext, text: Text): Finding[] {
   const steps = new Map(text.steps.map((step) => [step.name, step]));
   return [...steps].flatMap(([name, step]) => {
     if (name === undefined) return [];
-    if (step.outcome === 'expanded') return earlierValueFinding(run, text, step);
-    const later = text.entry && entryFrom(run, text.entry, name);
-    if (text.entry && later && later !== text.entry) return [forwardFinding(run, text, step, text.entry, later)];
-    return step.outcome === 'literal' ? undefinedFinding(run, text, step) : [];
+    if (step.outcome === 'expanded') return earlierValueFinding(context, text, step);
+    const later = text.entry && entryFrom(context, text.entry, name);
+    if (text.entry && later && later !== text.entry) return [forwardFinding(context, text, step, text.entry, later)];
+    return step.outcome === 'literal' ? undefinedFinding(context, text, step) : [];
   });
 }

@@ -1,16 +1,16 @@
 import { CONTAINER_LISTS } from '../api-server/validate-pod.ts';
-import type { Offer } from '../kubelet/ledger.ts';
-import { type LinkSet, linkSetOf } from '../kubelet/link-set.ts';
-import { linkPrefix } from '../kubelet/links.ts';
-import type { Run } from '../kubelet/run.ts';
+import { setInEnv } from '../fixes/edits.ts';
+import type { ContainerContext } from '../kubelet/context.ts';
+import { linksOffFix } from '../kubelet/links-off.ts';
 import { derived } from '../model/caches.ts';
 import type { ApiObject } from '../model/cluster.ts';
+import type { Definition, LinkSet } from '../model/definition.ts';
 import { defineRule, type Finding, type Fix } from '../model/finding.ts';
-import { at, itemsAt, mapAt, mapsAt, textAt } from '../model/node.ts';
+import { linkPrefix } from '../model/link-prefix.ts';
+import { mapsAt, textAt } from '../model/node.ts';
 import { headOriginOf } from '../model/origin.ts';
 import { counted, listed } from '../model/prose.ts';
 import { valueText } from '../model/value.ts';
-import { disableServiceLinks, setInEnv } from './edits.ts';
 import type { Text } from './texts.ts';
 
 const portLink = defineRule(
@@ -46,42 +46,21 @@ const ADDRESS_BYTES = 13;
 
 const LINKS_OFF = 'set enableServiceLinks: false';
 
-/** True where some container of the pod has a `$(NAME)` of a link that it would lose with links off. */
-function refersToLinks({ pod, cluster }: Pick<Run, 'pod' | 'cluster'>, spared?: string): boolean {
-  const spec = mapAt(pod.workload.template, 'spec');
-  const { offers } = linkSetOf({ ...pod, host: undefined }, cluster);
-  return CONTAINER_LISTS.flatMap((list) => mapsAt(spec, list)).some((container) => {
-    const env = itemsAt(container, 'env');
-    const own = new Set(env.map((entry) => textAt(entry, 'name')));
-    return [...env.map((entry) => at(entry, 'value')), ...itemsAt(container, 'command'), ...itemsAt(container, 'args')]
-      .flatMap((node) => [...(textAt(node) ?? '').matchAll(/\$\((\w+)\)/g)])
-      .some(
-        ([, name = '']) => offers.has(name) && !own.has(name) && !name.startsWith('KUBERNETES_') && name !== spared,
-      );
-  });
-}
-
-/** `spared` is a name that has another source to fall back on. An operator's pod has no text of its own to edit. */
-export function linksOffFix(run: Pick<Run, 'pod' | 'cluster'>, spared?: string): Fix | undefined {
-  const { system, owner, template } = run.pod.workload;
-  const spec = system || owner.fragment || refersToLinks(run, spared) ? undefined : mapAt(template, 'spec');
-  return spec && disableServiceLinks(spec);
-}
-
-function setPortFix({ pod: { workload }, spec }: Run, name: string, port: string): Fix | undefined {
+function setPortFix({ pod: { workload }, spec }: ContainerContext, name: string, port: string): Fix | undefined {
   const written = CONTAINER_LISTS.flatMap((list) => mapsAt(workload.template, 'spec', list));
   const container = workload.system ? undefined : written.find((each) => textAt(each, 'name') === textAt(spec, 'name'));
   return container && setInEnv(container, name, port, `Set ${name} to ${port}`);
 }
 
 /** `evidence` says why the program will read the variable. Without it the finding is a note, shared by the namespace. */
-function portFinding(run: Run, name: string, evidence?: string): Finding[] {
-  const offer = run.ledger.current(name) ?? run.links.offers.get(name)?.at(-1);
-  const service = offer?.holder?.kind === 'Service' ? offer.holder.name : '';
-  if (!offer || name !== `${linkPrefix(service)}_PORT` || service === 'kubernetes') return [];
+function portFinding(context: ContainerContext, name: string, evidence?: string): Finding[] {
+  const definition = context.defined.current(name) ?? context.links.byName.get(name)?.at(-1);
+  const service = definition?.holder?.kind === 'Service' ? definition.holder.name : '';
+  if (!definition || name !== `${linkPrefix(service)}_PORT` || service === 'kubernetes') return [];
   // Where the link beats a value of the user's, the system that lifted it has more to say.
-  if (run.ledger.offers.get(name)?.some(({ holder, defeat }) => holder?.kind !== 'Service' && !defeat)) return [];
-  const url = valueText(offer.value);
+  if (context.defined.byName.get(name)?.some(({ holder, exclusion }) => holder?.kind !== 'Service' && !exclusion))
+    return [];
+  const url = valueText(definition.value);
   const port = /:(\d+)$/.exec(url)?.[1];
   if (!port) return [];
   const lookalike = service.endsWith('-service')
@@ -90,14 +69,14 @@ function portFinding(run: Run, name: string, evidence?: string): Finding[] {
   const isFatalIfSet = service === 'kafka';
   return [
     portLink({
-      at: offer.origin,
+      at: definition.origin,
       severity: evidence ? undefined : 'info',
       summary: `${name} is ${url}, not a number. No line of the pod sets it: Service ${service} does, in every pod of the namespace, whichever it selects.${lookalike} ${evidence ?? ''}${evidence ? ' ' : ''}A pod that is older than the Service gets it only at its next start.`,
       remedy: isFatalIfSet
         ? `Rename the Service or ${LINKS_OFF}. Some Kafka images exit if it is set at all, so another value will not help.`
         : `The number is in ${linkPrefix(service)}_SERVICE_PORT. Set ${name} in env, which wins, or rename the Service, or ${LINKS_OFF}.`,
       variable: name,
-      fixes: evidence ? [linksOffFix(run), isFatalIfSet ? undefined : setPortFix(run, name, port)] : [],
+      fixes: evidence ? [linksOffFix(context), isFatalIfSet ? undefined : setPortFix(context, name, port)] : [],
     }),
   ];
 }
@@ -114,7 +93,7 @@ const riskyNames = derived((services: readonly ApiObject[]): readonly string[] =
 );
 
 /** Whether the container's image, its name or that of a workload with no other container is the Service's. */
-function runsProgram({ spec, pod }: Run, service: string): boolean {
+function runsProgram({ spec, pod }: ContainerContext, service: string): boolean {
   const image = textAt(spec, 'image')?.split('@')[0]?.split('/').at(-1)?.split(':')[0] ?? '';
   const stem = service.replace('-master', '');
   if (image === stem || image.endsWith(`-${stem}`) || image === `${stem}-openai`) return true;
@@ -122,10 +101,14 @@ function runsProgram({ spec, pod }: Run, service: string): boolean {
   return textAt(spec, 'name') === service || (pod.workload.name === service && only === spec && !other);
 }
 
-function portFindings(run: Run, winners: ReadonlyMap<string, Offer>, texts: readonly Text[]): Finding[] {
+function portFindings(
+  context: ContainerContext,
+  winners: ReadonlyMap<string, Definition>,
+  texts: readonly Text[],
+): Finding[] {
   const evidence = new Map<string, string | undefined>();
-  for (const service of riskyNames(run.cluster.list('Service', run.pod.namespace))) {
-    const isItsOwn = FRAGILE.has(service) && runsProgram(run, service);
+  for (const service of riskyNames(context.cluster.list('Service', context.pod.namespace))) {
+    const isItsOwn = FRAGILE.has(service) && runsProgram(context, service);
     evidence.set(`${linkPrefix(service)}_PORT`, isItsOwn ? 'This program is known to read that name.' : undefined);
   }
   for (const name of winners.keys()) {
@@ -140,15 +123,15 @@ function portFindings(run: Run, winners: ReadonlyMap<string, Offer>, texts: read
       if (name?.endsWith('_PORT') && node.text.includes(`:${text}`))
         evidence.set(name, `${subject} uses it as a port.`);
   }
-  return [...evidence].flatMap(([name, why]) => portFinding(run, name, why));
+  return [...evidence].flatMap(([name, why]) => portFinding(context, name, why));
 }
 
-function collisionFindings({ links, ledger }: Run): Finding[] {
+function collisionFindings({ links, defined }: ContainerContext): Finding[] {
   return links.contested
     .slice(0, MOST_RISKY_NAMES)
-    .filter((name) => !ledger.current(name))
+    .filter((name) => !defined.current(name))
     .map((name) => {
-      const rivals = (links.offers.get(name) ?? []).slice(0, -1);
+      const rivals = (links.byName.get(name) ?? []).slice(0, -1);
       const summary = `${listed(rivals.map(({ source }) => source))} each make ${name}, and the kubelet picks one at random for each container.`;
       return collision({
         at: rivals.at(-1)?.origin,
@@ -159,30 +142,34 @@ function collisionFindings({ links, ledger }: Run): Finding[] {
     });
 }
 
-const bytesOf = derived(({ offers }: LinkSet): number => {
+const bytesOf = derived(({ byName }: LinkSet): number => {
   let bytes = 0;
-  for (const [name, rivals] of offers)
+  for (const [name, rivals] of byName)
     bytes +=
       name.length + 2 + valueText(rivals.at(-1)?.value ?? '').replace(/‹.*?›/g, '0'.repeat(ADDRESS_BYTES)).length;
   return bytes;
 });
 
-function sizeFindings(run: Run): Finding[] {
-  const { links, pod } = run;
+function sizeFindings(context: ContainerContext): Finding[] {
+  const { links, pod } = context;
   if (links.services.length < MANY_SERVICES) return [];
   const bytes = bytesOf(links);
-  const summary = `${counted(links.services.length, 'Service')} add ${counted(links.offers.size, 'variable')} and about ${counted(bytes, 'byte')} to each container. Near 2 MB a process fails with "argument list too long", and scripts that pass the environment on fail from 128 KiB.`;
+  const summary = `${counted(links.services.length, 'Service')} add ${counted(links.byName.size, 'variable')} and about ${counted(bytes, 'byte')} to each container. Near 2 MB a process fails with "argument list too long", and scripts that pass the environment on fail from 128 KiB.`;
   return [
     manyServices({
       at: headOriginOf(pod.spec),
       summary,
       remedy: 'Set enableServiceLinks: false.',
-      fixes: [linksOffFix(run)],
+      fixes: [linksOffFix(context)],
     }),
   ];
 }
 
 /** Failures in which a Service link has no rival, and so shadows nothing. */
-export function linkFindings(run: Run, winners: ReadonlyMap<string, Offer>, texts: readonly Text[]): Finding[] {
-  return [...portFindings(run, winners, texts), ...collisionFindings(run), ...sizeFindings(run)];
+export function linkFindings(
+  context: ContainerContext,
+  winners: ReadonlyMap<string, Definition>,
+  texts: readonly Text[],
+): Finding[] {
+  return [...portFindings(context, winners, texts), ...collisionFindings(context), ...sizeFindings(context)];
 }

@@ -1,6 +1,6 @@
-import type { Offer } from '../kubelet/ledger.ts';
 import type { WordAt } from '../kubelet/run-container.ts';
 import { isSecret } from '../kubelet/secrecy.ts';
+import type { Definition } from '../model/definition.ts';
 import { at, type Node, type Scalar, textOf } from '../model/node.ts';
 import type { ExpansionStep } from '../report.ts';
 
@@ -25,7 +25,7 @@ const RUNS_TEXT = /^-(?:[a-z]*c[a-z]*|Command)$/;
 const HOLDS_SCRIPT = /^#!|_command":/;
 
 /** True for the `value` of an `env` entry, which may be a key that an operator copied out of a ConfigMap. */
-const isLiteral = ({ entry, node }: Offer): boolean => at(entry, 'value') === node;
+const isLiteral = ({ entry, node }: Definition): boolean => at(entry, 'value') === node;
 
 /** The position from which words are a script. With `-c` at the head of `args`, the image's entrypoint is a shell. */
 function scriptStart(words: readonly WordAt[]): number {
@@ -36,13 +36,13 @@ function scriptStart(words: readonly WordAt[]): number {
   return words[0]?.word.field === 'args' && /^-[eux]*c[eux]*$/.test(texts[0] ?? '') ? 0 : words.length;
 }
 
-export function textsOf(winners: ReadonlyMap<string, Offer>, words: readonly WordAt[]): Text[] {
+export function textsOf(winners: ReadonlyMap<string, Definition>, words: readonly WordAt[]): Text[] {
   const texts: Text[] = [];
   const start = scriptStart(words);
   const scripts = new Set(words.slice(start + 1).map(({ node }) => textOf(node).trim()));
-  for (const [variable, offer] of winners) {
-    const { node, entry, steps = [] } = offer;
-    if (!node || !isLiteral(offer) || !textOf(node).includes('$')) continue;
+  for (const [variable, definition] of winners) {
+    const { node, entry, steps = [] } = definition;
+    if (!node || !isLiteral(definition) || !textOf(node).includes('$')) continue;
     const isScript = HOLDS_SCRIPT.test(textOf(node)) || scripts.has(`$(${variable})`);
     texts.push({
       node,
@@ -51,7 +51,7 @@ export function textsOf(winners: ReadonlyMap<string, Offer>, words: readonly Wor
       variable,
       entry,
       isScript,
-      isSecret: isSecret(variable, { ...offer, secret: node.secret }) === true,
+      isSecret: isSecret(variable, { ...definition, secret: node.secret }) === true,
     });
   }
   for (const [index, { node, word }] of words.entries()) {

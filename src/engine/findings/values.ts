@@ -1,10 +1,10 @@
-import type { Offer } from '../kubelet/ledger.ts';
-import type { Run } from '../kubelet/run.ts';
+import { stripNewline } from '../fixes/strip-newline.ts';
+import type { ContainerContext } from '../kubelet/context.ts';
 import { isSecret } from '../kubelet/secrecy.ts';
+import type { Definition } from '../model/definition.ts';
 import { defineRule, type Finding } from '../model/finding.ts';
 import { headOriginOf } from '../model/origin.ts';
 import { valueText } from '../model/value.ts';
-import { stripNewline } from './strip-newline.ts';
 
 const trailingNewline = defineRule(
   'trailing-newline',
@@ -26,48 +26,48 @@ const unusable = defineRule('unusable-value', 'warning', 'A value has a NUL byte
 /** MAX_ARG_STRLEN: what Linux allows one `NAME=value`. */
 const LONGEST_VARIABLE = 128 * 1024;
 
-type Check = (name: string, text: string, offer: Offer, run: Run) => Finding | undefined;
+type Check = (name: string, text: string, definition: Definition, context: ContainerContext) => Finding | undefined;
 
-const newline: Check = (name, text, offer) => {
-  if (!offer.node || text.indexOf('\n') !== text.length - 1 || text.length < 2) return undefined;
+const newline: Check = (name, text, definition) => {
+  if (!definition.node || text.indexOf('\n') !== text.length - 1 || text.length < 2) return undefined;
   // A newline that a reference brought in is reported where it is written.
-  if (offer.steps && !offer.node.text.endsWith('\n')) return undefined;
-  const isEchoed = offer.isEncoded && !offer.node.writer;
+  if (definition.steps && !definition.node.text.endsWith('\n')) return undefined;
+  const isEchoed = definition.isEncoded && !definition.node.writer;
   return trailingNewline({
-    at: headOriginOf(offer.node),
-    severity: isSecret(name, offer) ? undefined : 'info',
+    at: headOriginOf(definition.node),
+    severity: isSecret(name, definition) ? undefined : 'info',
     summary: `${name} ends in a newline, which the process gets as part of the value.`,
     remedy: isEchoed
       ? 'Encode it with `echo -n` or `printf`.'
-      : offer.node.style === 'block' && !offer.node.writer
+      : definition.node.style === 'block' && !definition.node.writer
         ? 'Write |- for the block.'
         : 'Take the newline out.',
     variable: name,
-    fixes: [stripNewline(offer.node, offer.isEncoded === true, text)],
+    fixes: [stripNewline(definition.node, definition.isEncoded === true, text)],
   });
 };
 
-const referenceInData: Check = (name, text, offer, run) => {
-  if (!offer.holder || offer.steps || !text.includes('$(')) return undefined;
+const referenceInData: Check = (name, text, definition, context) => {
+  if (!definition.holder || definition.steps || !text.includes('$(')) return undefined;
   const names = Array.from(text.matchAll(/\$\(([A-Za-z_]\w*)\)/g), ([, inner = '']) => inner);
-  const defined = names.find((inner) => run.ledger.current(inner) ?? run.links.offers.get(inner));
+  const defined = names.find((inner) => context.defined.current(inner) ?? context.links.byName.get(inner));
   const inner = defined ?? names.find((each) => /^[A-Z][A-Z0-9_]+$/.test(each));
-  if (!inner || (!defined && isSecret(name, offer))) return undefined;
+  if (!inner || (!defined && isSecret(name, definition))) return undefined;
   return unexpanded({
-    at: headOriginOf(offer.node),
+    at: headOriginOf(definition.node),
     severity: defined && !text.trimEnd().includes('\n') ? undefined : 'info',
-    summary: `${name} keeps ${isSecret(name, offer) ? 'a $(…)' : `$(${inner})`} as written: values from ConfigMaps and Secrets are never expanded.`,
+    summary: `${name} keeps ${isSecret(name, definition) ? 'a $(…)' : `$(${inner})`} as written: values from ConfigMaps and Secrets are never expanded.`,
     remedy: `Move ${name} to env, below what it refers to.`,
     variable: name,
   });
 };
 
-const path: Check = (name, text, offer) => {
-  if (name !== 'PATH' || offer.column.layer.layer !== offer.column.tier) return undefined;
+const path: Check = (name, text, definition) => {
+  if (name !== 'PATH' || definition.column.layer.layer !== definition.column.tier) return undefined;
   const folders = text.split(':');
   const isComplete = folders.includes('/usr/bin') && folders.includes('/bin') && !/\$[({]?PATH\b/.test(text);
   return pathReplaced({
-    at: offer.origin,
+    at: definition.origin,
     severity: isComplete ? 'info' : undefined,
     summary:
       'This replaces the image’s PATH whole, and $(PATH) cannot read the image’s value. The container’s command may not be found.',
@@ -91,12 +91,12 @@ const tooMuch: Check = (name, text, { origin }) => {
 };
 
 /** Final values that will surprise the process. */
-export function valueFindings(run: Run, winners: ReadonlyMap<string, Offer>): Finding[] {
+export function valueFindings(context: ContainerContext, winners: ReadonlyMap<string, Definition>): Finding[] {
   const findings: Finding[] = [];
-  for (const [name, offer] of winners) {
-    const text = valueText(offer.value);
+  for (const [name, definition] of winners) {
+    const text = valueText(definition.value);
     for (const check of [newline, referenceInData, path, tooMuch]) {
-      const finding = check(name, text, offer, run);
+      const finding = check(name, text, definition, context);
       if (finding) findings.push(finding);
     }
   }

@@ -1,23 +1,27 @@
+import type { Definition } from '../model/definition.ts';
 import { booleanAt, contentOf, scalarAt } from '../model/node.ts';
 import { originOf } from '../model/origin.ts';
 import type { Pod } from '../model/pod.ts';
 import { unknown } from '../model/value.ts';
 import type { ImageVariable } from '../runtime/images.ts';
-import type { Offer } from './ledger.ts';
 import { IMAGE, RUNTIME } from './precedence.ts';
 
 const source = 'the container runtime';
 const LONGEST_HOSTNAME = 63;
 
-const DEFAULT_PATH: Offer = {
+const DEFAULT_PATH: Definition = {
   column: RUNTIME,
   source,
   value: '/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin',
 };
-const UNKNOWN_PATH: Offer = { column: RUNTIME, source: `the image or ${source}`, value: unknown('PATH of the image') };
-const HOME: Offer = { column: RUNTIME, source, value: unknown('home of the image’s user') };
+const UNKNOWN_PATH: Definition = {
+  column: RUNTIME,
+  source: `the image or ${source}`,
+  value: unknown('PATH of the image'),
+};
+const HOME: Definition = { column: RUNTIME, source, value: unknown('home of the image’s user') };
 
-function hostname({ spec, name }: Pod): Offer {
+function hostname({ spec, name }: Pod): Definition {
   if (booleanAt(spec, 'hostNetwork')) return { column: RUNTIME, source, value: unknown('host name of the node') };
   const given = ['hostnameOverride', 'hostname'].map((key) => scalarAt(spec, key)).find((node) => node?.value) ?? name;
   const text = contentOf(given);
@@ -32,15 +36,15 @@ function hostname({ spec, name }: Pod): Offer {
 }
 
 /** What the container runtime lays under the kubelet's variables, weakest first. No `$(VAR)` can see these. */
-export function offersBelow(pod: Pod, image: readonly ImageVariable[] | undefined): Map<string, Offer[]> {
-  const offers = new Map([
+export function definitionsBelow(pod: Pod, image: readonly ImageVariable[] | undefined): Map<string, Definition[]> {
+  const definitions = new Map([
     ['HOME', [HOME]],
     ['HOSTNAME', [hostname(pod)]],
     ['PATH', [image ? DEFAULT_PATH : UNKNOWN_PATH]],
   ]);
   for (const { name, value, origin, secret, source: from } of image ?? []) {
-    const offer = { column: IMAGE, value, source: from, origin, secret };
-    if (!offers.get(name)?.push(offer)) offers.set(name, [offer]);
+    const definition = { column: IMAGE, value, source: from, origin, secret };
+    if (!definitions.get(name)?.push(definition)) definitions.set(name, [definition]);
   }
-  return offers;
+  return definitions;
 }

@@ -1,32 +1,39 @@
 import { strictEnvName } from '../api-server/names.ts';
 import { kubernetesReleases, releaseDiffers } from '../api-server/releases.ts';
 import type { ApiObject } from '../model/cluster.ts';
+import type { Definition, Exclusion, RankedLayer } from '../model/definition.ts';
 import { formerChildren, into, trace } from '../model/history.ts';
 import { at, itemsAt, type Node, type Past, textAt, type Writer } from '../model/node.ts';
 import { headOriginOf, originOf } from '../model/origin.ts';
+import type { ContainerContext } from './context.ts';
 import { type Datum, dataOf, formerDataOf } from './data.ts';
-import { type Defeat, defeatOf, type Offer } from './ledger.ts';
-import { type Column, envFromColumn } from './precedence.ts';
+import { exclusionOf } from './definitions.ts';
+import { envFromLayer } from './precedence.ts';
 import { absenceFinding, type Lookup, lookUp, lookUpFormer } from './references.ts';
-import type { Run } from './run.ts';
 
 const anyKeyArrives = kubernetesReleases.change(
   '1.30',
   'envFrom brings in every key. Before, it skipped one whose name was no valid variable name, such as 1ST.',
 );
 
-const SKIPPED_KEY: Defeat = {
+const SKIPPED_KEY: Exclusion = {
   fate: 'ignored',
   reason: `Before Kubernetes ${anyKeyArrives.from}, envFrom skips a key that is no valid variable name.`,
 };
 
-export const REFUSED: Defeat = {
+export const REFUSED: Exclusion = {
   fate: 'ignored',
   reason: 'The API server refuses this object, and the reference is optional.',
 };
 
-/** The part of an offer that a key of a ConfigMap or Secret decides. */
-export function offerOfKey(column: Column, object: ApiObject, key: string, datum: Datum, via: Offer['via']): Offer {
+/** The part of a definition that a key of a ConfigMap or Secret decides. */
+export function definitionOfKey(
+  column: RankedLayer,
+  object: ApiObject,
+  key: string,
+  datum: Datum,
+  via: Definition['via'],
+): Definition {
   const kind = object.kind === 'Secret' ? 'Secret' : 'ConfigMap';
   const { node, value, isEncoded } = datum;
   const { name, namespace, madeBy } = object;
@@ -44,35 +51,45 @@ export function offerOfKey(column: Column, object: ApiObject, key: string, datum
   };
 }
 
-function noteOddName(run: Run, name: string, { origin }: Offer, isSkipped: boolean): void {
+function noteOddName(context: ContainerContext, name: string, { origin }: Definition, isSkipped: boolean): void {
   const [now, other] = isSkipped ? ['skips', 'From'] : ['brings in', 'Before'];
   const summary = `envFrom ${now} ${name}. ${other} Kubernetes ${anyKeyArrives.from} it ${isSkipped ? 'arrives' : 'is skipped'}.`;
-  run.findings.push(
+  context.findings.push(
     releaseDiffers({ at: origin, summary, remedy: 'Begin the name with a letter or _.', variable: name }),
   );
 }
 
-function addKeys(run: Run, lookup: Lookup, object: ApiObject, entry: Node, index: number, defeat?: Defeat): void {
+function addKeys(
+  context: ContainerContext,
+  lookup: Lookup,
+  object: ApiObject,
+  entry: Node,
+  index: number,
+  exclusion?: Exclusion,
+): void {
   const prefix = textAt(entry, 'prefix') ?? '';
   const via = headOriginOf(entry);
-  const columns = new Map<Writer | undefined, Column>();
-  const offerOf = (key: string, datum: Datum): Offer => {
+  const columns = new Map<Writer | undefined, RankedLayer>();
+  const definitionOf = (key: string, datum: Datum): Definition => {
     const { writer } = datum.node;
-    const column = columns.get(writer) ?? envFromColumn(index, lookup.source, writer, entry.writer);
+    const column = columns.get(writer) ?? envFromLayer(index, lookup.source, writer, entry.writer);
     columns.set(writer, column);
-    return offerOfKey(column, object, key, datum, via);
+    return definitionOfKey(column, object, key, datum, via);
   };
-  for (const [key, pasts] of defeat ? [] : formerDataOf(object)) {
+  for (const [key, pasts] of exclusion ? [] : formerDataOf(object)) {
     for (const datum of pasts.toReversed())
-      run.ledger.add(prefix + key, { ...offerOf(key, datum), defeat: defeatOf(datum.past) });
+      context.defined.add(prefix + key, { ...definitionOf(key, datum), exclusion: exclusionOf(datum.past) });
   }
   for (const [key, datum] of dataOf(object)) {
     const name = prefix + key;
-    const offer = offerOf(key, datum);
-    const isOdd = !defeat && strictEnvName(name) !== undefined;
-    const isSkipped = isOdd && !anyKeyArrives.in(run.cluster.settings);
-    if (isOdd && !(prefix && strictEnvName(prefix))) noteOddName(run, name, offer, isSkipped);
-    run.ledger.add(name, defeat || isSkipped ? { ...offer, defeat: defeat ?? SKIPPED_KEY } : offer);
+    const definition = definitionOf(key, datum);
+    const isOdd = !exclusion && strictEnvName(name) !== undefined;
+    const isSkipped = isOdd && !anyKeyArrives.in(context.cluster.settings);
+    if (isOdd && !(prefix && strictEnvName(prefix))) noteOddName(context, name, definition, isSkipped);
+    context.defined.add(
+      name,
+      exclusion || isSkipped ? { ...definition, exclusion: exclusion ?? SKIPPED_KEY } : definition,
+    );
   }
 }
 
@@ -82,15 +99,15 @@ function referenceOf(entry: Node): ['ConfigMap' | 'Secret', Node] | undefined {
 }
 
 /** Lists the keys of entries that are gone, but for an object that a present entry brings in all the same. */
-function addFormerEntries(run: Run, entries: readonly Node[]): void {
+function addFormerEntries(context: ContainerContext, entries: readonly Node[]): void {
   const pasts: Past[] = [
-    ...formerChildren(into(run.history, 'envFrom')),
+    ...formerChildren(into(context.history, 'envFrom')),
     ...entries.flatMap((entry) => trace(entry).past),
   ];
   if (pasts.length === 0) return;
   const sourceOf = (entry: Node): { lookup: Lookup; id: string } | undefined => {
     const reference = referenceOf(entry);
-    const lookup = reference && lookUpFormer(run, ...reference);
+    const lookup = reference && lookUpFormer(context, ...reference);
     return lookup && { lookup, id: `${lookup.kind}/${lookup.object?.name}/${textAt(entry, 'prefix') ?? ''}` };
   };
   const seen = new Set(entries.map((entry) => sourceOf(entry)?.id));
@@ -98,27 +115,27 @@ function addFormerEntries(run: Run, entries: readonly Node[]): void {
     const source = sourceOf(past.node);
     if (!source?.lookup.object || seen.has(source.id)) continue;
     seen.add(source.id);
-    addKeys(run, source.lookup, source.lookup.object, past.node, -1 - age, defeatOf(past));
+    addKeys(context, source.lookup, source.lookup.object, past.node, -1 - age, exclusionOf(past));
   }
 }
 
 /** Brings in every key of each `envFrom` source, in order. */
-export function addEnvFrom(run: Run): void {
-  const entries = itemsAt(run.spec, 'envFrom');
-  addFormerEntries(run, entries);
+export function addEnvFrom(context: ContainerContext): void {
+  const entries = itemsAt(context.spec, 'envFrom');
+  addFormerEntries(context, entries);
   for (const [index, entry] of entries.entries()) {
     const reference = referenceOf(entry);
     if (!reference) continue;
-    const lookup = lookUp(run, ...reference);
+    const lookup = lookUp(context, ...reference);
     const { object, state, source, isOptional } = lookup;
-    const finding = absenceFinding(run, lookup, reference[1]);
-    if (finding) run.findings.push(finding);
-    if (object) addKeys(run, lookup, object, entry, index, state === 'refused' && isOptional ? REFUSED : undefined);
+    const finding = absenceFinding(context, lookup, reference[1]);
+    if (finding) context.findings.push(finding);
+    if (object) addKeys(context, lookup, object, entry, index, state === 'refused' && isOptional ? REFUSED : undefined);
     const reason =
       object?.moreKeys ??
       (object ? undefined : finding && `${source} is ${state === 'missing' ? 'missing' : 'not provided'}.`);
     if (reason)
-      run.ledger.addOpenSource(
+      context.defined.addOpenSource(
         { ...headOriginOf(entry), source, prefix: textAt(entry, 'prefix') ?? '', reason },
         index,
       );

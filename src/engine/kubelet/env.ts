@@ -1,5 +1,7 @@
 import { LIMITS } from '../limits.ts';
 import { withEntry } from '../model/build.ts';
+import type { Definition } from '../model/definition.ts';
+import { asEnvEntry } from '../model/env-entry.ts';
 import { inputLimit } from '../model/finding.ts';
 import { formerChildren, into, trace } from '../model/history.ts';
 import {
@@ -15,12 +17,12 @@ import {
 } from '../model/node.ts';
 import { headOriginOf, originOf } from '../model/origin.ts';
 import { unknown } from '../model/value.ts';
+import { type ContainerContext, withoutFindings } from './context.ts';
+import { exclusionOf } from './definitions.ts';
 import { Expander, type Expansion } from './expand.ts';
-import { defeatOf, type Offer } from './ledger.ts';
 import { meaningOf } from './meaning.ts';
-import { envColumn } from './precedence.ts';
-import { type Run, withoutFindings } from './run.ts';
-import { offersOfValueFrom } from './value-from.ts';
+import { envLayer } from './precedence.ts';
+import { definitionsOfValueFrom } from './value-from.ts';
 
 /** The last to edit any part of a `valueFrom` is its writer. */
 function lastWriter(node: Node): Writer | undefined {
@@ -30,28 +32,29 @@ function lastWriter(node: Node): Writer | undefined {
     .reduce((last, each) => (each && (!last || each.rank > last.rank) ? each : last), node.writer);
 }
 
-const labelOf = (entry: Node): string | undefined => (entry.type === 'map' ? entry.label : undefined);
+const labelOf = (entry: Node): string | undefined => asEnvEntry(entry)?.label;
 
-function doubtsOf(entry: Node, others: readonly string[] | undefined): readonly string[] | undefined {
-  return entry.type === 'map' && entry.doubts ? [...new Set([...entry.doubts, ...(others ?? [])])] : others;
+function overridersOf(entry: Node, others: readonly string[] | undefined): readonly string[] | undefined {
+  const own = asEnvEntry(entry)?.mayBeOverriddenBy;
+  return own ? [...new Set([...own, ...(others ?? [])])] : others;
 }
 
 /** Expands one value, and refuses one that grows past the limits. */
-export function expandWithin(run: Run, expander: Expander, node: Scalar): Expansion {
+export function expandWithin(context: ContainerContext, expander: Expander, node: Scalar): Expansion {
   const expansion = expander.expand(contentOf(node));
   if (expansion.isPastLimit) {
     const [value, container] = [LIMITS.expandedValue, LIMITS.expandedContainer].map((size) => size / 1024 / 1024);
     const summary = `$(VAR) references grow this value past the limit of ${value} MiB, or ${container} MiB for a container. Linux takes 128 KiB.`;
-    run.findings.push(inputLimit({ at: headOriginOf(node), summary }));
+    context.findings.push(inputLimit({ at: headOriginOf(node), summary }));
   }
   return expansion;
 }
 
-function literalOffer(entry: Node, node: Scalar | undefined, expansion?: Expansion): Offer {
-  const { service, holder } = entry.type === 'map' ? entry : { service: undefined, holder: undefined };
+function literalDefinition(entry: Node, node: Scalar | undefined, expansion?: Expansion): Definition {
+  const { service, holder } = asEnvEntry(entry) ?? {};
   const written = node ? contentOf(node) : at(entry, 'value') ? unknown('a value that is not text') : '';
   return {
-    column: envColumn(node?.writer ?? entry.writer),
+    column: envLayer(node?.writer ?? entry.writer),
     value: expansion?.value ?? written,
     source: labelOf(entry) ?? (service ? `Service ${service.name}` : 'env'),
     origin: originOf(node) ?? headOriginOf(entry),
@@ -63,13 +66,19 @@ function literalOffer(entry: Node, node: Scalar | undefined, expansion?: Expansi
     node,
     entry,
     isInvalidUtf8: expansion?.isInvalidUtf8,
-    doubts: doubtsOf(entry, expansion?.doubts),
+    mayBeOverriddenBy: overridersOf(entry, expansion?.mayBeOverriddenBy),
   };
 }
 
-function referenceOffers(run: Run, variable: string, entry: Node, valueFrom: Node, isFormer: boolean): Offer[] {
+function referenceDefinitions(
+  context: ContainerContext,
+  variable: string,
+  entry: Node,
+  valueFrom: Node,
+  isFormer: boolean,
+): Definition[] {
   const writer = lastWriter(valueFrom) ?? entry.writer;
-  const offers = offersOfValueFrom(isFormer ? withoutFindings(run) : run, {
+  const definitions = definitionsOfValueFrom(isFormer ? withoutFindings(context) : context, {
     variable,
     entry,
     valueFrom,
@@ -77,20 +86,21 @@ function referenceOffers(run: Run, variable: string, entry: Node, valueFrom: Nod
     isFormer,
   });
   const label = labelOf(entry);
-  if (!label) return offers;
-  return offers.map((offer) => ({
-    ...offer,
-    source: `${label}, from ${offer.source}`,
-    doubts: doubtsOf(entry, undefined),
+  if (!label) return definitions;
+  return definitions.map((definition) => ({
+    ...definition,
+    source: `${label}, from ${definition.source}`,
+    mayBeOverriddenBy: overridersOf(entry, undefined),
   }));
 }
 
-function addFormer(run: Run, name: string, entry: Node, field: Node | undefined, past: Past): void {
-  const offer =
+function addFormer(context: ContainerContext, name: string, entry: Node, field: Node | undefined, past: Past): void {
+  const definition =
     field?.type === 'map'
-      ? referenceOffers(run, name, entry, field, true).at(-1)
-      : literalOffer(entry, scalarAt(field));
-  if (offer && name && !offer.defeat) run.ledger.add(name, { ...offer, defeat: defeatOf(past) });
+      ? referenceDefinitions(context, name, entry, field, true).at(-1)
+      : literalDefinition(entry, scalarAt(field));
+  if (definition && name && !definition.exclusion)
+    context.defined.add(name, { ...definition, exclusion: exclusionOf(past) });
 }
 
 /** A `valueFrom` as it was before a patch changed its key or its path. */
@@ -105,7 +115,7 @@ function* earlierReferences(valueFrom: Node | undefined): Generator<Past> {
 }
 
 /** Lists what an entry held before: a value that a patch replaced, or one that a missing dash swallowed. */
-function addHistory(run: Run, name: string, entry: Node): void {
+function addHistory(context: ContainerContext, name: string, entry: Node): void {
   const place = trace(entry);
   const renamed = trace(at(entry, 'name')).past.find((past) => textAt(past.node) !== name);
   const pasts = [
@@ -117,10 +127,10 @@ function addHistory(run: Run, name: string, entry: Node): void {
   const formerName = textAt(renamed?.node) ?? textAt(owner?.node, 'name');
   for (const past of pasts.toReversed()) {
     const loss = formerName === undefined ? past : { ...(renamed ?? past), loss: 'removed' as const };
-    addFormer(run, formerName ?? name, { ...entry, writer: undefined }, past.node, loss);
+    addFormer(context, formerName ?? name, { ...entry, writer: undefined }, past.node, loss);
   }
   if (renamed && pasts.length === 0)
-    addFormer(run, formerName ?? '', entry, fieldOf(entry), { ...renamed, loss: 'removed' });
+    addFormer(context, formerName ?? '', entry, fieldOf(entry), { ...renamed, loss: 'removed' });
 }
 
 const fieldOf = (entry: Node): Node | undefined => at(entry, 'valueFrom') ?? at(entry, 'value');
@@ -133,31 +143,32 @@ function hasHistory(node: Node): boolean {
 }
 
 /** Sets each entry of `env` in order, expanding its value against what is set by then. */
-export function addEnv(run: Run): void {
-  for (const past of formerChildren(into(run.history, 'env')).toReversed()) {
-    addFormer(run, textAt(past.node, 'name') ?? '', past.node, fieldOf(past.node), past);
+export function addEnv(context: ContainerContext): void {
+  for (const past of formerChildren(into(context.history, 'env')).toReversed()) {
+    addFormer(context, textAt(past.node, 'name') ?? '', past.node, fieldOf(past.node), past);
   }
   // A system that writes Service links into `env` gives each pod of a namespace the same entries.
-  const offerByLinkEntry = run.cluster.caches.weak<Node, Offer>(addEnv);
+  const definitionByLinkEntry = context.cluster.caches.weak<Node, Definition>(addEnv);
   let current: Node | undefined;
-  const expander = new Expander((name) => meaningOf(run, name, current));
-  for (const entry of itemsAt(run.spec, 'env')) {
+  const expander = new Expander((name) => meaningOf(context, name, current));
+  for (const entry of itemsAt(context.spec, 'env')) {
     const name = textAt(entry, 'name');
     if (!name) continue;
-    const shared = offerByLinkEntry.get(entry);
+    const shared = definitionByLinkEntry.get(entry);
     if (shared) {
-      run.ledger.add(name, shared);
+      context.defined.add(name, shared);
       continue;
     }
-    if (hasHistory(entry)) addHistory(run, name, entry);
+    if (hasHistory(entry)) addHistory(context, name, entry);
     const [node, valueFrom] = [scalarAt(entry, 'value'), at(entry, 'valueFrom')];
     if (valueFrom && !(node && contentOf(node))) {
-      for (const offer of referenceOffers(run, name, entry, valueFrom, false)) run.ledger.add(name, offer);
+      for (const definition of referenceDefinitions(context, name, entry, valueFrom, false))
+        context.defined.add(name, definition);
       continue;
     }
     current = entry;
-    const offer = literalOffer(entry, node, node && expandWithin(run, expander, node));
-    if (offer.holder?.kind === 'Service' && !offer.steps) offerByLinkEntry.set(entry, offer);
-    run.ledger.add(name, offer);
+    const definition = literalDefinition(entry, node, node && expandWithin(context, expander, node));
+    if (definition.holder?.kind === 'Service' && !definition.steps) definitionByLinkEntry.set(entry, definition);
+    context.defined.add(name, definition);
   }
 }

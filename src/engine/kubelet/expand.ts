@@ -5,7 +5,7 @@ import type { ExpansionStep } from '../report.ts';
 /** What a `$(NAME)` stands for. A literal one has itself as its value. */
 export interface Meaning extends Omit<ExpansionStep, 'text' | 'name'> {
   readonly isInvalidUtf8?: boolean;
-  readonly doubts?: readonly string[];
+  readonly mayBeOverriddenBy?: readonly string[];
 }
 
 export interface Expansion {
@@ -13,7 +13,7 @@ export interface Expansion {
   readonly steps?: readonly ExpansionStep[];
   readonly secret?: boolean;
   readonly isInvalidUtf8?: boolean;
-  readonly doubts?: readonly string[];
+  readonly mayBeOverriddenBy?: readonly string[];
   readonly isPastLimit?: boolean;
 }
 
@@ -39,7 +39,7 @@ export class Expander {
     if (typeof written === 'string' && !written.includes('$')) return { value: written };
     const pieces: Value[] = [];
     const steps: ExpansionStep[] = [];
-    let doubts: string[] | undefined;
+    let mayBeOverriddenBy: string[] | undefined;
     let secret: true | undefined;
     let isInvalidUtf8 = false;
     let size = 0;
@@ -60,7 +60,7 @@ export class Expander {
         } else if (next === '(' && lastBracket > at) {
           copied = part.indexOf(')', at) + 1;
           const name = part.slice(at + 2, copied - 1);
-          const { isInvalidUtf8: isBroken, doubts: more, ...meaning } = this.#meaningOf(name);
+          const { isInvalidUtf8: isBroken, mayBeOverriddenBy: more, ...meaning } = this.#meaningOf(name);
           size += sizeOf(meaning.value);
           if (size > LIMITS.expandedValue || this.#broughtIn + size > LIMITS.expandedContainer) {
             return { value: unknown('too long to expand'), isPastLimit: true };
@@ -69,7 +69,7 @@ export class Expander {
           steps.push({ text: `$(${name})`, name, ...meaning });
           if (meaning.secret) secret = true;
           if (isBroken) isInvalidUtf8 = true;
-          if (more?.length) doubts = [...new Set([...(doubts ?? []), ...more])];
+          if (more?.length) mayBeOverriddenBy = [...new Set([...(mayBeOverriddenBy ?? []), ...more])];
         } else {
           if (next > '\x7f') isInvalidUtf8 = true;
           pieces.push(`$${next > '\x7f' ? mangled(next) : next}`);
@@ -78,6 +78,12 @@ export class Expander {
       pieces.push(part.slice(copied));
     }
     this.#broughtIn += size;
-    return { value: concatAll(pieces), steps: steps.length > 0 ? steps : undefined, secret, isInvalidUtf8, doubts };
+    return {
+      value: concatAll(pieces),
+      steps: steps.length > 0 ? steps : undefined,
+      secret,
+      isInvalidUtf8,
+      mayBeOverriddenBy,
+    };
   }
 }

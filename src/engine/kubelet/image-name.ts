@@ -1,7 +1,7 @@
 import { defineRule, type Finding } from '../model/finding.ts';
 import { scalarAt, textOf } from '../model/node.ts';
 import { headOriginOf } from '../model/origin.ts';
-import type { Run } from './run.ts';
+import type { ContainerContext } from './context.ts';
 
 const invalidImage = defineRule(
   'invalid-image',
@@ -13,7 +13,7 @@ const invalidImage = defineRule(
 const IMAGE_NAME = /^(?:[-\w.:[\]]+\/)?[-a-z0-9._/]+(?::\w[-\w.]*)?(?:@[-\w+.]+:[\da-fA-F]{32,})?$/;
 
 /** In part of a cluster the name is often a placeholder that a pipeline fills, so it is left alone there. */
-export function imageFault({ spec, cluster, pod }: Run): Finding | undefined {
+export function imageFault({ spec, cluster, pod }: ContainerContext): Finding | undefined {
   const image = scalarAt(spec, 'image');
   if (
     !cluster.settings.complete ||

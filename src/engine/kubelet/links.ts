@@ -1,5 +1,6 @@
 import { derived } from '../model/caches.ts';
 import type { ApiObject, Cluster } from '../model/cluster.ts';
+import { linkPrefix } from '../model/link-prefix.ts';
 import { at, itemsAt, mapsAt, numberAt, textAt } from '../model/node.ts';
 import type { Span } from '../model/origin.ts';
 import { concat, unknown, type Value } from '../model/value.ts';
@@ -18,9 +19,6 @@ interface Port {
   readonly port: string;
   readonly protocol: string;
 }
-
-/** `redis-cache` gives `REDIS_CACHE`. */
-export const linkPrefix = (name: string): string => name.toUpperCase().replaceAll('-', '_');
 
 function makeLinks(service: Link['service'], ip: Value, isIpv6: boolean, ports: readonly Port[], span?: Span): Link[] {
   const [first] = ports;

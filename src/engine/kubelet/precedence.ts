@@ -1,11 +1,9 @@
 import { derived } from '../model/caches.ts';
+import type { RankedLayer, Tier } from '../model/definition.ts';
 import type { Writer } from '../model/node.ts';
-import type { Layer } from '../report.ts';
 
 /** The order of precedence, weakest first. Within a tier, the later entry wins. */
-export const TIERS = ['runtime', 'image', 'service', 'envFrom', 'env'] as const;
-
-export type Tier = (typeof TIERS)[number];
+export const TIERS: readonly Tier[] = ['runtime', 'image', 'service', 'envFrom', 'env'];
 
 const LOSES_TO_A_HIGHER_TIER: Readonly<Record<Tier, string>> = {
   runtime: 'The container runtime’s default holds only where nothing else sets the name.',
@@ -37,30 +35,20 @@ export function ruleBetween(winner: Tier, loser: Tier | undefined): string {
   return winner === loser ? LOSES_IN_ITS_TIER[loser] : LOSES_TO_A_HIGHER_TIER[loser];
 }
 
-/** A column of the table, with its place among the others. */
-export interface Column {
-  readonly layer: Layer;
-  readonly tier: Tier;
-  /** The position of an `envFrom` entry. Those that are gone come first, below zero. */
-  readonly index: number;
-  readonly rank: number;
-  readonly wins?: string;
-}
-
-const plainColumn = (tier: Tier, title: string, detail?: string): Column => ({
+const plainLayer = (tier: Tier, title: string, detail?: string): RankedLayer => ({
   layer: { id: tier, layer: tier, title, detail },
   tier,
   index: 0,
   rank: 0,
 });
 
-export const RUNTIME = plainColumn('runtime', 'runtime');
-export const IMAGE = plainColumn('image', 'image', 'ENV');
-export const SERVICE = plainColumn('service', 'Service links');
-const ENV = plainColumn('env', 'env');
+export const RUNTIME = plainLayer('runtime', 'runtime');
+export const IMAGE = plainLayer('image', 'image', 'ENV');
+export const SERVICE = plainLayer('service', 'Service links');
+const ENV = plainLayer('env', 'env');
 
-const writersColumn = derived(
-  ({ id, layer = 'env', title, detail, rank, wins }: Writer): Column => ({
+const layerOfWriter = derived(
+  ({ id, layer = 'env', title, detail, rank, wins }: Writer): RankedLayer => ({
     ...ENV,
     layer: { id: `env:${id}`, layer, title, detail },
     rank,
@@ -68,17 +56,17 @@ const writersColumn = derived(
   }),
 );
 
-export const envColumn = (writer: Writer | undefined): Column => (writer ? writersColumn(writer) : ENV);
+export const envLayer = (writer: Writer | undefined): RankedLayer => (writer ? layerOfWriter(writer) : ENV);
 
-/** `source` is the object in words. `writer` wrote the key into it, and `bringer` wrote the `envFrom` entry. */
-export function envFromColumn(index: number, source: string, writer?: Writer, bringer?: Writer): Column {
+/** `source` is the object in words. `writer` wrote the key into it, and `entryWriter` wrote the `envFrom` entry. */
+export function envFromLayer(index: number, source: string, writer?: Writer, entryWriter?: Writer): RankedLayer {
   const id = `envFrom:${index}${writer ? `:${writer.id}` : ''}`;
-  const layer = writer?.layer ?? bringer?.layer ?? 'envFrom';
-  const title = writer?.title ?? (bringer?.layer ? bringer.title : 'envFrom');
+  const layer = writer?.layer ?? entryWriter?.layer ?? 'envFrom';
+  const title = writer?.title ?? (entryWriter?.layer ? entryWriter.title : 'envFrom');
   const detail = title === 'envFrom' ? source : `envFrom ${source}`;
   return { layer: { id, layer, title, detail }, tier: 'envFrom', index, rank: writer?.rank ?? 0, wins: writer?.wins };
 }
 
 /** Weakest first. */
-export const byPrecedence = (a: Column, b: Column): number =>
+export const byPrecedence = (a: RankedLayer, b: RankedLayer): number =>
   TIERS.indexOf(a.tier) - TIERS.indexOf(b.tier) || a.index - b.index || a.rank - b.rank;

@@ -6,8 +6,8 @@ import { defineRule, type Finding } from '../model/finding.ts';
 import { at, booleanAt, type Node, textAt } from '../model/node.ts';
 import { headOriginOf, placeText } from '../model/origin.ts';
 import { unknown } from '../model/value.ts';
+import type { ContainerContext } from './context.ts';
 import { dataOf, formerDataOf } from './data.ts';
-import type { Run } from './run.ts';
 
 const missingObject = defineRule(
   'missing-object',
@@ -46,7 +46,7 @@ const ROOT_CERTIFICATE: ApiObject = {
 
 /** `reference` is a map with the object's name under `nameKey`, and perhaps `optional`. */
 export function lookUp(
-  { cluster, pod }: Pick<Run, 'cluster' | 'pod'>,
+  { cluster, pod }: Pick<ContainerContext, 'cluster' | 'pod'>,
   kind: DataKind,
   reference: Node,
   nameKey = 'name',
@@ -68,9 +68,9 @@ export function lookUp(
 }
 
 /** For a reference that a build took out, and so never renamed. */
-export function lookUpFormer(run: Run, kind: DataKind, reference: Node): Lookup {
-  const lookup = lookUp(run, kind, reference);
-  const object = lookup.object ? undefined : run.cluster.formerlyNamed(kind, run.pod.namespace, lookup.name);
+export function lookUpFormer(context: ContainerContext, kind: DataKind, reference: Node): Lookup {
+  const lookup = lookUp(context, kind, reference);
+  const object = lookup.object ? undefined : context.cluster.formerlyNamed(kind, context.pod.namespace, lookup.name);
   return object ? { ...lookup, state: 'found', object } : lookup;
 }
 
@@ -88,7 +88,7 @@ function nearestObject({ kind, name }: Lookup, namespace: string, cluster: Clust
 
 /** What to say of a reference whose object the cluster may not have. An error blocks the container. */
 export function absenceFinding(
-  { cluster, pod }: Pick<Run, 'cluster' | 'pod'>,
+  { cluster, pod }: Pick<ContainerContext, 'cluster' | 'pod'>,
   lookup: Lookup,
   reference: Node,
 ): Finding | undefined {
@@ -113,7 +113,12 @@ export function absenceFinding(
   });
 }
 
-export function missingKeyFinding({ pod }: Run, object: ApiObject, reference: Node, variable: string): Finding {
+export function missingKeyFinding(
+  { pod }: ContainerContext,
+  object: ApiObject,
+  reference: Node,
+  variable: string,
+): Finding {
   const { kind, name } = object;
   const key = textAt(reference, 'key') ?? '';
   const meant = nearMiss(key, dataOf(object).keys());

@@ -5,8 +5,8 @@ import { defineRule } from '../model/finding.ts';
 import { at, itemsAt, type Node, type Scalar, scalarAt, textAt } from '../model/node.ts';
 import { headOriginOf } from '../model/origin.ts';
 import { unknown } from '../model/value.ts';
+import type { ContainerContext } from './context.ts';
 import type { Reading } from './field-ref.ts';
-import type { Run } from './run.ts';
 
 const missingContainer = defineRule(
   'missing-container',
@@ -29,17 +29,19 @@ function amountOf(node: Scalar, resource: string, reference: Node, remark?: stri
   };
 }
 
-function readUnsetLimit(run: Run, resource: string, reference: Node, isInitByName: boolean): Reading {
+function readUnsetLimit(context: ContainerContext, resource: string, reference: Node, isInitByName: boolean): Reading {
   if (resource.startsWith('hugepages-')) return { value: '0', remark: 'The limit is not set.' };
   if (isInitByName)
     return { value: '0', remark: 'An unset limit of an init container reads as 0 through containerName.' };
-  const ofPod = scalarAt(run.pod.spec, 'resources', 'limits', resource);
-  if (isSet(ofPod) && podLevelResources.in(run.cluster.settings)) {
+  const ofPod = scalarAt(context.pod.spec, 'resources', 'limits', resource);
+  if (isSet(ofPod) && podLevelResources.in(context.cluster.settings)) {
     return amountOf(ofPod, resource, reference, 'The container has no limit, so the pod’s stands in.');
   }
   if (isSet(ofPod)) {
     const summary = `Before Kubernetes ${podLevelResources.from} the pod’s own ${resource} limit is not used, so a resourceFieldRef gives the node’s size.`;
-    run.findings.push(releaseDiffers({ at: headOriginOf(ofPod), summary, remedy: 'Set the limit on the container.' }));
+    context.findings.push(
+      releaseDiffers({ at: headOriginOf(ofPod), summary, remedy: 'Set the limit on the container.' }),
+    );
   }
   return {
     value: unknown(`allocatable ${resource} of the node`),
@@ -48,13 +50,13 @@ function readUnsetLimit(run: Run, resource: string, reference: Node, isInitByNam
 }
 
 /** The value of a `resourceFieldRef`. */
-export function readResource(run: Run, reference: Node, variable: string): Reading {
+export function readResource(context: ContainerContext, reference: Node, variable: string): Reading {
   const field = textAt(reference, 'resource') ?? '';
   const resource = field.slice(field.indexOf('.') + 1);
   const name = textAt(reference, 'containerName');
   const named = (list: string): Node | undefined =>
-    itemsAt(run.pod.spec, list).find((each) => textAt(each, 'name') === name);
-  const container = name ? (named('containers') ?? named('initContainers')) : run.spec;
+    itemsAt(context.pod.spec, list).find((each) => textAt(each, 'name') === name);
+  const container = name ? (named('containers') ?? named('initContainers')) : context.spec;
   if (!container) {
     const summary = `${variable} reads the resources of container ${name}, and the pod has none of that name.`;
     const details = {
@@ -63,17 +65,17 @@ export function readResource(run: Run, reference: Node, variable: string): Readi
       realError: `container ${name} not found`,
       variable,
     };
-    if (!run.pod.workload.owner.fragment)
-      run.findings.push(missingContainer({ at: headOriginOf(at(reference, 'containerName')), ...details }));
+    if (!context.pod.workload.owner.fragment)
+      context.findings.push(missingContainer({ at: headOriginOf(at(reference, 'containerName')), ...details }));
     return { value: unknown(`${field} of container ${name}`) };
   }
-  if (run.pod.workload.owner.fragment === 'env list' && !at(container, 'resources'))
+  if (context.pod.workload.owner.fragment === 'env list' && !at(container, 'resources'))
     return { value: unknown(`${field} of the container`) };
   const limit = scalarAt(container, 'resources', 'limits', resource);
   if (field.startsWith('limits.')) {
     return isSet(limit)
       ? amountOf(limit, resource, reference)
-      : readUnsetLimit(run, resource, reference, Boolean(name) && !named('containers'));
+      : readUnsetLimit(context, resource, reference, Boolean(name) && !named('containers'));
   }
   const request = scalarAt(container, 'resources', 'requests', resource);
   if (request) return amountOf(request, resource, reference);

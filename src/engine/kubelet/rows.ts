@@ -1,70 +1,74 @@
 import { derived } from '../model/caches.ts';
+import type { Definition, LinkSet, RankedLayer } from '../model/definition.ts';
 import type { Candidate, Layer, Row, UnsetRow } from '../report.ts';
-import type { Ledger, Offer } from './ledger.ts';
-import type { LinkSet } from './link-set.ts';
-import { byPrecedence, type Column, ruleBetween, SERVICE } from './precedence.ts';
+import type { ContainerDefinitions } from './definitions.ts';
+import { byPrecedence, ruleBetween, SERVICE } from './precedence.ts';
 import { isSecret } from './secrecy.ts';
 
-function candidateOf(name: string, offer: Offer, fate: Candidate['fate'], rule: string): Candidate {
-  const { column, value, source, origin, holder, via, written, steps, defeat, remark } = offer;
+function candidateOf(name: string, definition: Definition, fate: Candidate['fate'], rule: string): Candidate {
+  const { column, value, source, origin, holder, via, written, steps, exclusion, remark } = definition;
   const candidate: { -readonly [Key in keyof Candidate]: Candidate[Key] } = {
     layer: column.layer.layer,
     layerId: column.layer.id,
     value,
     source,
     fate,
-    reason: remark && !defeat ? `${remark} ${rule}` : rule,
+    reason: remark && !exclusion ? `${remark} ${rule}` : rule,
     ...origin,
   };
-  if (isSecret(name, offer)) candidate.secret = true;
+  if (isSecret(name, definition)) candidate.secret = true;
   if (holder) candidate.holder = holder;
   if (via) candidate.via = via;
-  if (defeat?.cause) candidate.cause = defeat.cause;
+  if (exclusion?.cause) candidate.cause = exclusion.cause;
   if (steps) Object.assign(candidate, { written, steps });
   return candidate;
 }
 
-function losersOf(name: string, offers: readonly Offer[], winner: Offer | undefined): Candidate[] {
+function losersOf(name: string, definitions: readonly Definition[], winner: Definition | undefined): Candidate[] {
   const tier = winner?.column.tier ?? 'env';
-  return offers
-    .filter((offer) => offer !== winner)
+  return definitions
+    .filter((definition) => definition !== winner)
     .reverse()
     .sort((a, b) => byPrecedence(b.column, a.column))
-    .map((offer) =>
+    .map((definition) =>
       candidateOf(
         name,
-        offer,
-        offer.defeat?.fate ?? 'shadowed',
-        offer.defeat?.reason ?? ruleBetween(tier, offer.column.tier),
+        definition,
+        definition.exclusion?.fate ?? 'shadowed',
+        definition.exclusion?.reason ?? ruleBetween(tier, definition.column.tier),
       ),
     );
 }
 
-const isLink = (offer: Offer): boolean => offer.holder?.kind === 'Service';
+const isLink = (definition: Definition): boolean => definition.holder?.kind === 'Service';
 const NO_CANDIDATES: readonly Candidate[] = [];
 
-function rowOf(name: string, offers: readonly Offer[], best: Offer): Row {
+function rowOf(name: string, definitions: readonly Definition[], best: Definition): Row {
   const { tier, wins } = best.column;
-  const isAlone = offers.length === 1;
-  const rival = isAlone ? undefined : offers.findLast((offer) => offer !== best && !offer.defeat);
+  const isAlone = definitions.length === 1;
+  const rival = isAlone
+    ? undefined
+    : definitions.findLast((definition) => definition !== best && !definition.exclusion);
   const rule = ruleBetween(tier, rival?.column.tier);
   const winner = candidateOf(name, best, 'wins', wins ? (rival ? `${wins} ${rule}` : wins) : rule);
-  const shadowed = isAlone ? NO_CANDIDATES : losersOf(name, offers, best);
+  const shadowed = isAlone ? NO_CANDIDATES : losersOf(name, definitions, best);
   const conflict =
     !isAlone &&
-    !offers.every((offer) => isLink(offer) || offer.column.tier === 'runtime' || offer.column.tier === 'image');
-  const row = { name, value: best.value, winner, shadowed, conflict, link: offers.every(isLink) };
+    !definitions.every(
+      (definition) => isLink(definition) || definition.column.tier === 'runtime' || definition.column.tier === 'image',
+    );
+  const row = { name, value: best.value, winner, shadowed, conflict, link: definitions.every(isLink) };
   return winner.secret ? { ...row, secret: true } : row;
 }
 
 /** A link's definition is only ever of one name. */
-const rowOfLink = derived((_: Offer): { row?: Row } => ({}));
+const rowOfLink = derived((_: Definition): { row?: Row } => ({}));
 
 /** A link with no rival has the same row in every container. */
-function sharedRow(name: string, offers: readonly Offer[], best: Offer): Row {
-  if (offers.length > 1 || !isLink(best)) return rowOf(name, offers, best);
+function sharedRow(name: string, definitions: readonly Definition[], best: Definition): Row {
+  if (definitions.length > 1 || !isLink(best)) return rowOf(name, definitions, best);
   const shared = rowOfLink(best);
-  shared.row ??= rowOf(name, offers, best);
+  shared.row ??= rowOf(name, definitions, best);
   return shared.row;
 }
 
@@ -77,53 +81,61 @@ export interface Table {
   allRows(): readonly Row[];
 }
 
-function withThreats(row: Row, threats: readonly string[]): Row {
-  return threats.length > 0 ? { ...row, mayBeOverriddenBy: threats } : row;
+function withOverriders(row: Row, overriders: readonly string[]): Row {
+  return overriders.length > 0 ? { ...row, mayBeOverriddenBy: overriders } : row;
 }
 
-/** A function of its own, so that the lazy list does not keep the container's offers alive. */
-function laterRows(ownEnv: readonly Row[], links: LinkSet, open: Ledger | undefined): () => readonly Row[] {
+/** A function of its own, so that the lazy list does not keep the container's definitions alive. */
+function laterRows(
+  ownEnv: readonly Row[],
+  links: LinkSet,
+  open: ContainerDefinitions | undefined,
+): () => readonly Row[] {
   return () => {
     const own = new Set(ownEnv.map(({ name }) => name));
     const rows = [...ownEnv];
-    for (const [name, offers] of links.offers) {
-      const best = offers.at(-1);
+    for (const [name, definitions] of links.byName) {
+      const best = definitions.at(-1);
       if (best && !own.has(name))
-        rows.push(withThreats(sharedRow(name, offers, best), open?.threatsTo(name, best) ?? []));
+        rows.push(withOverriders(sharedRow(name, definitions, best), open?.possibleOverriders(name, best) ?? []));
     }
     return rows;
   };
 }
 
-/** Folds the offers of all tiers into rows. */
-export function foldRows(ledger: Ledger, links: LinkSet, below: ReadonlyMap<string, readonly Offer[]>): Table {
+/** Folds the definitions of all tiers into rows. */
+export function foldRows(
+  defined: ContainerDefinitions,
+  links: LinkSet,
+  below: ReadonlyMap<string, readonly Definition[]>,
+): Table {
   const ownEnv: Row[] = [];
   const unset: UnsetRow[] = [];
-  const columns = new Set<Column>(links.offers.size > 0 ? [SERVICE] : []);
+  const columns = new Set<RankedLayer>(links.byName.size > 0 ? [SERVICE] : []);
   let linked = 0;
   let conflicts = 0;
-  const fold = (name: string, own: readonly Offer[]): void => {
-    const [low, link] = [below.get(name), links.offers.get(name)];
-    const offers = low || link ? [...(low ?? []), ...(link ?? []), ...own] : own;
-    for (const offer of offers) columns.add(offer.column);
-    const best = offers.findLast((offer) => !offer.defeat);
+  const fold = (name: string, own: readonly Definition[]): void => {
+    const [low, link] = [below.get(name), links.byName.get(name)];
+    const definitions = low || link ? [...(low ?? []), ...(link ?? []), ...own] : own;
+    for (const definition of definitions) columns.add(definition.column);
+    const best = definitions.findLast((definition) => !definition.exclusion);
     if (!best) {
-      unset.push({ name, candidates: losersOf(name, offers, undefined) });
+      unset.push({ name, candidates: losersOf(name, definitions, undefined) });
       return;
     }
-    const row = withThreats(sharedRow(name, offers, best), ledger.threatsTo(name, best));
+    const row = withOverriders(sharedRow(name, definitions, best), defined.possibleOverriders(name, best));
     ownEnv.push(row);
     if (link) linked += 1;
     if (row.conflict) conflicts += 1;
   };
-  for (const [name, own] of ledger.offers) fold(name, own);
-  for (const name of below.keys()) if (!ledger.offers.has(name)) fold(name, []);
+  for (const [name, own] of defined.byName) fold(name, own);
+  for (const name of below.keys()) if (!defined.byName.has(name)) fold(name, []);
   const layers = new Map([...columns].sort(byPrecedence).map(({ layer }) => [layer.id, layer]));
   return {
     ownEnv,
     unset,
     layers: [...layers.values()],
-    counts: { variables: ownEnv.length + links.offers.size - linked, conflicts },
-    allRows: laterRows(ownEnv, links, ledger.openSources.length > 0 ? ledger : undefined),
+    counts: { variables: ownEnv.length + links.byName.size - linked, conflicts },
+    allRows: laterRows(ownEnv, links, defined.openSources.length > 0 ? defined : undefined),
   };
 }

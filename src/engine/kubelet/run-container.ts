@@ -3,12 +3,12 @@ import { defineRule } from '../model/finding.ts';
 import { contentOf, itemsAt, type Scalar } from '../model/node.ts';
 import { type Origin, originOf } from '../model/origin.ts';
 import type { Word } from '../report.ts';
+import type { ContainerContext } from './context.ts';
 import { addEnv, expandWithin } from './env.ts';
 import { addEnvFrom } from './env-from.ts';
 import { Expander } from './expand.ts';
 import { imageFault } from './image-name.ts';
 import { meaningOf } from './meaning.ts';
-import type { Run } from './run.ts';
 import { subPathFaults } from './volumes.ts';
 
 const invalidUtf8 = defineRule('invalid-utf8', 'error', 'A value or an argument is not UTF-8.');
@@ -25,20 +25,20 @@ export interface WordAt {
 }
 
 function reportInvalidUtf8(
-  run: Run,
+  context: ContainerContext,
   subject: string,
   place: Origin | undefined,
   isEncoded: boolean,
   variable?: string,
 ): void {
-  const isRefused = utf8Required.in(run.cluster.settings);
+  const isRefused = utf8Required.in(context.cluster.settings);
   const cause = isEncoded
     ? 'Its base64 decodes to bytes that are not text.'
     : 'It refers to such a value, or has a $ in front of a non-ASCII character, which the kubelet breaks.';
   const effect = isRefused
     ? 'the container cannot be created'
     : `the runtime may refuse it, as the kubelet does from ${utf8Required.from}`;
-  run.findings.push(
+  context.findings.push(
     invalidUtf8({
       at: place,
       severity: isRefused ? 'error' : 'warning',
@@ -50,32 +50,33 @@ function reportInvalidUtf8(
   );
 }
 
-function expandWords(run: Run): WordAt[] {
-  const expander = new Expander((name) => meaningOf(run, name));
+function expandWords(context: ContainerContext): WordAt[] {
+  const expander = new Expander((name) => meaningOf(context, name));
   return (['command', 'args'] as const).flatMap((field) =>
-    itemsAt(run.spec, field)
+    itemsAt(context.spec, field)
       .filter((node) => node.type === 'scalar')
       .map((node) => {
-        const { value, steps = [], secret = node.secret, isInvalidUtf8 } = expandWithin(run, expander, node);
+        const { value, steps = [], secret = node.secret, isInvalidUtf8 } = expandWithin(context, expander, node);
         const origin = originOf(node);
-        if (isInvalidUtf8) reportInvalidUtf8(run, `An item of ${field}`, origin, false);
+        if (isInvalidUtf8) reportInvalidUtf8(context, `An item of ${field}`, origin, false);
         return { node, word: { ...origin, field, value, written: contentOf(node), steps, ...(secret && { secret }) } };
       }),
   );
 }
 
-/** The kubelet's algorithm. It fills the run's ledger and findings, and gives the expanded `command` and `args`. */
-export function runContainer(run: Run): WordAt[] {
-  const fault = imageFault(run);
-  if (fault) run.findings.push(fault);
-  addEnvFrom(run);
-  const { openSource } = run.pod.workload;
-  if (openSource) run.ledger.addOpenSource(openSource, Number.POSITIVE_INFINITY);
-  addEnv(run);
-  for (const name of run.ledger.offers.keys()) {
-    const offer = run.ledger.current(name);
-    if (offer?.isInvalidUtf8) reportInvalidUtf8(run, name, offer.origin, offer.isEncoded === true, name);
+/** The kubelet's algorithm. It fills the context's definitions and findings, and gives the expanded `command` and `args`. */
+export function runContainer(context: ContainerContext): WordAt[] {
+  const fault = imageFault(context);
+  if (fault) context.findings.push(fault);
+  addEnvFrom(context);
+  const { openSource } = context.pod.workload;
+  if (openSource) context.defined.addOpenSource(openSource, Number.POSITIVE_INFINITY);
+  addEnv(context);
+  for (const name of context.defined.byName.keys()) {
+    const definition = context.defined.current(name);
+    if (definition?.isInvalidUtf8)
+      reportInvalidUtf8(context, name, definition.origin, definition.isEncoded === true, name);
   }
-  run.findings.push(...subPathFaults(run));
-  return expandWords(run);
+  context.findings.push(...subPathFaults(context));
+  return expandWords(context);
 }

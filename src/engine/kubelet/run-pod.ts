@@ -1,6 +1,5 @@
 import { firstError } from '../api-server/accept.ts';
 import { CONTAINER_LISTS } from '../api-server/validate-pod.ts';
-import { diagnose } from '../findings/diagnose.ts';
 import type { Cluster } from '../model/cluster.ts';
 import { defineRule, type Finding } from '../model/finding.ts';
 import { into, intoNamed, type Traced } from '../model/history.ts';
@@ -9,12 +8,12 @@ import { headOriginOf } from '../model/origin.ts';
 import type { Pod } from '../model/pod.ts';
 import type { Container, Row, Word } from '../report.ts';
 import type { ImageVariable } from '../runtime/images.ts';
-import { offersBelow } from './below.ts';
-import { Ledger } from './ledger.ts';
+import { definitionsBelow } from './below.ts';
+import type { ContainerContext } from './context.ts';
+import { ContainerDefinitions } from './definitions.ts';
 import { linkSetOf } from './link-set.ts';
 import { foldRows } from './rows.ts';
-import type { Run } from './run.ts';
-import { runContainer } from './run-container.ts';
+import { runContainer, type WordAt } from './run-container.ts';
 import { volumeFaults } from './volumes.ts';
 
 const waitsForInit = defineRule('init-blocked', 'error', 'A container waits for an init container that cannot start.');
@@ -25,6 +24,9 @@ export interface Started {
   readonly spec: MapNode;
   readonly findings: readonly Finding[];
 }
+
+/** Finds what is worth saying of a container once its variables are set. */
+export type Diagnose = (context: ContainerContext, words: readonly WordAt[]) => Finding[];
 
 export type EnvByImage = ReadonlyMap<string, readonly ImageVariable[]>;
 
@@ -61,7 +63,13 @@ function waitingFor({ container, spec }: Started): Finding {
 }
 
 /** Starts a pod's containers in order. `podId` is the front part of their ids. */
-export function runPod(pod: Pod, podId: string, cluster: Cluster, envByImage: EnvByImage): Started[] {
+export function runPod(
+  pod: Pod,
+  podId: string,
+  cluster: Cluster,
+  envByImage: EnvByImage,
+  diagnose: Diagnose,
+): Started[] {
   const { workload, namespace, refusal } = pod;
   const obstacles = refusal ? [] : volumeFaults(pod, cluster);
   const started: Started[] = [];
@@ -69,23 +77,27 @@ export function runPod(pod: Pod, podId: string, cluster: Cluster, envByImage: En
   for (const list of CONTAINER_LISTS) {
     for (const spec of mapsAt(pod.spec, list)) {
       const links = pod.host?.linksFor?.(spec) ?? linkSetOf(pod, cluster);
-      const run: Run = {
+      const context: ContainerContext = {
         pod,
         cluster,
         spec,
         history: historyOf(pod, list, spec),
         links,
-        ledger: new Ledger(),
+        defined: new ContainerDefinitions(),
         findings: [],
       };
-      const wordsAt = runContainer(run);
+      const wordsAt = runContainer(context);
       const words = wordsAt.map(({ word }) => word);
       const name = textAt(spec, 'name') ?? '';
       const image = textAt(spec, 'image');
       const use = (uses.get(name) ?? 0) + 1;
       uses.set(name, use);
-      const { allRows, ...table } = foldRows(run.ledger, links, offersBelow(pod, envByImage.get(image ?? '')));
-      const isStopped = firstError(run.findings) !== undefined;
+      const { allRows, ...table } = foldRows(
+        context.defined,
+        links,
+        definitionsBelow(pod, envByImage.get(image ?? '')),
+      );
+      const isStopped = firstError(context.findings) !== undefined;
       const isSidecar = textAt(spec, 'restartPolicy') === 'Always';
       const body: Omit<Container, 'env'> = {
         id: `${podId}/${name}${use > 1 ? `#${use}` : ''}`,
@@ -102,15 +114,15 @@ export function runPod(pod: Pod, podId: string, cluster: Cluster, envByImage: En
         ...valuesOf(words, 'args'),
         words,
         ...table,
-        openSources: run.ledger.openSources,
+        openSources: context.defined.openSources,
         notes: pod.notes.filter((note) => (note.container ?? name) === name).map(({ container: _, ...note }) => note),
       };
       const findings = [
         ...(refusal ? [refusal] : []),
         ...obstacles,
-        ...run.findings,
+        ...context.findings,
         ...pod.findings,
-        ...diagnose(run, wordsAt),
+        ...diagnose(context, wordsAt),
       ];
       const result = { container: withEnv(body, allRows), spec, findings };
       started.push(result);

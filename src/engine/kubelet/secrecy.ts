@@ -1,9 +1,10 @@
+import type { Definition } from '../model/definition.ts';
 import { looksSecret } from '../model/secrecy.ts';
-import type { Offer } from './ledger.ts';
 
 /** A Service's address and the downward API are no secrets, whatever the variable is called. */
-export function isSecret(name: string, offer: Offer): true | undefined {
-  if (offer.secret) return true;
-  const isPublic = offer.holder?.kind === 'Service' || offer.isDownward || offer.defeat?.fate === 'skipped';
+export function isSecret(name: string, definition: Definition): true | undefined {
+  if (definition.secret) return true;
+  const isPublic =
+    definition.holder?.kind === 'Service' || definition.isDownward || definition.exclusion?.fate === 'skipped';
   return (!isPublic && looksSecret(name)) || undefined;
 }

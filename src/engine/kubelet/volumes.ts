@@ -4,11 +4,11 @@ import { defineRule, type Finding } from '../model/finding.ts';
 import { at, itemsAt, type Node, scalarAt, textAt } from '../model/node.ts';
 import { headOriginOf } from '../model/origin.ts';
 import type { Pod } from '../model/pod.ts';
+import type { ContainerContext } from './context.ts';
 import { dataOf } from './data.ts';
 import { Expander } from './expand.ts';
 import { meaningOf } from './meaning.ts';
 import { type DataKind, lookUp } from './references.ts';
-import type { Run } from './run.ts';
 
 const missingVolume = defineRule(
   'missing-volume',
@@ -78,16 +78,16 @@ export function volumeFaults(pod: Pod, cluster: Cluster): Finding[] {
 }
 
 /** A mount's `subPathExpr` is expanded against the final variables, and each that it names must have a value. */
-export function subPathFaults(run: Run): Finding[] {
-  return itemsAt(run.spec, 'volumeMounts').flatMap((mount) => {
+export function subPathFaults(context: ContainerContext): Finding[] {
+  return itemsAt(context.spec, 'volumeMounts').flatMap((mount) => {
     const node = scalarAt(mount, 'subPathExpr');
-    const { steps = [] } = node ? new Expander((name) => meaningOf(run, name)).expand(node.text) : {};
+    const { steps = [] } = node ? new Expander((name) => meaningOf(context, name)).expand(node.text) : {};
     const { name, outcome, reason } = steps.find((step) => step.outcome === 'literal' || step.value === '') ?? {};
     if (name === undefined) return [];
     return emptySubPath({
       at: headOriginOf(node),
       // An object that is not provided, a webhook or a controller may yet set it.
-      severity: run.cluster.settings.complete ? undefined : 'warning',
+      severity: context.cluster.settings.complete ? undefined : 'warning',
       summary: `subPathExpr needs a value for ${name}, or the container cannot be created. ${outcome === 'literal' ? reason : 'It is empty.'}`,
       remedy: `Set ${name} in env.`,
       realError: `missing value for ${name}`,

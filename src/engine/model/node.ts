@@ -68,14 +68,6 @@ export interface MapNode extends NodeBase {
   readonly entries: ReadonlyMap<string, Node>;
   /** Entries that are gone or never arrived; each has its `key`. */
   readonly lost?: readonly Past[];
-  /** On an `env` entry that a program wrote: its source in words, such as "the operator's wal_s3_bucket". */
-  readonly label?: string;
-  /** On an `env` entry that a program copied from a key: where that key is. */
-  readonly holder?: Holder;
-  /** On an `env` entry: objects that were not provided, and would take its place if they have its name. */
-  readonly doubts?: readonly string[];
-  /** On an `env` entry that stands for a Service link: the Service. */
-  readonly service?: { readonly namespace: string; readonly name: string };
 }
 
 export interface ListNode extends NodeBase {

@@ -1,6 +1,6 @@
-import type { LinkSet } from '../kubelet/link-set.ts';
 import type { Note, OpenSource } from '../report.ts';
 import type { ApiObject } from './cluster.ts';
+import type { LinkSet } from './definition.ts';
 import type { Finding } from './finding.ts';
 import type { MapNode, Past, Scalar } from './node.ts';
 import type { Value } from './value.ts';

@@ -1,6 +1,7 @@
 import { applyLimitRanges } from '../admission/limit-range.ts';
 import { checkEnvOnly, firstError } from '../api-server/accept.ts';
 import { firstPod } from '../controllers/first-pod.ts';
+import { diagnose } from '../findings/diagnose.ts';
 import { type EnvByImage, runPod, type Started } from '../kubelet/run-pod.ts';
 import type { Cluster } from '../model/cluster.ts';
 import type { Pod, Workload } from '../model/pod.ts';
@@ -26,7 +27,7 @@ export function runWorkload(workload: Workload, podId: string, cluster: Cluster,
   const systems = SYSTEMS.filter((system) => isSwitchedOn(system, cluster.settings));
   const created = applyLimitRanges(validated(firstPod(workload, cluster.settings), cluster.settings), cluster);
   const pod = systems.reduce((admitted, system) => system.admit?.(admitted, cluster) ?? admitted, created);
-  return runPod(pod, podId, cluster, envByImage).map(({ container, spec, findings }) => {
+  return runPod(pod, podId, cluster, envByImage, diagnose).map(({ container, spec, findings }) => {
     const more = systems.flatMap((system) => system.diagnose?.({ container, spec, pod, cluster }) ?? []);
     return { container, spec, findings: [...findings, ...more] };
   });

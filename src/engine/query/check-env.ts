@@ -4,10 +4,10 @@ import { looksSecret } from '../model/secrecy.ts';
 import type { Container, Report, Row } from '../report.ts';
 import type { Scenario } from '../scenario.ts';
 import { labelOf } from './label.ts';
+import { alternativesOf } from './reality/alternatives.ts';
 import { type Cause, type Evidence, whyDiffers, whyMissing, whyUnexplained } from './reality/causes.ts';
 import { matchValue } from './reality/match.ts';
 import { parsePrintenv } from './reality/printenv.ts';
-import { worldsOf } from './reality/worlds.ts';
 
 export type { Cause, CauseKind } from './reality/causes.ts';
 
@@ -124,7 +124,12 @@ export function checkEnv(scenario: Scenario, report: Report, container: Containe
     return refused('No line of this has the form NAME=value, as the output of env or printenv does.');
 
   const isPartial = expected.has('KUBERNETES_SERVICE_HOST') && !observed.has('KUBERNETES_SERVICE_HOST');
-  const evidence: Evidence = { container, observed, isPartial, worlds: () => worldsOf(scenario, report, container) };
+  const evidence: Evidence = {
+    container,
+    observed,
+    isPartial,
+    alternatives: () => alternativesOf(scenario, report, container),
+  };
   const seen = new Map<string, Set<string>>();
   const fill = (label: string, text: string): void => void seen.set(label, (seen.get(label) ?? new Set()).add(text));
   const variables = [

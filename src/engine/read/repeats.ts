@@ -1,4 +1,4 @@
-import { deleteEntry, fixOf } from '../findings/edits.ts';
+import { deleteEntry, fixOf } from '../fixes/edits.ts';
 import { defineRule, type Finding } from '../model/finding.ts';
 import { toJson } from '../model/node.ts';
 import { headOriginOf } from '../model/origin.ts';

@@ -1,4 +1,5 @@
 import { listNode, objectNode, stringNode, withEntry, withLost, writtenBy } from '../model/build.ts';
+import type { EnvEntry } from '../model/env-entry.ts';
 import { listAt, type MapNode, type Node, type Past, type Scalar, textAt, type Writer } from '../model/node.ts';
 import type { Span } from '../model/origin.ts';
 import type { Value } from '../model/value.ts';
@@ -14,18 +15,18 @@ export const asScalar = (value: Value | Scalar, from?: Span): Scalar =>
   isScalar(value) ? value : stringNode(value, from);
 
 /** An `env` entry. A scalar keeps its origin. */
-export const literal = (name: string, value: Value | Scalar, from?: Span): MapNode =>
+export const literal = (name: string, value: Value | Scalar, from?: Span): EnvEntry =>
   objectNode({ name, value: asScalar(value, from) });
 
-export const fieldEntry = (name: string, fieldPath: string): MapNode =>
+export const fieldEntry = (name: string, fieldPath: string): EnvEntry =>
   objectNode({ name, valueFrom: objectNode({ fieldRef: objectNode({ fieldPath }) }) });
 
 /** `from` is the text to blame if the Secret is missing. */
-export const secretEntry = (name: string, secret: string, key: string, from?: Span): MapNode =>
+export const secretEntry = (name: string, secret: string, key: string, from?: Span): EnvEntry =>
   objectNode({ name, valueFrom: objectNode({ secretKeyRef: objectNode({ name: secret, key }, from) }) });
 
 /** Puts an entry in a writer's column. `label` is its source in words, unless it has one already. */
-export const credited = (entry: MapNode, writer: Writer, label: string): MapNode => ({
+export const credited = (entry: EnvEntry, writer: Writer, label: string): EnvEntry => ({
   label,
   ...writtenBy(entry, writer),
 });
@@ -33,7 +34,7 @@ export const credited = (entry: MapNode, writer: Writer, label: string): MapNode
 export const ignored = (node: Node, reason: string, cause?: Span): Past => ({ node, loss: 'ignored', reason, cause });
 
 /** `entry` in the place of `earlier`, which stays visible as shadowed. */
-export const replacing = (entry: MapNode, earlier: Node, reason: string): MapNode => ({
+export const replacing = (entry: EnvEntry, earlier: Node, reason: string): EnvEntry => ({
   ...entry,
   replaces: { node: earlier, loss: 'shadowed', reason, cause: entry },
 });
@@ -44,6 +45,6 @@ export function withItems(
   key: string,
   items: readonly Node[],
   lost: readonly Past[] = [],
-): MapNode {
+): EnvEntry {
   return withEntry(container, key, withLost({ ...(listAt(container, key) ?? listNode([])), items }, lost));
 }

@@ -1,4 +1,4 @@
-import { fixOf, replaceText } from '../../findings/edits.ts';
+import { fixOf, replaceText } from '../../fixes/edits.ts';
 import { defineRule, type Finding, type FindingDetails, type Rule } from '../../model/finding.ts';
 import { originIn, type SourceText } from '../../model/origin.ts';
 import type { EnvEntry } from './env-file.ts';

@@ -1,5 +1,5 @@
 import { stringify } from 'yaml';
-import { fixOf, replaceText } from '../../findings/edits.ts';
+import { fixOf, replaceText } from '../../fixes/edits.ts';
 import { defineRule, type Finding, type Fix, type TextEdit } from '../../model/finding.ts';
 import { trace } from '../../model/history.ts';
 import { at, itemsAt, type Node, scalarAt, toJson } from '../../model/node.ts';

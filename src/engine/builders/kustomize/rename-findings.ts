@@ -1,5 +1,5 @@
-import { linkPrefix } from '../../kubelet/links.ts';
 import { defineRule, type Finding } from '../../model/finding.ts';
+import { linkPrefix } from '../../model/link-prefix.ts';
 import { itemsAt } from '../../model/node.ts';
 import { headOriginOf, originOf, placeOf, placeText } from '../../model/origin.ts';
 import { valueText } from '../../model/value.ts';

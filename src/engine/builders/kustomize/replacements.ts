@@ -1,4 +1,4 @@
-import { fixOf, replaceInside } from '../../findings/edits.ts';
+import { fixOf, replaceInside } from '../../fixes/edits.ts';
 import { stringNode } from '../../model/build.ts';
 import { defineRule } from '../../model/finding.ts';
 import {

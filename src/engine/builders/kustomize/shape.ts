@@ -1,5 +1,5 @@
 import { closest, distance } from 'fastest-levenshtein';
-import { quoteValue, renameKey } from '../../findings/edits.ts';
+import { quoteValue, renameKey } from '../../fixes/edits.ts';
 import { isNull, type MapNode, type Node } from '../../model/node.ts';
 import type { Change, Releases } from '../../model/release.ts';
 import { mapChildren } from './edit.ts';

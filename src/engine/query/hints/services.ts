@@ -1,4 +1,4 @@
-import { linkPrefix } from '../../kubelet/links.ts';
+import { linkPrefix } from '../../model/link-prefix.ts';
 import { placeOf, placeText } from '../../model/origin.ts';
 import type { ServiceObject } from '../../report.ts';
 import { type Hint, MOST_OF_A_KIND, type Question } from './hint.ts';

@@ -2,8 +2,8 @@ import { type Origin, placeOf } from '../../model/origin.ts';
 import { listed } from '../../model/prose.ts';
 import type { Candidate, Container, Row } from '../../report.ts';
 import type { Side } from '../../scenario.ts';
+import type { Alternative } from './alternatives.ts';
 import { matchValue } from './match.ts';
-import type { World } from './worlds.ts';
 
 export type CauseKind =
   'setting' | 'other-source' | 'white-space' | 'not-provided' | 'stale-pod' | 'service' | 'shell' | 'image' | 'webhook';
@@ -20,7 +20,7 @@ export interface Evidence {
   readonly container: Container;
   readonly observed: ReadonlyMap<string, string>;
   readonly isPartial: boolean;
-  readonly worlds: () => readonly World[];
+  readonly alternatives: () => readonly Alternative[];
 }
 
 const RESTART = 'A container reads its variables once, when it starts; kubectl rollout restart makes new pods.';
@@ -38,11 +38,11 @@ const WEBHOOKS: readonly (readonly [RegExp, string])[] = [
 const isWhollyUnknown = ({ value }: Pick<Row, 'value'>): boolean =>
   typeof value !== 'string' && value.every((part) => typeof part !== 'string');
 
-/** For each setting, the first world in which the variable is as the pod has it. */
-function settingCauses({ observed, worlds }: Evidence, name: string): Cause[] {
+/** For each setting, the first alternative in which the variable is as the pod has it. */
+function settingCauses({ observed, alternatives }: Evidence, name: string): Cause[] {
   const text = observed.get(name);
   const bySetting = new Map<string, Cause>();
-  for (const { title, settings, rows } of worlds()) {
+  for (const { title, settings, rows } of alternatives()) {
     const row = rows.get(name);
     // An unknown value from an absent object would fit anything, which proves nothing.
     const fits =

@@ -1,8 +1,9 @@
-import { pinInEnv } from '../../findings/edits.ts';
+import { pinInEnv } from '../../fixes/edits.ts';
 import { dataOf } from '../../kubelet/data.ts';
 import type { ApiObject, Cluster } from '../../model/cluster.ts';
+import type { EnvEntry } from '../../model/env-entry.ts';
 import { defineRule, type Finding } from '../../model/finding.ts';
-import { at, booleanAt, itemsAt, type MapNode, mapAt, mapsAt, type Node, textAt } from '../../model/node.ts';
+import { at, booleanAt, itemsAt, type MapNode, type MapNode, mapAt, mapsAt, type Node, textAt } from '../../model/node.ts';
 import { headOriginOf, originOf } from '../../model/origin.ts';
 import { listed } from '../../model/prose.ts';
 import { sameValue } from '../../model/value.ts';
@@ -74,7 +75,7 @@ export function ignoredSources(subscription: ApiObject, cluster: Cluster): Findi
   });
 }
 
-function lostKeys(subscription: ApiObject, entry: Node, env: readonly MapNode[], cluster: Cluster): Finding[] {
+function lostKeys(subscription: ApiObject, entry: Node, env: readonly EnvEntry[], cluster: Cluster): Finding[] {
   const { source, object, holders } = sourceOf(entry, subscription.namespace, cluster);
   return [...new Map(env.map((each) => [nameOf(each), each]))].flatMap(([name, winner]) => {
     const holder = holders.get(name);
@@ -96,7 +97,7 @@ export function withConfigEnvFrom(
   subscription: ApiObject,
   { items, findings }: Merge,
   cluster: Cluster,
-): MapNode {
+): EnvEntry {
   const own = itemsAt(container, 'envFrom');
   const entries = mapsAt(configOf(subscription), 'envFrom').map((entry) =>
     credited(entry, FROM_SUBSCRIPTION, 'config.envFrom'),

@@ -1,6 +1,6 @@
 import { firstError } from '../../api-server/accept.ts';
 import { CONTAINER_LISTS } from '../../api-server/validate-pod.ts';
-import { deleteItem, fixOf } from '../../findings/edits.ts';
+import { deleteItem, fixOf } from '../../fixes/edits.ts';
 import { listNode, objectNode, stringNode } from '../../model/build.ts';
 import type { ApiObject, Cluster } from '../../model/cluster.ts';
 import type { Finding } from '../../model/finding.ts';

@@ -1,7 +1,8 @@
-import { deleteItem, fixOf, moveAbove } from '../../findings/edits.ts';
+import { deleteItem, fixOf, moveAbove } from '../../fixes/edits.ts';
 import { objectNode, stringNode } from '../../model/build.ts';
+import type { EnvEntry } from '../../model/env-entry.ts';
 import { defineRule, type Finding } from '../../model/finding.ts';
-import { at, type MapNode, type Past, scalarAt, textAt, type Writer } from '../../model/node.ts';
+import { at, type Past, scalarAt, textAt, type Writer } from '../../model/node.ts';
 import { headOriginOf } from '../../model/origin.ts';
 import type { Releases } from '../../model/release.ts';
 import { unknown } from '../../model/value.ts';
@@ -31,18 +32,18 @@ export const mergesWhole = olmReleases.change(
 
 /** The `env` of one container on its way through OLM. */
 export interface Merge {
-  readonly items: MapNode[];
+  readonly items: EnvEntry[];
   readonly lost: Past[];
   readonly findings: Finding[];
   /** For errors: `Deployment.apps "x" is invalid: spec.template.spec.containers[0]`. */
   readonly errorPrefix: string;
 }
 
-const indexByName = (items: readonly MapNode[]): Map<string, number> =>
+const indexByName = (items: readonly EnvEntry[]): Map<string, number> =>
   new Map(items.map((entry, index) => [nameOf(entry), index] as const).reverse());
 
 /** The merge from 0.18.0. */
-export function mergeWhole({ items }: Merge, entries: readonly MapNode[]): void {
+export function mergeWhole({ items }: Merge, entries: readonly EnvEntry[]): void {
   const known = indexByName(items);
   for (const entry of entries) {
     const index = known.get(nameOf(entry)) ?? items.length;
@@ -53,11 +54,13 @@ export function mergeWhole({ items }: Merge, entries: readonly MapNode[]): void 
 }
 
 /** The second entry of a name, with its index and the first. */
-export function firstRepeat(items: readonly MapNode[]): { repeat: MapNode; index: number; first: MapNode } | undefined {
+export function firstRepeat(
+  items: readonly EnvEntry[],
+): { repeat: EnvEntry; index: number; first: EnvEntry } | undefined {
   const known = indexByName(items);
   const index = items.findIndex((entry, position) => known.get(nameOf(entry)) !== position);
   const repeat = items[index];
-  return repeat && { repeat, index, first: items[known.get(nameOf(repeat)) ?? 0] as MapNode };
+  return repeat && { repeat, index, first: items[known.get(nameOf(repeat)) ?? 0] as EnvEntry };
 }
 
 /** The merge from 0.18.0 blanks the second entry of a name. Without the CSV, that is only a risk. */
@@ -80,12 +83,12 @@ export function checkRepeats({ items, findings, errorPrefix }: Merge, hasCsv: bo
 }
 
 /** All that the old merge copies of an entry. */
-function nameAndValue(entry: MapNode, value = scalarAt(entry, 'value')): MapNode {
+function nameAndValue(entry: EnvEntry, value = scalarAt(entry, 'value')): EnvEntry {
   const copy = objectNode({ name: at(entry, 'name'), value: value ?? stringNode('', entry) }, entry);
   return credited(copy, entry.writer as Writer, entry.label ?? '');
 }
 
-function noteDroppedSource({ lost, findings }: Merge, entry: MapNode): void {
+function noteDroppedSource({ lost, findings }: Merge, entry: EnvEntry): void {
   if (!at(entry, 'valueFrom')) return;
   const variable = nameOf(entry);
   const reason = `Before ${mergesWhole.from}, OLM copies only the name and value of an entry, and discards valueFrom.`;
@@ -96,13 +99,13 @@ function noteDroppedSource({ lost, findings }: Merge, entry: MapNode): void {
   );
 }
 
-function loseOverride(merge: Merge, entry: MapNode, index: number, newcomer: MapNode, releases: Releases): void {
+function loseOverride(merge: Merge, entry: EnvEntry, index: number, newcomer: EnvEntry, releases: Releases): void {
   const variable = nameOf(entry);
   const isCertain = lossIsCertain.in(releases);
   const reason = `Before ${mergesWhole.from}, OLM ${isCertain ? 'loses' : 'may lose'} an override that follows a name which the CSV lacks, here ${nameOf(newcomer)}.`;
   const either = stringNode(unknown('the CSV’s value or the override'), entry);
   merge.lost.push(ignored(entry, reason, newcomer));
-  if (!isCertain) merge.items[index] = replacing(nameAndValue(entry, either), merge.items[index] as MapNode, reason);
+  if (!isCertain) merge.items[index] = replacing(nameAndValue(entry, either), merge.items[index] as EnvEntry, reason);
   merge.findings.push(
     overrideLost({
       at: headOriginOf(entry) ?? headOriginOf(at(entry, 'value')),
@@ -116,8 +119,8 @@ function loseOverride(merge: Merge, entry: MapNode, index: number, newcomer: Map
   );
 }
 
-function setValue({ items, lost, findings, errorPrefix }: Merge, entry: MapNode, index: number): void {
-  const earlier = items[index] as MapNode;
+function setValue({ items, lost, findings, errorPrefix }: Merge, entry: EnvEntry, index: number): void {
+  const earlier = items[index] as EnvEntry;
   const variable = nameOf(entry);
   const reason = `Before ${mergesWhole.from}, OLM sets only the value of the CSV’s first entry of this name.`;
   const details = {
@@ -142,9 +145,9 @@ function setValue({ items, lost, findings, errorPrefix }: Merge, entry: MapNode,
 }
 
 /** The merge before 0.18.0. It edits the original list, of which an append has made a copy. */
-export function mergeValues(merge: Merge, entries: readonly MapNode[], releases: Releases): void {
+export function mergeValues(merge: Merge, entries: readonly EnvEntry[], releases: Releases): void {
   const known = indexByName(merge.items);
-  let newcomer: MapNode | undefined;
+  let newcomer: EnvEntry | undefined;
   for (const entry of entries) {
     const index = known.get(nameOf(entry));
     if (index !== undefined && newcomer) {

@@ -1,8 +1,9 @@
 import { dataOf } from '../../kubelet/data.ts';
 import { stringNode } from '../../model/build.ts';
 import type { ApiObject, Cluster } from '../../model/cluster.ts';
+import type { EnvEntry } from '../../model/env-entry.ts';
 import { defineRule, type Finding } from '../../model/finding.ts';
-import { at, type MapNode, type Node, type Scalar, scalarAt, textAt } from '../../model/node.ts';
+import { at, type Node, type Scalar, scalarAt, textAt } from '../../model/node.ts';
 import { headOriginOf } from '../../model/origin.ts';
 import { byText } from '../../model/prose.ts';
 import type { Releases } from '../../model/release.ts';
@@ -54,20 +55,20 @@ export function secretNameOf({ owner, config }: Database, user: string, cluster 
 }
 
 /** The password of the user that a setting names. */
-export const passwordEntry = (name: string, database: Database, setting: string): MapNode =>
+export const passwordEntry = (name: string, database: Database, setting: string): EnvEntry =>
   secretEntry(name, secretNameOf(database, database.config.text(setting)), 'password', clusterName(database));
 
-export const settingEntry = (name: string, { config }: Database, key: string): MapNode => ({
+export const settingEntry = (name: string, { config }: Database, key: string): EnvEntry => ({
   ...literal(name, config.scalar(key)),
   label: `the operator’s ${config.node(key) ? '' : 'default '}${key}`,
 });
 
 /** Nothing where the setting is empty. */
-export const settingIfSet = (name: string, database: Database, key: string): MapNode[] =>
+export const settingIfSet = (name: string, database: Database, key: string): EnvEntry[] =>
   database.config.text(key) ? [settingEntry(name, database, key)] : [];
 
 /** An entry from a field of the manifest, or nothing where that is empty. */
-export function fieldIfSet(name: string, { spec }: Database, ...path: string[]): MapNode[] {
+export function fieldIfSet(name: string, { spec }: Database, ...path: string[]): EnvEntry[] {
   const node = scalarAt(spec, ...path);
   return node && textAt(node) ? [{ ...literal(name, node), label: `spec.${path.join('.')}` }] : [];
 }

@@ -1,4 +1,5 @@
 import { stringNode, withEntry } from '../../model/build.ts';
+import type { EnvEntry } from '../../model/env-entry.ts';
 import { defineRule, type Finding } from '../../model/finding.ts';
 import { at, type MapNode, type Past, type Writer } from '../../model/node.ts';
 import { headOriginOf } from '../../model/origin.ts';
@@ -70,11 +71,11 @@ export const CRONJOB_SECRET = source(
 /** The sources in which users choose the names. Among themselves they override each other by design. */
 const USER_SOURCES: readonly (Writer | undefined)[] = [SPEC_ENV, SIDECAR_ENV, POD_SECRET, POD_CONFIGMAP];
 
-export const placeOfEntry = (entry: MapNode): ReturnType<typeof headOriginOf> =>
+export const placeOfEntry = (entry: EnvEntry): ReturnType<typeof headOriginOf> =>
   headOriginOf(entry) ?? headOriginOf(at(entry, 'value'));
 
 /** How to set a name that `winner` holds. */
-export function remedyAgainst({ writer, label = '' }: MapNode): string {
+export function remedyAgainst({ writer, label = '' }: EnvEntry): string {
   if (USER_SOURCES.includes(writer)) return 'Keep one of the two.';
   const setting = /^the operator’s (?:default )?(\w+)$|^(spec\.\w+\.\w+)$/.exec(label);
   if (setting) return `Set ${setting[1] ?? setting[2]} instead.`;
@@ -85,27 +86,31 @@ export function remedyAgainst({ writer, label = '' }: MapNode): string {
 
 /** An `env` list as the operator builds it. */
 export class EnvList {
-  readonly items: MapNode[] = [];
+  readonly items: EnvEntry[] = [];
   readonly findings: Finding[] = [];
   readonly #lost: Past[] = [];
-  readonly #byFoldedName = new Map<string, MapNode>();
+  readonly #byFoldedName = new Map<string, EnvEntry>();
   readonly #releases: Releases;
-  #doubts: readonly string[] = [];
+  #mayBeOverriddenBy: readonly string[] = [];
 
   constructor(releases: Releases) {
     this.#releases = releases;
   }
 
   /** Appends, whatever is there. */
-  push(from: EnvWriter, entries: readonly MapNode[]): this {
+  push(from: EnvWriter, entries: readonly EnvEntry[]): this {
     for (const entry of entries) this.#append(credited(entry, from, from.noun));
     return this;
   }
 
   /** Appends each entry whose name no earlier one has, ignoring case. */
-  offer(from: EnvWriter, entries: readonly MapNode[]): this {
+  addIfNew(from: EnvWriter, entries: readonly EnvEntry[]): this {
     for (const given of entries) {
-      const entry = credited(this.#doubts.length > 0 ? { ...given, doubts: this.#doubts } : given, from, from.noun);
+      const entry = credited(
+        this.#mayBeOverriddenBy.length > 0 ? { ...given, mayBeOverriddenBy: this.#mayBeOverriddenBy } : given,
+        from,
+        from.noun,
+      );
       const earlier = this.#byFoldedName.get(nameOf(entry).toUpperCase());
       if (earlier) this.#drop(entry, from, earlier);
       else this.#append(keepsCase.in(this.#releases) ? entry : this.#upperCased(entry));
@@ -114,20 +119,20 @@ export class EnvList {
   }
 
   /** Notes a source whose keys are not all known, and which beats whatever is offered later. */
-  doubt(source: string): void {
-    this.#doubts = [...this.#doubts, source];
+  addUnknownSource(source: string): void {
+    this.#mayBeOverriddenBy = [...this.#mayBeOverriddenBy, source];
   }
 
   into(container: MapNode): MapNode {
     return withItems(container, 'env', this.items, this.#lost);
   }
 
-  #append(entry: MapNode): void {
+  #append(entry: EnvEntry): void {
     this.items.push(entry);
     this.#byFoldedName.set(nameOf(entry).toUpperCase(), entry);
   }
 
-  #upperCased(entry: MapNode): MapNode {
+  #upperCased(entry: EnvEntry): EnvEntry {
     const [variable, upper] = [nameOf(entry), nameOf(entry).toUpperCase()];
     if (variable === upper) return entry;
     const reason = `Before ${keepsCase.from}, the operator turns the name into ${upper}.`;
@@ -139,7 +144,7 @@ export class EnvList {
     return withEntry(entry, 'name', stringNode(upper, at(entry, 'name')));
   }
 
-  #drop(entry: MapNode, from: EnvWriter, earlier: MapNode): void {
+  #drop(entry: EnvEntry, from: EnvWriter, earlier: EnvEntry): void {
     // Each bucket brings the same scope variables again.
     if (from === WAL && earlier.writer === WAL) return;
     const [variable, kept] = [nameOf(entry), nameOf(earlier)];

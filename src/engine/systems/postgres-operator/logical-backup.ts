@@ -85,10 +85,10 @@ export function backupContainer(database: Database): { container: MapNode; findi
   const key = 'logical_backup_cronjob_environment_secret';
   const name = readsSecret.in(releases) ? config.text(key) : '';
   const secret = cluster.get('Secret', owner.namespace, name);
-  const doubts = name && hasUnknownKeys(secret, database) ? [`Secret ${name}`] : undefined;
+  const mayBeOverriddenBy = name && hasUnknownKeys(secret, database) ? [`Secret ${name}`] : undefined;
   const list = new EnvList(releases).push(
     OPERATOR,
-    ownEntries(database).map((entry) => ({ ...entry, doubts })),
+    ownEntries(database).map((entry) => ({ ...entry, mayBeOverriddenBy })),
   );
   if (name) {
     const realError = `could not read Secret CronjobEnvironmentSecretName: secrets "${name}" not found`;

@@ -1,6 +1,7 @@
-import { deleteItem, fixOf, replaceText, writtenText } from '../../findings/edits.ts';
+import { deleteItem, fixOf, replaceText, writtenText } from '../../fixes/edits.ts';
+import type { EnvEntry } from '../../model/env-entry.ts';
 import { defineRule, type Finding, type Fix } from '../../model/finding.ts';
-import { at, type MapNode, scalarAt, textAt } from '../../model/node.ts';
+import { at, scalarAt, textAt } from '../../model/node.ts';
 import type { PodNote } from '../../model/pod.ts';
 import type { Releases } from '../../model/release.ts';
 import { looksSecret } from '../../model/secrecy.ts';
@@ -25,10 +26,10 @@ const sectionWins = defineRule(
   '`spec.clone` or `spec.standby` beats `spec.env`, against the operator’s documentation.',
 );
 
-const lastByName = ({ items }: EnvList): Map<string, MapNode> => new Map(items.map((entry) => [nameOf(entry), entry]));
+const lastByName = ({ items }: EnvList): Map<string, EnvEntry> => new Map(items.map((entry) => [nameOf(entry), entry]));
 
 /** Moves the value into the field that wins, where that field is the variable as it stands. */
-function moveToField(loser: MapNode, winner: MapNode, field: string): Fix | undefined {
+function moveToField(loser: EnvEntry, winner: EnvEntry, field: string): Fix | undefined {
   const [value, target] = [scalarAt(loser, 'value'), at(winner, 'value')];
   // An edit is shown to the user, and the source cluster's name decides more than one variable.
   if (

@@ -121,7 +121,7 @@ function entriesOfConfigMap(configMap: ApiObject): MapNode[] {
   }));
 }
 
-function offerPodEnvironment(list: EnvList, database: Database): void {
+function addPodEnvironment(list: EnvList, database: Database): void {
   const { owner, config, cluster, operatorNamespace, releases } = database;
   const failure = (text: string): string | undefined =>
     needsPodSources.in(releases) ? `could not generate Spilo env vars: could not read ${text}` : undefined;
@@ -129,10 +129,10 @@ function offerPodEnvironment(list: EnvList, database: Database): void {
   const secret = cluster.get('Secret', owner.namespace, secretName);
   const [namespace, name] = splitName(config.text('pod_environment_configmap'), operatorNamespace);
   const configMap = cluster.get('ConfigMap', namespace, name) ?? cluster.get('ConfigMap', owner.namespace, name);
-  list.offer(POD_SECRET, entriesOfSecret(secret));
-  if (secretName && hasUnknownKeys(secret, database)) list.doubt(`Secret ${secretName}`);
-  list.offer(POD_CONFIGMAP, configMap ? entriesOfConfigMap(configMap) : []);
-  if (name && hasUnknownKeys(configMap, database)) list.doubt(`ConfigMap ${name}`);
+  list.addIfNew(POD_SECRET, entriesOfSecret(secret));
+  if (secretName && hasUnknownKeys(secret, database)) list.addUnknownSource(`Secret ${secretName}`);
+  list.addIfNew(POD_CONFIGMAP, configMap ? entriesOfConfigMap(configMap) : []);
+  if (name && hasUnknownKeys(configMap, database)) list.addUnknownSource(`ConfigMap ${name}`);
   list.findings.push(
     ...sourceFinding(database, 'Secret', 'pod_environment_secret', secret, failure('Secret PodEnvironmentSecretName')),
     ...sourceFinding(
@@ -169,12 +169,12 @@ function withEnvFrom(container: MapNode, { spec, releases }: Database, findings:
 export function postgresContainer(database: Database): { container: MapNode; list: EnvList } {
   const { spec, config, releases } = database;
   const list = new EnvList(releases).push(OPERATOR, ownEntries(database));
-  if (specEnvComesFirst.in(releases)) list.offer(SPEC_ENV, mapsAt(spec, 'env'));
+  if (specEnvComesFirst.in(releases)) list.addIfNew(SPEC_ENV, mapsAt(spec, 'env'));
   list.push(CLONE, cloneEntries(database)).push(STANDBY, standbyEntries(database));
-  if (!specEnvComesFirst.in(releases)) list.offer(SPEC_ENV, mapsAt(spec, 'env'));
-  offerPodEnvironment(list, database);
-  list.offer(WAL, walEntries(database));
-  list.offer(TLS, tlsEntries(database, 'SSL_CERTIFICATE_FILE', 'SSL_PRIVATE_KEY_FILE', 'SSL_CA_FILE'));
+  if (!specEnvComesFirst.in(releases)) list.addIfNew(SPEC_ENV, mapsAt(spec, 'env'));
+  addPodEnvironment(list, database);
+  list.addIfNew(WAL, walEntries(database));
+  list.addIfNew(TLS, tlsEntries(database, 'SSL_CERTIFICATE_FILE', 'SSL_PRIVATE_KEY_FILE', 'SSL_CA_FILE'));
   const image = at(spec, 'dockerImage') ?? config.node('docker_image');
   const container = objectNode(
     { name: 'postgres', image, resources: resourcesOf(at(spec, 'resources'), database, true) },

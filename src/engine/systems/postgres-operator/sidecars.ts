@@ -85,7 +85,7 @@ export function sidecarsOf(database: Database): Sidecar[] {
         settingEntry('POSTGRES_USER', database, 'super_username'),
         passwordEntry('POSTGRES_PASSWORD', database, 'super_username'),
       ])
-      .offer(SIDECAR_ENV, mapsAt(container, 'env'));
+      .addIfNew(SIDECAR_ENV, mapsAt(container, 'env'));
     const replaced = namesakes
       .slice(1)
       .flatMap((each) => itemsAt(each.container, 'env'))

@@ -1,6 +1,6 @@
 import { releaseDiffers } from '../../api-server/releases.ts';
-import { pinInEnv } from '../../findings/edits.ts';
-import { linksOffFix } from '../../findings/service-links.ts';
+import { pinInEnv } from '../../fixes/edits.ts';
+import { linksOffFix } from '../../kubelet/links-off.ts';
 import { defineRule, type Finding } from '../../model/finding.ts';
 import { listAt } from '../../model/node.ts';
 import { placeOf } from '../../model/origin.ts';
@@ -82,7 +82,7 @@ export function diagnose(outcome: Outcome): Finding[] {
   );
   const ownLayers = new Map(container.ownEnv.map(({ name, winner }) => [name, winner.layer]));
   const isLink = (name: string): boolean =>
-    ownLayers.has(name) ? ownLayers.get(name) === VCLUSTER.layer : pod.host?.linksFor?.(spec).offers.has(name) === true;
+    ownLayers.has(name) ? ownLayers.get(name) === VCLUSTER.layer : pod.host?.linksFor?.(spec).byName.has(name) === true;
   const unset = container.unset.filter(({ name }) => dropped.has(name));
   const fromHost = container.ownEnv.filter(({ name, winner }) => dropped.has(name) && winner.layer === 'service');
   return [

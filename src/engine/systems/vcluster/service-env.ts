@@ -1,10 +1,11 @@
 import { dataOf } from '../../kubelet/data.ts';
-import type { Offer } from '../../kubelet/ledger.ts';
-import { type LinkSet, linkSetOf } from '../../kubelet/link-set.ts';
+import { linkSetOf } from '../../kubelet/link-set.ts';
 import { apiServerLinks, apiServerService, linksOf } from '../../kubelet/links.ts';
-import { envColumn } from '../../kubelet/precedence.ts';
+import { envLayer } from '../../kubelet/precedence.ts';
 import { objectNode } from '../../model/build.ts';
 import type { Cluster } from '../../model/cluster.ts';
+import type { Definition, LinkSet } from '../../model/definition.ts';
+import type { EnvEntry } from '../../model/env-entry.ts';
 import { at, itemsAt, type MapNode, type Past, textAt, type Writer } from '../../model/node.ts';
 import type { Span } from '../../model/origin.ts';
 import type { Pod } from '../../model/pod.ts';
@@ -43,7 +44,7 @@ export interface ServiceEnv {
   /** The host kubelet's eight links, and vcluster's under all other names. */
   readonly shared: LinkSet;
   readonly hostOnly: LinkSet;
-  readonly fixed: ReadonlyMap<string, MapNode>;
+  readonly fixed: ReadonlyMap<string, EnvEntry>;
   /** The links of a Service called `kubernetes` that the eight overwrite. */
   readonly lost: readonly Past[];
 }
@@ -53,16 +54,16 @@ function entryOf(
   value: Value,
   { namespace, name: service }: { namespace: string; name: string },
   from?: Span,
-): MapNode {
+): EnvEntry {
   const entry = credited(literal(name, value, from), VCLUSTER, `vcluster, for Service ${service}`);
   return { ...entry, service: { namespace, name: service } };
 }
 
-function entryOfOffer(
+function entryOfDefinition(
   name: string,
-  { value, holder = { kind: 'Service', namespace: '', name: '' } }: Offer,
+  { value, holder = { kind: 'Service', namespace: '', name: '' } }: Definition,
   cluster: Cluster,
-): MapNode {
+): EnvEntry {
   return entryOf(
     name,
     value,
@@ -72,7 +73,7 @@ function entryOfOffer(
 }
 
 /** The virtual Service `default/kubernetes` has the address, and the port is always 443. */
-function fixedEntries(cluster: Cluster): Map<string, MapNode> {
+function fixedEntries(cluster: Cluster): Map<string, EnvEntry> {
   const service = apiServerService(cluster);
   const [given] = service ? linksOf(service) : [];
   const links =
@@ -81,25 +82,25 @@ function fixedEntries(cluster: Cluster): Map<string, MapNode> {
 }
 
 function makeServiceEnv(virtual: LinkSet, hostOnly: LinkSet, cluster: Cluster): ServiceEnv {
-  const offers = new Map(hostOnly.offers);
+  const definitions = new Map(hostOnly.byName);
   const lost: Past[] = [];
   const listsApiServer = virtual.services.some(({ name }) => name === 'kubernetes');
-  for (const [name, rivals] of virtual.offers) {
-    const last = rivals.at(-1) as Offer;
+  for (const [name, rivals] of virtual.byName) {
+    const last = rivals.at(-1) as Definition;
     const isApiServer = last.holder?.name === 'kubernetes' && last.holder.namespace === 'default';
     if (isFixedName(name) && !isApiServer) {
       const reason = 'vcluster’s eight KUBERNETES_* variables overwrite links of the same name.';
-      lost.push({ node: entryOfOffer(name, last, cluster), loss: 'shadowed', reason });
+      lost.push({ node: entryOfDefinition(name, last, cluster), loss: 'shadowed', reason });
     } else if (!isFixedName(name) && (listsApiServer || !isApiServer)) {
       const remark =
         rivals.length > 1 ? 'Several Services make this name, and vcluster picks one at random.' : undefined;
-      offers.set(
+      definitions.set(
         name,
-        rivals.map((offer) => ({ ...offer, column: envColumn(VCLUSTER), remark })),
+        rivals.map((definition) => ({ ...definition, column: envLayer(VCLUSTER), remark })),
       );
     }
   }
-  return { shared: { ...virtual, offers }, hostOnly, fixed: fixedEntries(cluster), lost };
+  return { shared: { ...virtual, byName: definitions }, hostOnly, fixed: fixedEntries(cluster), lost };
 }
 
 /** vcluster makes the same links as a kubelet of the virtual cluster would. `host` is that of the pod's copy. */
@@ -132,17 +133,17 @@ export function withServiceEnv(
   { shared, fixed, lost }: ServiceEnv,
   namespace: string,
   cluster: Cluster,
-): MapNode {
+): EnvEntry {
   const own = itemsAt(container, 'env');
   const ownByName = new Map(own.map((entry) => [nameOf(entry), entry]));
   const comeFirst = linksComeFirst.in(cluster.settings);
   const names = comeFirst
     ? [...fixed.keys(), ...ownByName.keys(), ...envFromNames(container, namespace, cluster)]
-    : shared.offers.keys();
-  const added: MapNode[] = [];
+    : shared.byName.keys();
+  const added: EnvEntry[] = [];
   const dropped = [...lost];
-  for (const name of [...new Set(names)].filter((each) => shared.offers.has(each)).sort(byText)) {
-    const link = fixed.get(name) ?? entryOfOffer(name, shared.offers.get(name)?.at(-1) as Offer, cluster);
+  for (const name of [...new Set(names)].filter((each) => shared.byName.has(each)).sort(byText)) {
+    const link = fixed.get(name) ?? entryOfDefinition(name, shared.byName.get(name)?.at(-1) as Definition, cluster);
     const rival = ownByName.get(name);
     if (rival) dropped.push(ignored(link, 'vcluster leaves out a link whose name is in env.', rival));
     else added.push(link);
@@ -156,7 +157,7 @@ export function sharedLinks(container: MapNode, { shared, hostOnly }: ServiceEnv
   const taken = new Set(
     itemsAt(container, 'env')
       .map(nameOf)
-      .filter((name) => shared.offers.has(name) && !isFixedName(name)),
+      .filter((name) => shared.byName.has(name) && !isFixedName(name)),
   );
-  return taken.size > 0 ? { ...shared, offers: new MapWithout(shared.offers, taken) } : shared;
+  return taken.size > 0 ? { ...shared, byName: new MapWithout(shared.byName, taken) } : shared;
 }

@@ -1,5 +1,5 @@
 import { isLive } from '../../controllers/first-pod.ts';
-import { pinInEnv, setInEnv } from '../../findings/edits.ts';
+import { pinInEnv, setInEnv } from '../../fixes/edits.ts';
 import type { Cluster } from '../../model/cluster.ts';
 import { defineRule, type Finding } from '../../model/finding.ts';
 import type { Writer } from '../../model/node.ts';

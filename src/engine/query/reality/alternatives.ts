@@ -7,7 +7,7 @@ import { settingsOf } from '../compare.ts';
 import { pairContainers } from '../pair-containers.ts';
 
 /** The same files under one other setting. */
-export interface World {
+export interface Alternative {
   /** The subject of "… would give": `vcluster`, `OLM 0.27.0`. */
   readonly title: string;
   /** What to lay over the scenario's settings. */
@@ -15,12 +15,12 @@ export interface World {
   readonly rows: ReadonlyMap<string, Row>;
 }
 
-type Variation = Omit<World, 'rows'>;
+type Variation = Omit<Alternative, 'rows'>;
 
-/** Each world costs a whole resolve, so a large input gets only the first few. */
+/** Each alternative costs a whole resolve, so a large input gets only the first few. */
 const MOST_CHARACTERS = 4 * 1024 * 1024;
-const FEWEST_WORLDS = 1;
-const MOST_WORLDS = 32;
+const FEWEST_ALTERNATIVES = 1;
+const MOST_ALTERNATIVES = 32;
 
 function switches(
   { id, title, activation, setting, newest }: SystemInfo,
@@ -67,26 +67,28 @@ function variationsOf(scenario: Scenario, report: Report): Variation[] {
     ...systems
       .toSorted((a, b) => Number(b.activation === 'release') - Number(a.activation === 'release'))
       .flatMap((system) => switches(system, scenario, report)),
-    ...roots.slice(0, MOST_WORLDS / 4).map((root) => ({ title: `overlay ${root}`, settings: { kustomizeRoot: root } })),
+    ...roots
+      .slice(0, MOST_ALTERNATIVES / 4)
+      .map((root) => ({ title: `overlay ${root}`, settings: { kustomizeRoot: root } })),
     ...systems.toReversed().flatMap((system) => otherReleases(system, scenario, report)),
-  ].slice(0, Math.max(FEWEST_WORLDS, Math.min(MOST_WORLDS, Math.floor(MOST_CHARACTERS / size))));
+  ].slice(0, Math.max(FEWEST_ALTERNATIVES, Math.min(MOST_ALTERNATIVES, Math.floor(MOST_CHARACTERS / size))));
 }
 
 /** What a container would get with a system switched, from another overlay, or in another release. */
-export function worldsOf(scenario: Scenario, report: Report, { id }: Container): readonly World[] {
-  const worldsByReport = defaultEngine.caches.weak<
+export function alternativesOf(scenario: Scenario, report: Report, { id }: Container): readonly Alternative[] {
+  const alternativesByReport = defaultEngine.caches.weak<
     Report,
-    { id: string; scenario: Scenario; worlds: readonly World[] }
-  >(worldsOf);
-  const known = worldsByReport.get(report);
-  if (known?.id === id && known.scenario.files === scenario.files) return known.worlds;
-  const worlds = variationsOf(scenario, report).flatMap((variation) => {
+    { id: string; scenario: Scenario; alternatives: readonly Alternative[] }
+  >(alternativesOf);
+  const known = alternativesByReport.get(report);
+  if (known?.id === id && known.scenario.files === scenario.files) return known.alternatives;
+  const alternatives = variationsOf(scenario, report).flatMap((variation) => {
     const { containers } = resolve({ ...scenario, settings: settingsOf(scenario, variation) });
     const twin = pairContainers(report.containers, containers, id)[0]?.[1];
     return twin && twin.status !== 'rejected'
       ? [{ ...variation, rows: new Map(twin.env.map((row) => [row.name, row])) }]
       : [];
   });
-  worldsByReport.set(report, { id, scenario, worlds });
-  return worlds;
+  alternativesByReport.set(report, { id, scenario, alternatives });
+  return alternatives;
 }

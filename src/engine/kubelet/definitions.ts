@@ -1,0 +1,48 @@
+import type { Definition, Exclusion } from '../model/definition.ts';
+import type { Past } from '../model/node.ts';
+import { headOriginOf } from '../model/origin.ts';
+import type { OpenSource } from '../report.ts';
+
+export const exclusionOf = ({ loss, reason, cause }: Past): Exclusion => ({
+  fate: loss,
+  reason,
+  cause: headOriginOf(cause),
+});
+
+const NONE: readonly string[] = [];
+
+/** The kubelet's map of one container's own variables, which here forgets nothing. */
+export class ContainerDefinitions {
+  /** For each name, in the order in which they were made. */
+  readonly byName = new Map<string, Definition[]>();
+  readonly openSources: OpenSource[] = [];
+  /** The position in `envFrom` of each of `openSources`. */
+  readonly #openIndexes: number[] = [];
+
+  add(name: string, definition: Definition): void {
+    const definitions = this.byName.get(name);
+    if (definitions) definitions.push(definition);
+    else this.byName.set(name, [definition]);
+  }
+
+  addOpenSource(source: OpenSource, index: number): void {
+    this.openSources.push(source);
+    this.#openIndexes.push(index);
+  }
+
+  /** The definition that holds the name at this point. */
+  current(name: string): Definition | undefined {
+    return this.byName.get(name)?.findLast((definition) => !definition.exclusion);
+  }
+
+  /** The `envFrom` sources with unknown keys that would beat `definition`, or supply the name where there is none. */
+  possibleOverriders(name: string, definition: Definition | undefined): readonly string[] {
+    if (this.openSources.length === 0) return definition?.mayBeOverriddenBy ?? NONE;
+    if (definition?.column.tier === 'env') return definition.mayBeOverriddenBy ?? NONE;
+    const after = definition?.column.tier === 'envFrom' ? definition.column.index : -1;
+    const overriders = this.openSources.filter(
+      ({ prefix }, at) => (this.#openIndexes[at] ?? 0) > after && name.startsWith(prefix) && name !== prefix,
+    );
+    return [...new Set(overriders.map(({ source }) => source))];
+  }
+}
