@@ -45,6 +45,6 @@ export function withItems(
   key: string,
   items: readonly Node[],
   lost: readonly Past[] = [],
-): EnvEntry {
+): MapNode {
   return withEntry(container, key, withLost({ ...(listAt(container, key) ?? listNode([])), items }, lost));
 }

@@ -3,7 +3,7 @@ import { dataOf } from '../../kubelet/data.ts';
 import type { ApiObject, Cluster } from '../../model/cluster.ts';
 import type { EnvEntry } from '../../model/env-entry.ts';
 import { defineRule, type Finding } from '../../model/finding.ts';
-import { at, booleanAt, itemsAt, type MapNode, type MapNode, mapAt, mapsAt, type Node, textAt } from '../../model/node.ts';
+import { at, booleanAt, itemsAt, type MapNode, mapAt, mapsAt, type Node, textAt } from '../../model/node.ts';
 import { headOriginOf, originOf } from '../../model/origin.ts';
 import { listed } from '../../model/prose.ts';
 import { sameValue } from '../../model/value.ts';
@@ -97,7 +97,7 @@ export function withConfigEnvFrom(
   subscription: ApiObject,
   { items, findings }: Merge,
   cluster: Cluster,
-): EnvEntry {
+): MapNode {
   const own = itemsAt(container, 'envFrom');
   const entries = mapsAt(configOf(subscription), 'envFrom').map((entry) =>
     credited(entry, FROM_SUBSCRIPTION, 'config.envFrom'),

@@ -133,7 +133,7 @@ export function withServiceEnv(
   { shared, fixed, lost }: ServiceEnv,
   namespace: string,
   cluster: Cluster,
-): EnvEntry {
+): MapNode {
   const own = itemsAt(container, 'env');
   const ownByName = new Map(own.map((entry) => [nameOf(entry), entry]));
   const comeFirst = linksComeFirst.in(cluster.settings);
