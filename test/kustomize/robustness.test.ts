@@ -1,8 +1,10 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { parseEnvFile } from '../../src/engine/builders/kustomize/env-file.ts';
-import { buildKustomize } from '../../src/engine/builders/kustomize/index.ts';
-import { searcher } from '../../src/engine/builders/kustomize/regex.ts';
+import { parseEnvFile } from '../../src/engine/builders/kustomize/generate/env-file.ts';
+import { buildFolder } from '../../src/engine/builders/kustomize/api.ts';
+import { Caches } from '../../src/engine/model/caches.ts';
+import { FileSet } from '../../src/engine/model/file-set.ts';
+import { searcher } from '../../src/engine/builders/kustomize/core/regex.ts';
 import { createEngine, resolve } from '../../src/index.ts';
 import { loadCases } from '../support/cases.ts';
 import { configMap, run } from '../support/manifests.ts';
@@ -34,7 +36,7 @@ describe('input past a limit is refused by name', () => {
       '2,097,152 characters in one value',
       overlay(POD.replace('example.com/app', 'x'.repeat(300_000)), `replacements:\n${doubling.repeat(60)}`),
     ],
-    ['5,000 states in one regular expression', selecting('((a{1000}){1000}){1000}')],
+    ['5,000 states in one regular expression', selecting('a{1000}'.repeat(6))],
   ])('%s', (limit, files) => {
     const { report, finding } = run(files);
     expect(finding('input-limit').message).toContain(limit);
@@ -47,7 +49,7 @@ describe('input past a limit is refused by name', () => {
 });
 
 describe('patterns', () => {
-  const matches = (pattern, text) => searcher({ spend() {} }, pattern, { start: 0, end: 0 })(text);
+  const matches = (pattern, text) => searcher({ spend() {}, patterns: new Map() }, pattern, { start: 0, end: 0 })(text);
 
   test('that would make RegExp backtrack without end get an answer', () => {
     expect(matches('^(a+)+b$', 'a'.repeat(5000))).toBe(false);
@@ -124,7 +126,8 @@ describe('the env-file parser', () => {
 test('an edit leaves the manifests that it does not touch the same objects', () => {
   const fields = 'namePrefix: p-\ncommonLabels: {a: b}\nconfigMapGenerator: [{name: cfg, envs: [a.env]}]\n';
   const files = overlay(`${app(FROM_CFG)}---\n${configMap('other', 'A: one')}`, fields, { 'prod/a.env': 'B=1\n' });
-  const build = (each) => buildKustomize(each, { namespace: 'default', complete: false }).manifests;
+  const context = { settings: { namespace: 'default', complete: false }, caches: new Caches(), builders: new Map() };
+  const build = (each) => buildFolder({ ...context, files: new FileSet(each) }, 'prod').manifests;
   const before = build(files);
   const after = build({ ...files, 'base/app.yaml': files['base/app.yaml'].replace('one', 'two') });
   expect(after.map((manifest, index) => manifest === before[index])).toEqual([true, false, true]);

@@ -1,5 +1,5 @@
+import { isRecord, limitPassedBy, parseAs, RELEASE, SETTINGS } from '../scenario-schema.ts';
 import { nearMiss } from '../api-server/decode.ts';
-import { LIMITS } from '../limits.ts';
 import { type Caches, Recent } from '../model/caches.ts';
 import { defineRule, type Finding, inputLimit } from '../model/finding.ts';
 import { listed } from '../model/prose.ts';
@@ -9,49 +9,19 @@ import { SYSTEMS } from '../systems/index.ts';
 
 const badScenario = defineRule('invalid-scenario', 'error', 'A file or a setting of the scenario has the wrong form.');
 
-const isRecord = (value: unknown): value is Readonly<Record<string, unknown>> =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
-
-/** Gives the setting in its usual form, or nothing where it is not of the form that `wanted` names. */
-interface Form {
-  readonly wanted: string;
-  read(value: unknown): unknown;
-}
-
-const text: Form = { wanted: 'text', read: (value) => (typeof value === 'string' ? value : undefined) };
-const release: Form = {
-  wanted: 'a release number such as "1.34"',
-  read: (value) => (typeof value === 'string' || typeof value === 'number' ? parseRelease(String(value)) : undefined),
-};
-const textByName: Form = {
-  wanted: 'a map from names to text',
-  read: (value) =>
-    isRecord(value) && Object.values(value).every((each) => typeof each === 'string') ? value : undefined,
-};
 const WEBHOOKS = SYSTEMS.filter(({ activation }) => activation === 'webhook').map(({ id }) => id);
 
-const FORMS: Readonly<Record<keyof Settings, Form>> = {
-  namespace: text,
-  complete: { wanted: 'true or false', read: (value) => (typeof value === 'boolean' ? value : undefined) },
-  kubernetes: release,
-  kustomize: release,
-  kustomizeRoot: text,
-  buildEnv: textByName,
-  vcluster: release,
-  postgresOperator: release,
-  olm: release,
-  helm: release,
-  helmArgs: {
-    wanted: 'a list of texts',
-    read: (value) => (Array.isArray(value) && value.every((each) => typeof each === 'string') ? value : undefined),
-  },
-  flux: release,
-  webhooks: {
-    wanted: `a list of webhooks from ${listed(WEBHOOKS, Number.POSITIVE_INFINITY)}`,
-    read: (value) => (Array.isArray(value) && value.every((id) => WEBHOOKS.includes(id)) ? value : undefined),
-  },
-  images: textByName,
-};
+/** A setting in its usual form. A link may name any release or webhook; only here must it be one that is known. */
+function readSetting(name: keyof Settings, value: unknown): { output: unknown } | { fault: string } {
+  const parsed = parseAs<string | readonly string[]>(SETTINGS[name], value, name);
+  if ('fault' in parsed) return parsed;
+  const { output } = parsed;
+  if (name === 'webhooks' && ![output].flat().every((id) => WEBHOOKS.includes(id)))
+    return { fault: `webhooks must be a list of webhooks from ${listed(WEBHOOKS, Number.POSITIVE_INFINITY)}` };
+  if (SETTINGS[name] !== RELEASE) return parsed;
+  const release = parseRelease(String(output));
+  return release ? { output: release } : { fault: `${name} must be ${RELEASE.message}` };
+}
 
 const MOST_SETTINGS_KEPT = 64;
 
@@ -76,15 +46,12 @@ function checkSettings(given: unknown, findings: Finding[]): CheckedSettings {
     findings.push(badScenario({ at: undefined, summary: 'settings must be a map.' }));
   for (const [name, value] of Object.entries(isRecord(given) ? given : {})) {
     if (value === undefined || value === null || value === '') continue;
-    const form = Object.hasOwn(FORMS, name) ? FORMS[name as keyof Settings] : undefined;
-    const read = form?.read(value);
-    if (read !== undefined) settings[name] = read;
-    else if (form)
-      findings.push(
-        badScenario({ at: undefined, summary: `The setting ${name} must be ${form.wanted}, so it is left out.` }),
-      );
-    else {
-      const meant = nearMiss(name, Object.keys(FORMS));
+    if (Object.hasOwn(SETTINGS, name)) {
+      const read = readSetting(name as keyof Settings, value);
+      if ('output' in read) settings[name] = read.output;
+      else findings.push(badScenario({ at: undefined, summary: `The setting ${read.fault}, so it is left out.` }));
+    } else {
+      const meant = nearMiss(name, Object.keys(SETTINGS));
       findings.push(
         badScenario({
           at: undefined,
@@ -105,10 +72,8 @@ function checkFiles(given: unknown, findings: Finding[]): Files {
   }
   const entries = Object.entries(given);
   const texts = entries.filter((entry): entry is [string, string] => typeof entry[1] === 'string');
-  const size = texts.reduce((sum, [, each]) => sum + each.length, 0);
-  const limit =
-    (size > LIMITS.inputSize && `${LIMITS.inputSize / 1024 / 1024} MiB of text`) ||
-    (entries.length > LIMITS.files && `${LIMITS.files.toLocaleString('en-US')} files`);
+  const files = texts.length === entries.length ? (given as Files) : Object.fromEntries(texts);
+  const limit = limitPassedBy(files);
   if (limit) {
     findings.push(
       inputLimit({
@@ -119,12 +84,12 @@ function checkFiles(given: unknown, findings: Finding[]): Files {
     );
     return {};
   }
-  if (texts.length === entries.length) return given as Files;
+  if (texts.length === entries.length) return files;
   const others = entries.filter(([, each]) => typeof each !== 'string').map(([path]) => path);
   findings.push(
     badScenario({ at: undefined, summary: `The content of ${listed(others)} is not text, so it is left out.` }),
   );
-  return Object.fromEntries(texts);
+  return files;
 }
 
 /** A scenario may come from a link or a program, so nothing about its form is taken on trust. */

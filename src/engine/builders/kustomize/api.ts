@@ -2,5 +2,5 @@
 export { buildFolder, type KustomizeResult } from './build.ts';
 export { KUSTOMIZATION_NAMES } from './detect.ts';
 export { inputsOfFolders } from './inputs.ts';
-export type { KustomizeOptions } from './options.ts';
-export { kustomizationsOf } from './roots.ts';
+export type { KustomizeOptions } from './core/options.ts';
+export { kustomizationsOf } from './load/roots.ts';

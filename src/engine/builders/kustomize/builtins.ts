@@ -1,17 +1,17 @@
 import { at, entriesAt, itemsAt, type MapNode, type Node, type Scalar, scalarAt } from '../../model/node.ts';
-import { specsAt } from './field-specs.ts';
-import { generate } from './generators.ts';
-import { setImage } from './images.ts';
-import { FIELD_SPECS, GENERATOR, IMAGE, PATCH, REPLACEMENT, REPLICA, scalarsAt } from './kustomization.ts';
-import { setPairs } from './labels.ts';
-import type { Level } from './level.ts';
-import { addAffix, setNamespace } from './names.ts';
-import { applyJson6902, applyPatch, applyStrategicMerges } from './patches.ts';
-import { applyReplacements } from './replacements.ts';
-import { setReplicas } from './replicas.ts';
-import { idOf, rawAt, titleOf } from './resources.ts';
-import { fail } from './run.ts';
-import { decode, type Fields } from './shape.ts';
+import { specsAt } from './core/field-specs.ts';
+import { generate } from './generate/generators.ts';
+import { setImage } from './transform/images.ts';
+import { FIELD_SPECS, GENERATOR, IMAGE, PATCH, REPLACEMENT, REPLICA, scalarsAt } from './load/kustomization.ts';
+import { setPairs } from './transform/labels.ts';
+import type { Level } from './core/level.ts';
+import { addAffix, setNamespace } from './transform/names.ts';
+import { applyJson6902, applyPatch, applyStrategicMerges } from './patch/patches.ts';
+import { applyReplacements } from './transform/replacements.ts';
+import { setReplicas } from './transform/replicas.ts';
+import { idOf, rawAt, titleOf } from './core/resources.ts';
+import { fail } from './core/run.ts';
+import { decode, type Fields } from './load/shape.ts';
 
 const CONFIGURATION: Fields = {
   ...GENERATOR,

@@ -4,8 +4,8 @@ import type { Builder } from '../builder.ts';
 import { buildFolder } from './build.ts';
 import { detection } from './detect.ts';
 import { inputsOfFolders } from './inputs.ts';
-import { kustomizeReleases } from './releases.ts';
-import { kustomizationsOf } from './roots.ts';
+import { kustomizeReleases } from './core/releases.ts';
+import { kustomizationsOf } from './load/roots.ts';
 
 function buildOf(path: string): Build {
   const folder = shownFolder(path);
