@@ -12,8 +12,14 @@ const text = v.string('a string');
 const flag = v.boolean('true or false');
 const texts = v.custom<readonly string[]>((value) => Array.isArray(value) && value.every(isText), 'a list of strings');
 /** `v.record` would drop a file that is named `constructor`. */
-const textMap = v.custom<Files>((value) => isRecord(value) && Object.values(value).every(isText), 'an object of strings');
-export const RELEASE = v.pipe(v.union([v.string(), v.number()], 'a release number such as "1.34"'), v.transform(String));
+const textMap = v.custom<Files>(
+  (value) => isRecord(value) && Object.values(value).every(isText),
+  'an object of strings',
+);
+export const RELEASE = v.pipe(
+  v.union([v.string(), v.number()], 'a release number such as "1.34"'),
+  v.transform(String),
+);
 
 export const SETTINGS = {
   namespace: text,
@@ -41,7 +47,10 @@ const mapEntries = (entries: Entries, change: (schema: v.GenericSchema, key: str
 const object = (entries: Entries, required: readonly string[] = []): v.GenericSchema =>
   v.pipe(
     v.custom<Record<string, unknown>>(isRecord, 'an object'),
-    v.object(mapEntries(entries, (schema, key) => (required.includes(key) ? schema : v.optional(schema))), 'given'),
+    v.object(
+      mapEntries(entries, (schema, key) => (required.includes(key) ? schema : v.optional(schema))),
+      'given',
+    ),
   );
 
 const SIDE = object({
@@ -57,14 +66,23 @@ const VIEW = object({
 } satisfies Record<keyof View, v.GenericSchema>);
 
 const SCENARIO = object(
-  { files: textMap, settings: object(SETTINGS), view: VIEW, redacted: flag } satisfies Record<keyof Scenario, v.GenericSchema>,
+  { files: textMap, settings: object(SETTINGS), view: VIEW, redacted: flag } satisfies Record<
+    keyof Scenario,
+    v.GenericSchema
+  >,
   ['files'],
 );
 
 /** Data of the form that a schema asks for, or what is wrong with it: `settings.complete must be true or false`. */
-export function parseAs<Output>(schema: v.GenericSchema, data: unknown, name: string): { output: Output } | { fault: string } {
+export function parseAs<Output>(
+  schema: v.GenericSchema,
+  data: unknown,
+  name: string,
+): { output: Output } | { fault: string } {
   const { success, output, issues } = v.safeParse(schema, data, { abortEarly: true });
-  return success ? { output: output as Output } : { fault: `${v.getDotPath(issues[0]) ?? name} must be ${issues[0].message}` };
+  return success
+    ? { output: output as Output }
+    : { fault: `${v.getDotPath(issues[0]) ?? name} must be ${issues[0].message}` };
 }
 
 export const parseScenario = (data: unknown): { output: Scenario } | { fault: string } =>

@@ -1,6 +1,6 @@
-import { isRecord, limitPassedBy, parseScenario } from '../engine/scenario-schema.ts';
 import { LIMITS } from '../engine/limits.ts';
 import type { Scenario } from '../engine/scenario.ts';
+import { isRecord, limitPassedBy, parseScenario } from '../engine/scenario-schema.ts';
 
 export type FailureKind = 'cut-off' | 'corrupt' | 'newer-format' | 'too-large';
 

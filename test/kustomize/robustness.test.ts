@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { parseEnvFile } from '../../src/engine/builders/kustomize/generate/env-file.ts';
 import { buildFolder } from '../../src/engine/builders/kustomize/api.ts';
+import { searcher } from '../../src/engine/builders/kustomize/core/regex.ts';
+import { parseEnvFile } from '../../src/engine/builders/kustomize/generate/env-file.ts';
 import { Caches } from '../../src/engine/model/caches.ts';
 import { FileSet } from '../../src/engine/model/file-set.ts';
-import { searcher } from '../../src/engine/builders/kustomize/core/regex.ts';
 import { createEngine, resolve } from '../../src/index.ts';
 import { loadCases } from '../support/cases.ts';
 import { configMap, run } from '../support/manifests.ts';

@@ -1,10 +1,10 @@
-import { isRecord, limitPassedBy, parseAs, RELEASE, SETTINGS } from '../scenario-schema.ts';
 import { nearMiss } from '../api-server/decode.ts';
 import { type Caches, Recent } from '../model/caches.ts';
 import { defineRule, type Finding, inputLimit } from '../model/finding.ts';
 import { listed } from '../model/prose.ts';
 import { parseRelease } from '../model/release.ts';
 import type { CheckedSettings, Files, Settings } from '../scenario.ts';
+import { isRecord, limitPassedBy, parseAs, RELEASE, SETTINGS } from '../scenario-schema.ts';
 import { SYSTEMS } from '../systems/index.ts';
 
 const badScenario = defineRule('invalid-scenario', 'error', 'A file or a setting of the scenario has the wrong form.');

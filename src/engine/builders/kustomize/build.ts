@@ -2,15 +2,15 @@ import type { Manifest } from '../../model/manifest.ts';
 import { shownFolder } from '../../model/paths.ts';
 import { listed } from '../../model/prose.ts';
 import type { BuildContext, BuildResult } from '../builder.ts';
-import { finish } from './finish/finish.ts';
 import type { Gathered } from './core/level.ts';
-import { buildRoot } from './steps.ts';
 import type { KustomizeOptions } from './core/options.ts';
 import { keyOf, type Resource } from './core/resources.ts';
-import { reused } from './finish/reuse.ts';
-import { kustomizationsOf } from './load/roots.ts';
 import { Failure, fail, Run } from './core/run.ts';
 import { summarizeBuild, withoutRepeats } from './findings/summary.ts';
+import { finish } from './finish/finish.ts';
+import { reused } from './finish/reuse.ts';
+import { kustomizationsOf } from './load/roots.ts';
+import { buildRoot } from './steps.ts';
 
 export interface KustomizeResult extends BuildResult {
   /** Every path that the build looked for, as a file or as a folder. With the same of these, it gives the same. */

@@ -1,17 +1,17 @@
 import { at, entriesAt, itemsAt, type MapNode, type Node, type Scalar, scalarAt } from '../../model/node.ts';
 import { specsAt } from './core/field-specs.ts';
-import { generate } from './generate/generators.ts';
-import { setImage } from './transform/images.ts';
-import { FIELD_SPECS, GENERATOR, IMAGE, PATCH, REPLACEMENT, REPLICA, scalarsAt } from './load/kustomization.ts';
-import { setPairs } from './transform/labels.ts';
 import type { Level } from './core/level.ts';
-import { addAffix, setNamespace } from './transform/names.ts';
-import { applyJson6902, applyPatch, applyStrategicMerges } from './patch/patches.ts';
-import { applyReplacements } from './transform/replacements.ts';
-import { setReplicas } from './transform/replicas.ts';
 import { idOf, rawAt, titleOf } from './core/resources.ts';
 import { fail } from './core/run.ts';
+import { generate } from './generate/generators.ts';
+import { FIELD_SPECS, GENERATOR, IMAGE, PATCH, REPLACEMENT, REPLICA, scalarsAt } from './load/kustomization.ts';
 import { decode, type Fields } from './load/shape.ts';
+import { applyJson6902, applyPatch, applyStrategicMerges } from './patch/patches.ts';
+import { setImage } from './transform/images.ts';
+import { setPairs } from './transform/labels.ts';
+import { addAffix, setNamespace } from './transform/names.ts';
+import { applyReplacements } from './transform/replacements.ts';
+import { setReplicas } from './transform/replicas.ts';
 
 const CONFIGURATION: Fields = {
   ...GENERATOR,

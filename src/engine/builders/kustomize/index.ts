@@ -2,9 +2,9 @@ import { joinPath, shownFolder } from '../../model/paths.ts';
 import type { Build } from '../../report.ts';
 import type { Builder } from '../builder.ts';
 import { buildFolder } from './build.ts';
+import { kustomizeReleases } from './core/releases.ts';
 import { detection } from './detect.ts';
 import { inputsOfFolders } from './inputs.ts';
-import { kustomizeReleases } from './core/releases.ts';
 import { kustomizationsOf } from './load/roots.ts';
 
 function buildOf(path: string): Build {

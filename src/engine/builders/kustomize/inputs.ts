@@ -3,9 +3,9 @@ import { joinPath } from '../../model/paths.ts';
 import { kubectlDialect } from '../../read/dialect.ts';
 import { readDocuments, readEmbedded } from '../../read/documents.ts';
 import type { BuildContext, BuildInput, InputRole } from '../builder.ts';
+import { isRemote } from './core/run.ts';
 import { KUSTOMIZATION_NAMES } from './detect.ts';
 import { kustomizationsOf } from './load/roots.ts';
-import { isRemote } from './core/run.ts';
 
 /** Fields whose strings are paths, in lower case, since kustomize ignores the case of field names. */
 const PLUGIN_FIELDS = new Set(['generators', 'transformers', 'validators']);

@@ -1,27 +1,27 @@
-import { type Gathered, type Level } from './core/level.ts';
 import { at, itemsAt, type MapNode, mapsAt, type Node, type Scalar, scalarAt } from '../../model/node.ts';
 import { isWithin, joinPath, shownFolder } from '../../model/paths.ts';
 import { kubectlDialect } from '../../read/dialect.ts';
 import { embeddedSource } from '../../read/documents.ts';
 import { runPlugin } from './builtins.ts';
-import { addConfigurations, takeFields } from './load/configurations.ts';
-import { defaultFields, } from './core/default-fields.ts';
+import { defaultFields } from './core/default-fields.ts';
 import { keepsText } from './core/dialect.ts';
-import { generate } from './generate/generators.ts';
-import { setImage } from './transform/images.ts';
-import { readKustomization, readTopKustomization, scalarsAt, targetedPatches } from './load/kustomization.ts';
-import { setLabels, setPairs } from './transform/labels.ts';
-import { objectsOf, sourceOf } from './load/load.ts';
-import { addOpenApi, isBuiltIn } from './load/merge-keys.ts';
-import { addAffix, setNamespace } from './transform/names.ts';
-import { dropLocal, isLocal, localLoads, localStays } from './finish/output.ts';
-import { applyJson6902, applyPatch, applyStrategicMerges } from './patch/patches.ts';
+import type { Gathered, Level } from './core/level.ts';
 import { kustomizeReleases, mergedSources } from './core/releases.ts';
-import { applyReplacements } from './transform/replacements.ts';
-import { setReplicas } from './transform/replicas.ts';
 import { makeResource, Resources, rawAt } from './core/resources.ts';
 import { fail, isRemote, type Run } from './core/run.ts';
+import { dropLocal, isLocal, localLoads, localStays } from './finish/output.ts';
 import { addVar, declareVar } from './finish/vars.ts';
+import { generate } from './generate/generators.ts';
+import { addConfigurations, takeFields } from './load/configurations.ts';
+import { readKustomization, readTopKustomization, scalarsAt, targetedPatches } from './load/kustomization.ts';
+import { objectsOf, sourceOf } from './load/load.ts';
+import { addOpenApi, isBuiltIn } from './load/merge-keys.ts';
+import { applyJson6902, applyPatch, applyStrategicMerges } from './patch/patches.ts';
+import { setImage } from './transform/images.ts';
+import { setLabels, setPairs } from './transform/labels.ts';
+import { addAffix, setNamespace } from './transform/names.ts';
+import { applyReplacements } from './transform/replacements.ts';
+import { setReplicas } from './transform/replicas.ts';
 
 const lateComponents = kustomizeReleases.change(
   '5.1.0',

@@ -6,10 +6,10 @@ import { at, itemsAt, type Node, scalarAt, toJson } from '../../../model/node.ts
 import { headOriginOf } from '../../../model/origin.ts';
 
 import { listed } from '../../../model/prose.ts';
-import { oneMerge } from '../load/merge-keys.ts';
-import { type Lift, type Lifted, placesOf, referencesIn, WHOLESALE, type Wholesale } from '../patch/patch-traps.ts';
 import { rawAt } from '../core/resources.ts';
 import type { BuiltScalar } from '../core/scalars.ts';
+import { oneMerge } from '../load/merge-keys.ts';
+import { type Lift, type Lifted, placesOf, referencesIn, WHOLESALE, type Wholesale } from '../patch/patch-traps.ts';
 import type { Occurrence } from './survey.ts';
 
 const liftsReference = defineRule(

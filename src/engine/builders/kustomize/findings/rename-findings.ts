@@ -4,8 +4,8 @@ import { itemsAt } from '../../../model/node.ts';
 import { headOriginOf, originOf, placeOf, placeText } from '../../../model/origin.ts';
 import { valueText } from '../../../model/value.ts';
 import type { Candidate, Container, Word } from '../../../report.ts';
-import type { Outcome } from './outcome.ts';
 import { type Resource, rawAt } from '../core/resources.ts';
+import type { Outcome } from './outcome.ts';
 import { isCovered, namedKind, type Occurrence, specPathOf, variableAt } from './survey.ts';
 
 const staleReference = defineRule(

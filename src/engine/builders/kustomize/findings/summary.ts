@@ -6,11 +6,11 @@ import { shownFolder } from '../../../model/paths.ts';
 import { byText } from '../../../model/prose.ts';
 import type { Container } from '../../../report.ts';
 import type { BuildSummary } from '../../builder.ts';
+import { addTo } from '../core/resources.ts';
+import { type Kustomizations, kustomizationsOf } from '../load/roots.ts';
 import type { Outcome } from './outcome.ts';
 import { patchFindings } from './patch-findings.ts';
 import { Renames } from './rename-findings.ts';
-import { addTo } from '../core/resources.ts';
-import { type Kustomizations, kustomizationsOf } from '../load/roots.ts';
 import { survey } from './survey.ts';
 import { VarFates } from './var-fates.ts';
 

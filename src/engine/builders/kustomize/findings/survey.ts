@@ -3,10 +3,10 @@ import type { MapNode, Node } from '../../../model/node.ts';
 import type { Container } from '../../../report.ts';
 import type { Trail } from '../core/field-path.ts';
 import { type FieldSpec, specsFor } from '../core/field-specs.ts';
-import type { Outcome } from './outcome.ts';
-import type { Lifted } from '../patch/patch-traps.ts';
 import { addTo, type Resource, rawAt } from '../core/resources.ts';
 import type { BuiltScalar } from '../core/scalars.ts';
+import type { Lifted } from '../patch/patch-traps.ts';
+import type { Outcome } from './outcome.ts';
 
 interface Spot {
   readonly node: Node;

@@ -5,11 +5,11 @@ import { entriesAt } from '../../../model/node.ts';
 import { headOriginOf, originOf, placeText } from '../../../model/origin.ts';
 import type { Container, ExpansionStep, Row, VarReference } from '../../../report.ts';
 import { varsInNfs } from '../core/default-fields.ts';
-import { isBuiltIn } from '../load/merge-keys.ts';
-import type { Outcome } from './outcome.ts';
-import { referencesIn } from '../patch/patch-traps.ts';
 import { originalId, type Resource, titleOf } from '../core/resources.ts';
 import type { BuiltScalar } from '../core/scalars.ts';
+import { isBuiltIn } from '../load/merge-keys.ts';
+import { referencesIn } from '../patch/patch-traps.ts';
+import type { Outcome } from './outcome.ts';
 import { isCovered, type Occurrence, specPathOf, variableAt } from './survey.ts';
 
 const notReplaced = defineRule(

@@ -3,14 +3,14 @@ import { at } from '../../../model/node.ts';
 import { byText } from '../../../model/prose.ts';
 import { keepsText } from '../core/dialect.ts';
 import { hashOf } from '../core/hash.ts';
-import { scalarsAt } from '../load/kustomization.ts';
 import type { Level } from '../core/level.ts';
-import { followRenames } from './name-references.ts';
-import { rememberId } from '../transform/names.ts';
-import { dropLocal, printedForm } from './output.ts';
 import { type Resource, rawAt } from '../core/resources.ts';
 import { fail } from '../core/run.ts';
 import { checkTypes, renamed } from '../core/scalars.ts';
+import { scalarsAt } from '../load/kustomization.ts';
+import { rememberId } from '../transform/names.ts';
+import { followRenames } from './name-references.ts';
+import { dropLocal, printedForm } from './output.ts';
 import { replaceVars } from './vars.ts';
 
 const FIRST =

@@ -1,12 +1,12 @@
 import { stringNode, withEntry } from '../../../model/build.ts';
 import { entriesAt, type MapNode, mapAt } from '../../../model/node.ts';
 import { joinPath, relativePath } from '../../../model/paths.ts';
-import { isKustomizationName } from '../detect.ts';
-import { scalarsAt } from '../load/kustomization.ts';
 import type { Level } from '../core/level.ts';
 import { kustomizeReleases } from '../core/releases.ts';
 import { type Resource, type Resources, rawAt } from '../core/resources.ts';
 import { withStringMetadata } from '../core/scalars.ts';
+import { isKustomizationName } from '../detect.ts';
+import { scalarsAt } from '../load/kustomization.ts';
 
 export const localLoads = kustomizeReleases.change(
   '4.4.0',

@@ -1,4 +1,3 @@
-import { type Var } from '../core/level.ts';
 import { stringNode } from '../../../model/build.ts';
 import { defineRule } from '../../../model/finding.ts';
 import { at, isNull, type Node, type Scalar } from '../../../model/node.ts';
@@ -7,7 +6,7 @@ import { concatAll, partsOf, unknown, type Value } from '../../../model/value.ts
 import { displacing, mapChildren } from '../core/edit.ts';
 import { lookUp, splitFieldPath } from '../core/field-path.ts';
 import { editFields, gvkAt, specsFor } from '../core/field-specs.ts';
-import type { Level } from '../core/level.ts';
+import type { Level, Var } from '../core/level.ts';
 import { mergedSources } from '../core/releases.ts';
 import { gvkOf, makeId, rawAt, titleOf } from '../core/resources.ts';
 import { fail, failAsAbsent, type Step } from '../core/run.ts';

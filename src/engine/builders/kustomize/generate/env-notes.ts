@@ -1,9 +1,9 @@
 import { fixOf, replaceText } from '../../../fixes/edits.ts';
 import { defineRule, type FindingDetails, type Rule } from '../../../model/finding.ts';
 import { originIn, type SourceText } from '../../../model/origin.ts';
-import type { EnvEntry } from './env-file.ts';
 import { kustomizeReleases } from '../core/releases.ts';
 import type { Run } from '../core/run.ts';
+import type { EnvEntry } from './env-file.ts';
 
 export const emptyBareKeys = kustomizeReleases.change(
   '5.0.0',

@@ -5,13 +5,13 @@ import { headOriginOf, placeText, type Span } from '../../../model/origin.ts';
 import { baseName } from '../../../model/paths.ts';
 import { unknown, type Value } from '../../../model/value.ts';
 import { keepsText } from '../core/dialect.ts';
-import { type EnvEntry, parseEnvFile } from './env-file.ts';
-import { emptyBareKeys, isShowable, noteEnvLine, noteLostLines } from './env-notes.ts';
-import { scalarsAt } from '../load/kustomization.ts';
-import { sourceOf } from '../load/load.ts';
 import { kustomizeReleases } from '../core/releases.ts';
 import { fail, type Step } from '../core/run.ts';
 import { freshString, plainTag } from '../core/scalars.ts';
+import { scalarsAt } from '../load/kustomization.ts';
+import { sourceOf } from '../load/load.ts';
+import { type EnvEntry, parseEnvFile } from './env-file.ts';
+import { emptyBareKeys, isShowable, noteEnvLine, noteLostLines } from './env-notes.ts';
 
 const onePairOfQuotes = kustomizeReleases.change(
   '4.4.1',

@@ -3,12 +3,12 @@ import { at, booleanAt, entriesAt, type MapNode, mapAt, type Node, type Past, sc
 import { listed } from '../../../model/prose.ts';
 import { keepsText } from '../core/dialect.ts';
 import { displacing, pastOf } from '../core/edit.ts';
-import { GeneratorData } from './generator-data.ts';
 import type { Level } from '../core/level.ts';
 import { kustomizeReleases, mergedSources } from '../core/releases.ts';
 import { idOf, makeResource, type Resource, rawAt, titleOf } from '../core/resources.ts';
 import { fail, type Step } from '../core/run.ts';
 import { asStrings, freshString, spelledNull } from '../core/scalars.ts';
+import { GeneratorData } from './generator-data.ts';
 
 const mergeMayDropHash = kustomizeReleases.change(
   '5.0.0',

@@ -1,12 +1,12 @@
 import { at, entriesAt, mapsAt, type Node } from '../../../model/node.ts';
 import { defaultFields, FIELD_LISTS, type FieldLists } from '../core/default-fields.ts';
 import { type FieldSpec, fieldSpec, gvkAt, mergeSpecs, specsAt } from '../core/field-specs.ts';
-import { FIELD_SPECS, scalarsAt } from './kustomization.ts';
 import type { Gathered, Level } from '../core/level.ts';
-import { readSettings } from './load.ts';
 import { kustomizeReleases } from '../core/releases.ts';
 import { rawAt } from '../core/resources.ts';
 import { fail, type Run } from '../core/run.ts';
+import { FIELD_SPECS, scalarsAt } from './kustomization.ts';
+import { readSettings } from './load.ts';
 import type { Fields, Shape } from './shape.ts';
 
 const strictConfigurations = kustomizeReleases.change('5.4.0', 'An unknown field in a configuration fails.');

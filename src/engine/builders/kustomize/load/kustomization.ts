@@ -5,11 +5,11 @@ import { headOriginOf } from '../../../model/origin.ts';
 import { shownFolder } from '../../../model/paths.ts';
 import { kubectlDialect } from '../../../read/dialect.ts';
 import { readDocuments } from '../../../read/documents.ts';
-import { hasKustomizationField } from '../detect.ts';
-import { firstDocument, startOf } from './load.ts';
 import { kustomizeReleases, mergedSources } from '../core/releases.ts';
 import { rawAt } from '../core/resources.ts';
 import { fail, type Run } from '../core/run.ts';
+import { hasKustomizationField } from '../detect.ts';
+import { firstDocument, startOf } from './load.ts';
 import { decode, type Fields, Since } from './shape.ts';
 
 const repeatedField = defineRule(

@@ -1,12 +1,11 @@
-import { type Schema } from '../core/run.ts';
 import { at, entriesAt, itemsAt, type Node, scalarAt } from '../../../model/node.ts';
 import type { Releases } from '../../../model/release.ts';
 import { gvkAt } from '../core/field-specs.ts';
 import type { Level } from '../core/level.ts';
-import { readSettings } from './load.ts';
 import { kustomizeReleases } from '../core/releases.ts';
 import { type Gvk, rawAt } from '../core/resources.ts';
-import { fail, type Run } from '../core/run.ts';
+import { fail, type Run, type Schema } from '../core/run.ts';
+import { readSettings } from './load.ts';
 
 export const oneMerge = kustomizeReleases.change(
   '3.8.5',

@@ -7,10 +7,10 @@ import { byText } from '../../../model/prose.ts';
 import { kubectlDialect } from '../../../read/dialect.ts';
 import { readDocuments } from '../../../read/documents.ts';
 import type { BuildContext } from '../../builder.ts';
-import { isKustomizationName } from '../detect.ts';
-import { looksLikeKustomization } from './kustomization.ts';
 import { rawAt } from '../core/resources.ts';
 import { refuse } from '../core/run.ts';
+import { isKustomizationName } from '../detect.ts';
+import { looksLikeKustomization } from './kustomization.ts';
 
 const namedKustomizations = derived(({ files }: FileSet): readonly string[] =>
   [...files.keys()].filter(isKustomizationName),

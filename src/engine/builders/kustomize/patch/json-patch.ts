@@ -2,13 +2,22 @@ import { plainNode } from '../../../model/build.ts';
 import { derived } from '../../../model/caches.ts';
 import { type ListNode, type MapNode, type Node, type Past, toJson } from '../../../model/node.ts';
 import { timestamp } from '../core/dialect.ts';
-import { checkDepth, credited, displacing, mapChildren, pastOf, withChild, withEntries, withItems } from '../core/edit.ts';
+import {
+  checkDepth,
+  credited,
+  displacing,
+  mapChildren,
+  pastOf,
+  withChild,
+  withEntries,
+  withItems,
+} from '../core/edit.ts';
 import { goJson } from '../core/hash.ts';
-import { replacedWhole } from './patch-traps.ts';
 import { kustomizeReleases } from '../core/releases.ts';
 import { rawAt } from '../core/resources.ts';
 import { fail, failAsAbsent, type Step } from '../core/run.ts';
 import { type BuiltScalar, checkTypes, looksTyped } from '../core/scalars.ts';
+import { replacedWhole } from './patch-traps.ts';
 
 const replacesFromEnd = kustomizeReleases.change('4.4.1', 'replace in a JSON patch takes a negative index.');
 

@@ -1,8 +1,7 @@
 import { isNull, type ListNode, type MapNode, type Node, type Past } from '../../../model/node.ts';
 import { displacing, pastOf, withItems } from '../core/edit.ts';
-
-import { markLifts, noteIgnored } from './patch-traps.ts';
 import { rawAt } from '../core/resources.ts';
+import { markLifts, noteIgnored } from './patch-traps.ts';
 
 import { directiveOf, merge, type Site } from './strategic-merge.ts';
 

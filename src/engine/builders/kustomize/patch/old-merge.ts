@@ -1,10 +1,10 @@
 import { mapNode, withEntry } from '../../../model/build.ts';
 import { at, isNull, type ListNode, type MapNode, type Node, type Past } from '../../../model/node.ts';
 import { displacing, mapChildren, pastOf, withEntries, withItems } from '../core/edit.ts';
-import { deletion, withoutKeys } from './keyed-list.ts';
-import { markLifts, replacedWhole } from './patch-traps.ts';
 import { rawAt } from '../core/resources.ts';
 import { fail } from '../core/run.ts';
+import { deletion, withoutKeys } from './keyed-list.ts';
+import { markLifts, replacedWhole } from './patch-traps.ts';
 import { directiveOf, type Site } from './strategic-merge.ts';
 
 // Old releases use Kubernetes' own strategic merge, and a JSON merge patch for kinds that it does not know.

@@ -3,14 +3,14 @@ import { isNull, type ListNode, type MapNode, type Node, type Past, type Scalar 
 import { byText } from '../../../model/prose.ts';
 import { keepsText } from '../core/dialect.ts';
 import { displacing, pastOf, withEntries } from '../core/edit.ts';
-import { mergeKeyedList } from './keyed-list.ts';
-import type { Aliased } from '../load/load.ts';
-import type { Schema } from '../core/run.ts';
-import { replacedWhole } from './patch-traps.ts';
 import { kustomizeReleases } from '../core/releases.ts';
 import { rawAt } from '../core/resources.ts';
+import type { Schema } from '../core/run.ts';
 import { fail, type Step } from '../core/run.ts';
 import { inPlaceOf, isText, looksTyped, tagOf, typed } from '../core/scalars.ts';
+import type { Aliased } from '../load/load.ts';
+import { mergeKeyedList } from './keyed-list.ts';
+import { replacedWhole } from './patch-traps.ts';
 
 const nullSurvives = kustomizeReleases.change('5.0.0', 'A written null survives a patch of its object.');
 const nullStaysNull = kustomizeReleases.change(

@@ -5,10 +5,10 @@ import { OWN_LABELS } from '../core/default-fields.ts';
 import { withChild } from '../core/edit.ts';
 import { editFields, type FieldEdit, type FieldSpec, mergeSpecs, specsAt, specsFor } from '../core/field-specs.ts';
 import type { Level } from '../core/level.ts';
-import { oneMerge } from '../load/merge-keys.ts';
 import { rawAt } from '../core/resources.ts';
 import { fail } from '../core/run.ts';
 import { type BuiltScalar, freshString, inPlaceOf } from '../core/scalars.ts';
+import { oneMerge } from '../load/merge-keys.ts';
 
 /** Writes labels or annotations. The fields to which one step adds a key hold one node from then on. */
 export function setPairs({ run, gathered }: Level, pairs: Node | undefined, specs: readonly FieldSpec[]): void {

@@ -16,16 +16,16 @@ import { headOriginOf } from '../../../model/origin.ts';
 import { listed } from '../../../model/prose.ts';
 import { concatAll, partsOf, unknown, type Value } from '../../../model/value.ts';
 import { credited, displacing } from '../core/edit.ts';
-import { editEmbedded } from './embedded.ts';
 import { editPath, lookUp, type PathEdit, splitFieldPath } from '../core/field-path.ts';
-import { REPLACEMENT, scalarsAt } from '../load/kustomization.ts';
 import type { Level } from '../core/level.ts';
-import { readSettings } from '../load/load.ts';
 import { kustomizeReleases } from '../core/releases.ts';
 import { addTo, allIds, type Id, type Resource, rawAt, titleOf } from '../core/resources.ts';
 import { fail, failAsAbsent, type Step } from '../core/run.ts';
 import { type BuiltScalar, checkLength, copiedFrom, freshString, inPlaceOf, tagOf, typed } from '../core/scalars.ts';
 import { idTest, labelTest, namesAnId, namesLabels, onlyName } from '../core/select.ts';
+import { REPLACEMENT, scalarsAt } from '../load/kustomization.ts';
+import { readSettings } from '../load/load.ts';
+import { editEmbedded } from './embedded.ts';
 
 const hitsLongerNames = defineRule(
   'replacement-hits-longer-names',
