@@ -56,6 +56,8 @@ export interface Candidate extends Partial<Origin> {
   /** The text before expansion, where there are `steps`. */
   readonly written?: Value;
   readonly steps?: readonly ExpansionStep[];
+  /** For a key whose value is unknown: it changes with what the value is made from, such as its ciphertext. */
+  readonly fingerprint?: string;
 }
 
 /** A variable that the container gets. */
@@ -70,7 +72,7 @@ export interface Row {
   readonly conflict: boolean;
   /** Only Services offer it. Such rows are folded away unless a finding names them. */
   readonly link: boolean;
-  /** Objects that were not provided and would win if they have this key: `ConfigMap api`. */
+  /** What was not provided and would win if it sets this name: `ConfigMap api`, `overlays/prod/patch.yaml`. */
   readonly mayBeOverriddenBy?: readonly string[];
 }
 
@@ -97,6 +99,8 @@ export interface OpenSource extends Partial<Origin> {
   readonly prefix: string;
   /** Why the keys are not known, as a sentence. */
   readonly reason: string;
+  /** As a candidate's. */
+  readonly fingerprint?: string;
 }
 
 export interface NoteItem extends Partial<Origin> {
@@ -139,11 +143,15 @@ export interface Container extends Partial<Origin> {
   readonly env: readonly Row[];
   /** The rows that are particular to this container: all but the kubelet's links that nothing competes with. */
   readonly ownEnv: readonly Row[];
+  /** The rows of all links of its namespace, as one list that its containers share. A copy and JSON leave it out. */
+  readonly linkRows?: readonly Row[];
   readonly counts: { readonly variables: number; readonly conflicts: number };
   readonly unset: readonly UnsetRow[];
   /** The layers that have a candidate, weakest first. */
   readonly layers: readonly Layer[];
   readonly openSources: readonly OpenSource[];
+  /** Those of the report's caveats that could change this container's variables. Absent where none could. */
+  readonly caveats?: readonly Caveat[];
   readonly notes: readonly Note[];
 }
 

@@ -9,6 +9,7 @@ import { at, itemsAt, type MapNode, mapAt, type Node, textAt } from '../model/no
 import { headOriginOf } from '../model/origin.ts';
 import type { Workload } from '../model/pod.ts';
 import type { CheckedSettings } from '../scenario.ts';
+import { unmodelledFinding } from './unmodelled.ts';
 
 const fragmentRule = defineRule('fragment', 'info', 'A bare container, pod spec or `env` list was resolved as a Pod.');
 const notModelled = defineRule(
@@ -45,7 +46,10 @@ function* templatesIn(node: Node, path: readonly string[]): Generator<[readonly 
 
 function customWorkloads(owner: ApiObject, settings: CheckedSettings): Found {
   const templates = [...templatesIn(owner.node, [])];
-  if (templates.length === 0) return NOTHING;
+  if (templates.length === 0) {
+    const finding = unmodelledFinding(owner);
+    return finding ? { workloads: [], findings: [finding] } : NOTHING;
+  }
   const subject = `${owner.kind} ${owner.name}`;
   const text = `${subject} is resolved from its pod template. Its controller is not modelled, and may add or change variables.`;
   const findings = [notModelled({ at: headOriginOf(at(owner.node, 'kind')), summary: text })];
@@ -64,6 +68,7 @@ function customWorkloads(owner: ApiObject, settings: CheckedSettings): Found {
       variant: templates.length > 1 ? path.slice(1, -1).join('.') : undefined,
       refusal: owner.refusal ?? firstError(faults),
       notes: [{ title: 'Controller not modelled', text }],
+      caveats: [{ ...headOriginOf(at(owner.node, 'kind')), message: text }],
     };
   });
   return { workloads, findings };

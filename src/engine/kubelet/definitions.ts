@@ -1,3 +1,4 @@
+import type { Caveat } from '../model/caveat.ts';
 import type { Definition, Exclusion } from '../model/definition.ts';
 import type { Past } from '../model/node.ts';
 import { headOriginOf } from '../model/origin.ts';
@@ -16,6 +17,10 @@ export class ContainerDefinitions {
   /** For each name, in the order in which they were made. */
   readonly byName = new Map<string, Definition[]>();
   readonly openSources: OpenSource[] = [];
+  /** What is not known of the sources that were looked up. */
+  readonly caveats: Caveat[] = [];
+  /** What the build lacks that may rewrite the container itself, and so beats even `env`. */
+  readonly #rewriters: string[] = [];
   /** The position in `envFrom` of each of `openSources`. */
   readonly #openIndexes: number[] = [];
 
@@ -30,6 +35,12 @@ export class ContainerDefinitions {
     this.#openIndexes.push(index);
   }
 
+  addRewriter(source: string): void {
+    this.#rewriters.push(source);
+    const reason = `The build lacks ${source}, which may change this container.`;
+    this.addOpenSource({ source, prefix: '', reason }, Number.POSITIVE_INFINITY);
+  }
+
   /** The definition that holds the name at this point. */
   current(name: string): Definition | undefined {
     return this.byName.get(name)?.findLast((definition) => !definition.exclusion);
@@ -37,12 +48,13 @@ export class ContainerDefinitions {
 
   /** The `envFrom` sources with unknown keys that would beat `definition`, or supply the name where there is none. */
   possibleOverriders(name: string, definition: Definition | undefined): readonly string[] {
-    if (this.openSources.length === 0) return definition?.mayBeOverriddenBy ?? NONE;
-    if (definition?.column.tier === 'env') return definition.mayBeOverriddenBy ?? NONE;
+    const own = definition?.mayBeOverriddenBy ?? NONE;
+    if (this.openSources.length === 0) return own;
+    if (definition?.column.tier === 'env') return [...new Set([...own, ...this.#rewriters])];
     const after = definition?.column.tier === 'envFrom' ? definition.column.index : -1;
     const overriders = this.openSources.filter(
       ({ prefix }, at) => (this.#openIndexes[at] ?? 0) > after && name.startsWith(prefix) && name !== prefix,
     );
-    return [...new Set(overriders.map(({ source }) => source))];
+    return [...new Set([...own, ...overriders.map(({ source }) => source)])];
   }
 }

@@ -2,9 +2,11 @@ import { strictEnvName } from '../api-server/names.ts';
 import { kubernetesReleases, releaseDiffers } from '../api-server/releases.ts';
 import type { ApiObject } from '../model/cluster.ts';
 import type { Definition, Exclusion, RankedLayer } from '../model/definition.ts';
+import { fingerprintOf } from '../model/fingerprint.ts';
 import { formerChildren, into, trace } from '../model/history.ts';
 import { at, itemsAt, type Node, type Past, textAt, type Writer } from '../model/node.ts';
 import { headOriginOf, originOf } from '../model/origin.ts';
+import { moreKeysOf, notProvidedText } from './caveats.ts';
 import type { ContainerContext } from './context.ts';
 import { type Datum, dataOf, formerDataOf } from './data.ts';
 import { exclusionOf } from './definitions.ts';
@@ -36,7 +38,8 @@ export function definitionOfKey(
 ): Definition {
   const kind = object.kind === 'Secret' ? 'Secret' : 'ConfigMap';
   const { node, value, isEncoded } = datum;
-  const { name, namespace, madeBy } = object;
+  const { name, namespace, madeBy, mayBeChangedBy, settledKeys, fingerprints } = object;
+  const isUnknown = typeof value !== 'string' && value.every((part) => typeof part !== 'string');
   return {
     column,
     value,
@@ -48,6 +51,8 @@ export function definitionOfKey(
     node,
     isEncoded,
     isInvalidUtf8: !datum.isUtf8,
+    mayBeOverriddenBy: settledKeys?.includes(key) ? undefined : mayBeChangedBy,
+    fingerprint: isUnknown ? (fingerprints?.get(key) ?? fingerprintOf(node.text)) : undefined,
   };
 }
 
@@ -131,13 +136,18 @@ export function addEnvFrom(context: ContainerContext): void {
     const finding = absenceFinding(context, lookup, reference[1]);
     if (finding) context.findings.push(finding);
     if (object) addKeys(context, lookup, object, entry, index, state === 'refused' && isOptional ? REFUSED : undefined);
-    const reason =
-      object?.moreKeys ??
-      (object ? undefined : finding && `${source} is ${state === 'missing' ? 'missing' : 'not provided'}.`);
-    if (reason)
-      context.defined.addOpenSource(
-        { ...headOriginOf(entry), source, prefix: textAt(entry, 'prefix') ?? '', reason },
-        index,
-      );
+    const reason = object
+      ? moreKeysOf(object)
+      : finding && `${source} is ${state === 'missing' ? 'missing' : 'not provided'}.`;
+    if (!reason) continue;
+    const place = headOriginOf(entry);
+    const fingerprint = object?.fingerprints?.get('');
+    const prefix = textAt(entry, 'prefix') ?? '';
+    context.defined.addOpenSource({ ...place, source, prefix, reason, ...(fingerprint && { fingerprint }) }, index);
+    const message = object
+      ? `Not all keys of ${source} are known. ${reason}`
+      : notProvidedText(source, context.pod.namespace);
+    // A builder tells what it lacks itself, and an object that surely does not exist is an error.
+    if (!object?.mayBeChangedBy && state !== 'missing') context.defined.caveats.push({ ...place, message });
   }
 }

@@ -1,5 +1,6 @@
 import { derived } from '../model/caches.ts';
 import type { Definition, LinkSet, RankedLayer } from '../model/definition.ts';
+import { withheldAsUnknown, withheldSteps } from '../model/withheld.ts';
 import type { Candidate, Layer, Row, UnsetRow } from '../report.ts';
 import type { ContainerDefinitions } from './definitions.ts';
 import { byPrecedence, ruleBetween, SERVICE } from './precedence.ts';
@@ -10,7 +11,7 @@ function candidateOf(name: string, definition: Definition, fate: Candidate['fate
   const candidate: { -readonly [Key in keyof Candidate]: Candidate[Key] } = {
     layer: column.layer.layer,
     layerId: column.layer.id,
-    value,
+    value: withheldAsUnknown(value),
     source,
     fate,
     reason: remark && !exclusion ? `${remark} ${rule}` : rule,
@@ -20,7 +21,8 @@ function candidateOf(name: string, definition: Definition, fate: Candidate['fate
   if (holder) candidate.holder = holder;
   if (via) candidate.via = via;
   if (exclusion?.cause) candidate.cause = exclusion.cause;
-  if (steps) Object.assign(candidate, { written, steps });
+  if (steps) Object.assign(candidate, { written: written && withheldAsUnknown(written), steps: withheldSteps(steps) });
+  if (definition.fingerprint) candidate.fingerprint = definition.fingerprint;
   return candidate;
 }
 
@@ -57,7 +59,7 @@ function rowOf(name: string, definitions: readonly Definition[], best: Definitio
     !definitions.every(
       (definition) => isLink(definition) || definition.column.tier === 'runtime' || definition.column.tier === 'image',
     );
-  const row = { name, value: best.value, winner, shadowed, conflict, link: definitions.every(isLink) };
+  const row = { name, value: winner.value, winner, shadowed, conflict, link: definitions.every(isLink) };
   return winner.secret ? { ...row, secret: true } : row;
 }
 
@@ -71,6 +73,11 @@ function sharedRow(name: string, definitions: readonly Definition[], best: Defin
   shared.row ??= rowOf(name, definitions, best);
   return shared.row;
 }
+
+/** The rows that a set of links gives where nothing competes with them. */
+export const linkRowsOf = derived(({ byName }: LinkSet): readonly Row[] =>
+  [...byName].flatMap(([name, definitions]) => definitions.slice(-1).map((best) => sharedRow(name, definitions, best))),
+);
 
 export interface Table {
   readonly ownEnv: readonly Row[];

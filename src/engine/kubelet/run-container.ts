@@ -1,7 +1,8 @@
 import { kubernetesReleases } from '../api-server/releases.ts';
 import { defineRule } from '../model/finding.ts';
 import { contentOf, itemsAt, type Scalar } from '../model/node.ts';
-import { type Origin, originOf } from '../model/origin.ts';
+import { type Origin, originOf, placeOf } from '../model/origin.ts';
+import { withheldAsUnknown, withheldSteps } from '../model/withheld.ts';
 import type { Word } from '../report.ts';
 import type { ContainerContext } from './context.ts';
 import { addEnv, expandWithin } from './env.ts';
@@ -59,7 +60,8 @@ function expandWords(context: ContainerContext): WordAt[] {
         const { value, steps = [], secret = node.secret, isInvalidUtf8 } = expandWithin(context, expander, node);
         const origin = originOf(node);
         if (isInvalidUtf8) reportInvalidUtf8(context, `An item of ${field}`, origin, false);
-        return { node, word: { ...origin, field, value, written: contentOf(node), steps, ...(secret && { secret }) } };
+        const texts = { value: withheldAsUnknown(value), written: withheldAsUnknown(contentOf(node)) };
+        return { node, word: { ...origin, field, ...texts, steps: withheldSteps(steps), ...(secret && { secret }) } };
       }),
   );
 }
@@ -69,8 +71,12 @@ export function runContainer(context: ContainerContext): WordAt[] {
   const fault = imageFault(context);
   if (fault) context.findings.push(fault);
   addEnvFrom(context);
-  const { openSource } = context.pod.workload;
-  if (openSource) context.defined.addOpenSource(openSource, Number.POSITIVE_INFINITY);
+  const { openSource, owner } = context.pod.workload;
+  if (openSource) {
+    context.defined.addOpenSource(openSource, Number.POSITIVE_INFINITY);
+    context.defined.caveats.push({ ...placeOf(openSource), message: openSource.reason });
+  }
+  for (const source of owner.mayBeChangedBy ?? []) context.defined.addRewriter(source);
   addEnv(context);
   for (const name of context.defined.byName.keys()) {
     const definition = context.defined.current(name);

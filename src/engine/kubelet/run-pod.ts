@@ -1,6 +1,8 @@
 import { firstError } from '../api-server/accept.ts';
 import { CONTAINER_LISTS } from '../api-server/validate-pod.ts';
+import { mergeCaveats } from '../model/caveat.ts';
 import type { Cluster } from '../model/cluster.ts';
+import type { LinkSet } from '../model/definition.ts';
 import { defineRule, type Finding } from '../model/finding.ts';
 import { into, intoNamed, type Traced } from '../model/history.ts';
 import { type MapNode, mapsAt, textAt } from '../model/node.ts';
@@ -9,10 +11,11 @@ import type { Pod } from '../model/pod.ts';
 import type { Container, Row, Word } from '../report.ts';
 import type { ImageVariable } from '../runtime/images.ts';
 import { definitionsBelow } from './below.ts';
+import { withheldCaveats } from './caveats.ts';
 import type { ContainerContext } from './context.ts';
 import { ContainerDefinitions } from './definitions.ts';
 import { linkSetOf } from './link-set.ts';
-import { foldRows } from './rows.ts';
+import { foldRows, linkRowsOf } from './rows.ts';
 import { runContainer, type WordAt } from './run-container.ts';
 import { volumeFaults } from './volumes.ts';
 
@@ -37,15 +40,16 @@ function historyOf({ workload, spec }: Pod, list: string, container: MapNode): T
 }
 
 /** Most of a container's rows are links that it shares with its namespace, so the full list waits until it is read. */
-function withEnv(body: Omit<Container, 'env'>, allRows: () => readonly Row[]): Container {
+function withEnv(body: Omit<Container, 'env'>, allRows: () => readonly Row[], links: LinkSet): Container {
   let rows: readonly Row[] | undefined;
-  return {
+  const container = {
     ...body,
     get env(): readonly Row[] {
       rows ??= allRows();
       return rows;
     },
   };
+  return Object.defineProperty(container, 'linkRows', { get: () => linkRowsOf(links) });
 }
 
 function valuesOf(words: readonly Word[], field: Word['field']): Pick<Container, 'command' | 'args'> {
@@ -99,8 +103,14 @@ export function runPod(
       );
       const isStopped = firstError(context.findings) !== undefined;
       const isSidecar = textAt(spec, 'restartPolicy') === 'Always';
+      const id = `${podId}/${name}${use > 1 ? `#${use}` : ''}`;
+      const caveats = [
+        ...(workload.caveats ?? []),
+        ...context.defined.caveats,
+        ...withheldCaveats(table.ownEnv, words),
+      ];
       const body: Omit<Container, 'env'> = {
-        id: `${podId}/${name}${use > 1 ? `#${use}` : ''}`,
+        id,
         namespace,
         kind: workload.owner.kind,
         workload: workload.workload,
@@ -115,6 +125,12 @@ export function runPod(
         words,
         ...table,
         openSources: context.defined.openSources,
+        ...(caveats.length > 0 && {
+          caveats: mergeCaveats(
+            caveats.map((caveat) => ({ ...caveat, containers: [id] })),
+            ({ message }) => message,
+          ),
+        }),
         notes: pod.notes.filter((note) => (note.container ?? name) === name).map(({ container: _, ...note }) => note),
       };
       const findings = [
@@ -124,7 +140,7 @@ export function runPod(
         ...pod.findings,
         ...diagnose(context, wordsAt),
       ];
-      const result = { container: withEnv(body, allRows), spec, findings };
+      const result = { container: withEnv(body, allRows, links), spec, findings };
       started.push(result);
       if (isStopped && !refusal && list === 'initContainers' && obstacles.length === 0)
         obstacles.push(waitingFor(result));

@@ -3,6 +3,7 @@ import type { Definition } from '../model/definition.ts';
 import { at, type Node, textAt, type Writer } from '../model/node.ts';
 import { headOriginOf, originOf } from '../model/origin.ts';
 import { unknown } from '../model/value.ts';
+import { moreKeysOf, notProvidedText } from './caveats.ts';
 import type { ContainerContext } from './context.ts';
 import { dataOf, formerDataOf } from './data.ts';
 import { exclusionOf } from './definitions.ts';
@@ -57,7 +58,15 @@ function keyDefinitions(
     via,
     entry,
   };
-  const caveat = state === 'not-provided' ? `${source} is not provided.` : object?.moreKeys;
+  const caveat = state === 'not-provided' ? `${source} is not provided.` : object && moreKeysOf(object);
+  if (state === 'not-provided' && !isFormer) {
+    const message = notProvidedText(source, holder.namespace);
+    context.defined.caveats.push({
+      ...headOriginOf(at(reference, 'name') ?? reference),
+      message,
+      variables: [variable],
+    });
+  }
   if (isOptional && !caveat) {
     const reason = `${object ? `${source} has no key ${key}` : `${source} does not exist`}, and the reference is optional, so the entry is skipped.`;
     return [...definitions, { ...common, value: '', exclusion: { fate: 'skipped', reason } }];
@@ -67,7 +76,16 @@ function keyDefinitions(
   const remark = isOptional
     ? `${caveat} If it lacks the key, this optional entry is skipped.`
     : (caveat ?? 'The key does not exist.');
-  return [...definitions, { ...common, value: unknown(`key ${key} of ${source}`), secret: kind === 'Secret', remark }];
+  return [
+    ...definitions,
+    {
+      ...common,
+      value: unknown(`key ${key} of ${source}`),
+      secret: kind === 'Secret',
+      remark,
+      fingerprint: object?.fingerprints?.get(''),
+    },
+  ];
 }
 
 function downwardDefinition(

@@ -16,6 +16,8 @@ export interface ApiObject extends Manifest {
   readonly refusal?: Finding;
   /** For a ConfigMap or Secret that a controller fills: why it may have keys beyond those listed, as a sentence. */
   readonly moreKeys?: string;
+  /** For a Secret that a controller fills: what each key's value is made from and, under the empty key, `moreKeys`. */
+  readonly fingerprints?: ReadonlyMap<string, string>;
   /** For an object that a controller makes: the object that asks for it, such as `ExternalSecret db`. */
   readonly madeBy?: string;
 }

@@ -43,6 +43,7 @@ export interface Definition {
   readonly isInvalidUtf8?: boolean;
   /** Objects that were not provided, and may change a variable that this value refers to. */
   readonly mayBeOverriddenBy?: readonly string[];
+  readonly fingerprint?: string;
 }
 
 /** The Service links of a pod. All pods of a namespace share one set. */

@@ -8,6 +8,10 @@ export interface Manifest {
   readonly formerNames?: readonly string[];
   /** For a generated ConfigMap or Secret: why it may have keys beyond those listed, as a sentence. */
   readonly moreKeys?: string;
+  /** What its build lacks that could change it: `overlays/prod/patch.yaml`. Its rows are marked; the caveat is the builder's to give. */
+  readonly mayBeChangedBy?: readonly string[];
+  /** The keys of a ConfigMap or Secret that `mayBeChangedBy` cannot change, since a later step sets them. */
+  readonly settledKeys?: readonly string[];
   /** For an object that names no namespace, where its build has one of its own. Default: the `namespace` setting. */
   readonly defaultNamespace?: string;
   /** Set where kubectl never sends it. */

@@ -1,4 +1,5 @@
 import type { Note, OpenSource } from '../report.ts';
+import type { Caveat } from './caveat.ts';
 import type { ApiObject } from './cluster.ts';
 import type { LinkSet } from './definition.ts';
 import type { Finding } from './finding.ts';
@@ -32,6 +33,8 @@ export interface Workload {
   readonly findingsByContainer?: ReadonlyMap<string, readonly Finding[]>;
   /** An object that is not provided, and whose `env` its containers would have too. */
   readonly openSource?: OpenSource;
+  /** What is not known of all its containers. */
+  readonly caveats?: readonly Caveat[];
   /** The id of the system that made it. */
   readonly system?: string;
 }

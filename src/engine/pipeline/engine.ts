@@ -3,8 +3,10 @@ import { ALL_FILES } from '../builders/plain/index.ts';
 import { Caches } from '../model/caches.ts';
 import { FileSet } from '../model/file-set.ts';
 import { defineRule } from '../model/finding.ts';
+import { isWithin, joinPath } from '../model/paths.ts';
 import { listed } from '../model/prose.ts';
 import type { Build, Report } from '../report.ts';
+import type { Settings } from '../scenario.ts';
 import { type Scenario, withBuild } from '../scenario.ts';
 import { checkScenario, internSettings } from './check-scenario.ts';
 import { chosenBuild, findBuilds, inputsOf } from './find-builds.ts';
@@ -51,6 +53,13 @@ function withChoiceNoted(repository: Repository): Repository {
     ? severalRoots({ at: undefined, summary, remedy: 'Choose the kustomize root to build another.' })
     : severalBuilds({ at: undefined, summary, remedy: 'Choose another build to see its containers.' });
   return { ...repository, findings: [...findings, note] };
+}
+
+/** The builds of one scenario, and which files bear on each. */
+export interface Survey {
+  readonly builds: readonly Build[];
+  /** Tells the files that a build reads, or finds beside it as objects that the cluster holds. */
+  readsOf(build: Build): (path: string) => boolean;
 }
 
 /** Resolves scenarios, and owns all that is kept from one to the next. No result depends on what it has seen before. */
@@ -120,6 +129,27 @@ export class Engine {
   /** The builds among the files that no other includes. Nothing is built. */
   listBuilds(scenario: Scenario): readonly Build[] {
     return this.#survey(scenario).repository.builds;
+  }
+
+  /** The builds that `choices` ask for or, without any, the one that the settings do, or else all. Nothing is built. */
+  survey(scenario: Scenario, choices: readonly Settings[] = []): Survey {
+    const { context, repository, chosen } = this.#survey(scenario);
+    const asked = choices.flatMap(
+      (each) => this.chosenBuild({ ...scenario, settings: { ...scenario.settings, ...each } }) ?? [],
+    );
+    const loose = new Set(repository.looseFiles.map(({ name }) => name));
+    return {
+      builds: asked.length > 0 ? asked : chosen ? [chosen] : repository.builds,
+      readsOf(build) {
+        const inputs = inputsOf(context, build);
+        const paths = new Set(inputs.map(({ path }) => path));
+        const folders = inputs.filter(({ role }) => role === 'folder');
+        return (name) => {
+          const path = joinPath('', name);
+          return loose.has(name) || paths.has(path) || folders.some((folder) => isWithin(path, folder.path));
+        };
+      },
+    };
   }
 
   /** The build that the scenario's settings ask for, if they ask for one. */

@@ -6,6 +6,7 @@ import type { Finding } from '../model/finding.ts';
 import { toJson } from '../model/node.ts';
 import type { Build, ClusterObjects, JsonObject, Report } from '../report.ts';
 import type { Files } from '../scenario.ts';
+import { collectCaveats } from './caveats.ts';
 import { collectFindings } from './collect.ts';
 import { describeObjects } from './describe-objects.ts';
 import { runBuild } from './run-build.ts';
@@ -62,15 +63,15 @@ export function runStages(build: Build, repository: Repository, context: BuildCo
     summary?.findings ?? [],
     survey.findings,
   ].flat();
+  const findings = collectFindings(general, pods.started);
   return withLists(
     {
-      containers,
-      findings: collectFindings(general, pods.started),
+      ...collectCaveats(built.caveats, findings, containers),
+      findings,
       systems: ['kubernetes', ...built.systems, ...survey.systems],
       builds: repository.builds,
       build,
       failed: built.failed,
-      caveats: built.caveats,
       ...summary?.report,
     },
     () =>

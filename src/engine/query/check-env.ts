@@ -1,6 +1,9 @@
 import { LIMITS } from '../limits.ts';
+import type { Caveat } from '../model/caveat.ts';
 import { byText } from '../model/prose.ts';
 import { looksSecret } from '../model/secrecy.ts';
+import { partsOf, type Value } from '../model/value.ts';
+import { isWithheld } from '../model/withheld.ts';
 import type { Container, Report, Row } from '../report.ts';
 import type { Scenario } from '../scenario.ts';
 import { labelOf } from './label.ts';
@@ -41,6 +44,8 @@ export interface EnvCheck {
   readonly isPartial: boolean;
   /** Lines before the first variable that were left out. */
   readonly skippedLines: number;
+  /** What the files lack, so that a pod may differ from them without fault. */
+  readonly caveats: readonly Caveat[];
   /** Why the output cannot be checked at all. */
   readonly problem?: string;
 }
@@ -55,6 +60,7 @@ const refused = (problem: string): EnvCheck => ({
   filled: new Map(),
   isPartial: false,
   skippedLines: 0,
+  caveats: [],
   problem,
 });
 
@@ -69,6 +75,13 @@ function isSecret(row: Row, text: string, isMatch: boolean): boolean {
   return text.includes('\n') || rivals.some(Boolean);
 }
 
+/** Withholding keeps a text's lines, but not always the white space around what it takes out. */
+function fitsWithheld(value: Value, text: string): boolean {
+  const squeezed = (each: string): string => each.replace(/[\s\0\uFFFD]+/g, '');
+  const parts = partsOf(value).map((part) => (typeof part === 'string' ? squeezed(part) : part));
+  return isWithheld(value) && matchValue(parts, squeezed(text)) !== undefined;
+}
+
 function checkRow(evidence: Evidence, row: Row, fill: (label: string, text: string) => void): CheckedVariable {
   const observed = evidence.observed.get(row.name);
   const known = { name: row.name, expected: row, observed };
@@ -81,7 +94,7 @@ function checkRow(evidence: Evidence, row: Row, fill: (label: string, text: stri
       causes: whyMissing(evidence, row),
     };
   }
-  const fillings = matchValue(row.value, observed);
+  const fillings = matchValue(row.value, observed) ?? (fitsWithheld(row.value, observed) ? [] : undefined);
   const secret = isSecret(row, observed, fillings !== undefined);
   if (!fillings)
     return { ...known, verdict: 'differs', secret, routine: false, causes: whyDiffers(evidence, row, observed) };
@@ -154,5 +167,6 @@ export function checkEnv(scenario: Scenario, report: Report, container: Containe
     likelier: likelier && { id: likelier.id, label: labelOf(likelier) },
     isPartial,
     skippedLines,
+    caveats: container.caveats ?? [],
   };
 }

@@ -1,5 +1,6 @@
+import { type Caveat, hidesContainers } from '../model/caveat.ts';
 import { type Origin, placeOf, placeText } from '../model/origin.ts';
-import { counted } from '../model/prose.ts';
+import { counted, listed } from '../model/prose.ts';
 import type { Candidate, Container, DataObject, ExpansionStep, KeyPlace, Report } from '../report.ts';
 import { labelOf } from './label.ts';
 
@@ -31,6 +32,8 @@ export interface Reach extends Partial<Origin> {
   readonly summary: string;
   /** Losses first. */
   readonly uses: readonly KeyUse[];
+  /** What may hide containers that it reaches, or change its fate in one. */
+  readonly caveats: readonly Caveat[];
 }
 
 export const dataObjectsOf = (report: Report): readonly DataObject[] => report.objects?.data ?? [];
@@ -52,7 +55,10 @@ function usesIn(container: Container, isWanted: (candidate: Candidate) => boolea
     // A key's earlier values are candidates too. They come after the one that stands for it.
     const id = `${variable} ${placeText(candidate.via)}`;
     if (uses.has(id)) return;
-    const { fate, reason, via } = candidate;
+    const { fate, via } = candidate;
+    const rivals =
+      fate === 'wins' ? container.ownEnv.find((row) => row.winner === candidate)?.mayBeOverriddenBy : undefined;
+    const reason = rivals ? `${candidate.reason} But ${listed(rivals)} may override it.` : candidate.reason;
     const beatenBy = winner && winner !== candidate ? { ...placeOf(winner), source: winner.source } : undefined;
     uses.set(id, { ...names(), variable, fate, reason, via, beatenBy });
     if (!offered.has(variable)) offered.set(variable, candidate);
@@ -92,6 +98,14 @@ function summaryOf(uses: readonly KeyUse[]): string | undefined {
   return `It reaches ${counted(won, 'container')}${lost > 0 ? ` and loses in ${lost}` : ''}.`;
 }
 
+function caveatsOf({ caveats }: Report, uses: readonly KeyUse[]): Caveat[] {
+  const names = new Map<string, (string | undefined)[]>();
+  for (const { container, variable } of uses) names.set(container, [...(names.get(container) ?? []), variable]);
+  const isOn = ({ containers = [], variables }: Caveat): boolean =>
+    containers.some((id) => names.get(id)?.some((name = '') => variables?.includes(name) ?? true));
+  return caveats.filter((caveat) => hidesContainers(caveat) || isOn(caveat));
+}
+
 function reachOf(
   report: Report,
   key: DataKey,
@@ -104,8 +118,12 @@ function reachOf(
     .sort((a, b) => Number(a.fate === 'wins') - Number(b.fate === 'wins'));
   const refusal =
     uses.length > 0 ? dataObjectsOf(report).find((object) => isObjectOf(object, key))?.refusal : undefined;
-  const caveat = refusal ? ` That is once the error at ${placeText(refusal)} is mended.` : '';
-  return { ...origin, key, summary: (summaryOf(uses) ?? otherwise) + caveat, uses };
+  const mended = refusal ? ` That is once the error at ${placeText(refusal)} is mended.` : '';
+  const caveats = caveatsOf(report, uses);
+  const more = caveats.some(hidesContainers)
+    ? ' That counts only the containers that are known, and there may be more.'
+    : '';
+  return { ...origin, key, summary: (summaryOf(uses) ?? otherwise) + mended + more, uses, caveats };
 }
 
 const isObjectOf = (object: DataObject, { kind, namespace, name }: DataKey): boolean =>

@@ -1,6 +1,8 @@
+import type { Caveat } from '../model/caveat.ts';
 import { placeOf } from '../model/origin.ts';
 import { counted } from '../model/prose.ts';
 import type { Container, Report } from '../report.ts';
+import { caveatsAbout } from './caveats.ts';
 import { type Hint, MOST_OF_A_KIND, type Question } from './hints/hint.ts';
 import { keyHints } from './hints/keys.ts';
 import { nameHints } from './hints/names.ts';
@@ -16,6 +18,8 @@ export interface WhyNot {
   readonly summary: string;
   /** The most telling first. Empty where the name is set. */
   readonly hints: readonly Hint[];
+  /** What is lacking that could change the answer. */
+  readonly caveats: readonly Caveat[];
 }
 
 function lostHints({ container, name }: Question): Hint[] {
@@ -76,8 +80,30 @@ function openHints({ container, name }: Question): Hint[] {
     .map((open) => ({
       ...placeOf(open),
       kind: 'not-provided',
-      text: `${open.reason} It sets this name if it has the key ${name.slice(open.prefix.length)}.`,
+      text:
+        open.file === undefined
+          ? open.reason
+          : `${open.reason} It sets this name if it has the key ${name.slice(open.prefix.length)}.`,
     }));
+}
+
+/** Those that no source with unknown keys stands for. */
+function caveatHints({ container }: Question, caveats: readonly Caveat[]): Hint[] {
+  const isTold = ({ file, line }: Caveat): boolean =>
+    container.openSources.some((open) => open.file === file && open.line === line);
+  return caveats
+    .filter((caveat) => !isTold(caveat))
+    .slice(0, MOST_OF_A_KIND)
+    .map((caveat) => ({ ...placeOf(caveat), kind: 'not-provided', text: caveat.message }));
+}
+
+function summaryOf(name: string, isLost: boolean, isOpen: boolean, isPartial: boolean): string {
+  if (isOpen)
+    return `${name} is not set in the files that are at hand, but a source whose keys are unknown may set it.`;
+  if (isPartial) return `${name} is not set as far as the files tell, but they do not tell all.`;
+  return isLost
+    ? `${name} is offered to this container, and never arrives.`
+    : `Nothing in the files sets ${name} in this container.`;
 }
 
 function imageHints({ container }: Question): Hint[] {
@@ -92,10 +118,12 @@ function imageHints({ container }: Question): Hint[] {
 /** Says why a container does not get a variable of this name. */
 export function whyNot(report: Report, container: Container, name: string): WhyNot {
   const row = container.env.find((each) => each.name === name);
-  if (row) return { name, isSet: true, summary: `${name} is set, by ${row.winner.source}.`, hints: [] };
+  const caveats = caveatsAbout(container, name);
+  if (row) return { name, isSet: true, summary: `${name} is set, by ${row.winner.source}.`, hints: [], caveats };
   const question = { report, container, name };
   const lost = lostHints(question);
   const open = openHints(question);
+  const unknown = caveatHints(question, caveats);
   const hints = [
     ...(lost.length > 0 ? lost : findingHints(question)),
     ...nameHints(question),
@@ -103,13 +131,9 @@ export function whyNot(report: Report, container: Container, name: string): WhyN
     ...(lost.length > 0 ? [] : serviceHints(question)),
     ...containerHints(question),
     ...open,
+    ...unknown,
     ...imageHints(question),
   ];
-  const summary =
-    open.length > 0
-      ? `Nothing in the files sets ${name}, but a source whose keys are unknown may.`
-      : lost.length > 0
-        ? `${name} is offered to this container, and never arrives.`
-        : `Nothing in the files sets ${name} in this container.`;
-  return { name, isSet: false, summary, hints };
+  const summary = summaryOf(name, lost.length > 0, open.length > 0, unknown.length > 0);
+  return { name, isSet: false, summary, hints, caveats };
 }

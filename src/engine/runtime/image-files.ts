@@ -2,7 +2,7 @@ import type { Files } from '../scenario.ts';
 import { type BaseEnv, type Built, evaluateDockerfile } from './dockerfile/evaluate.ts';
 import { type ImageConfig, looksLikeImageConfig, readImageConfigs } from './image-config.ts';
 import { isDockerfileName } from './names.ts';
-import type { ImageFault } from './variable.ts';
+import type { ImageFault, ImageVariable } from './variable.ts';
 
 /** Enough to get past a licence header. */
 const SNIFFED_CHARACTERS = 4096;
@@ -28,6 +28,7 @@ export class ImageFile {
   readonly configs: readonly ImageConfig[];
   readonly #fault: ImageFault | undefined;
   #last?: { readonly built: Built; readonly bases: ReadonlyMap<string, ReturnType<BaseEnv>> };
+  readonly #guesses = new WeakMap<readonly ImageVariable[], readonly ImageVariable[]>();
 
   constructor(path: string, text: string) {
     this.path = path;
@@ -46,6 +47,13 @@ export class ImageFile {
     const built = evaluateDockerfile(this.path, this.text, (image) => bases.set(image, baseEnv(image)).get(image));
     this.#last = { built, bases };
     return built;
+  }
+
+  /** Its variables for an image that it is only guessed to describe. */
+  asGuess(env: readonly ImageVariable[]): readonly ImageVariable[] {
+    const marked = this.#guesses.get(env) ?? env.map((each) => ({ ...each, source: `${each.source} (a guess)` }));
+    this.#guesses.set(env, marked);
+    return marked;
   }
 }
 

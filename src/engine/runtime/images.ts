@@ -3,9 +3,10 @@ import type { Origin } from '../model/origin.ts';
 import { listed } from '../model/prose.ts';
 import type { CheckedSettings, Files } from '../scenario.ts';
 import type { BaseEnv } from './dockerfile/evaluate.ts';
+import { guessedPairs } from './guess.ts';
 import type { ImageConfig } from './image-config.ts';
 import { type ImageFile, imageFilesOf } from './image-files.ts';
-import { imageStemOf, isSameImage, parseImageName } from './names.ts';
+import { isSameImage, parseImageName } from './names.ts';
 import type { ImageFault, ImageVariable } from './variable.ts';
 
 export { isImageFile } from './image-files.ts';
@@ -64,27 +65,6 @@ function statedMatch(
   return undefined;
 }
 
-/** Pairs files that name no image: the only file with the only image, or a file with the one image of its name. */
-function guessedPairs(
-  files: readonly ImageFile[],
-  images: readonly string[],
-  isOnlyImage: boolean,
-): [string, ImageFile][] {
-  const [onlyFile, onlyImage] = [files[0], images[0]];
-  if (files.length === 1 && isOnlyImage && onlyFile && onlyImage) return [[onlyImage, onlyFile]];
-  const byStem = new Map<string | undefined, { files: ImageFile[]; images: string[] }>();
-  for (const file of files) {
-    const stem = imageStemOf(file.path);
-    const group = byStem.get(stem) ?? { files: [], images: [] };
-    group.files.push(file);
-    byStem.set(stem, group);
-  }
-  for (const image of images) byStem.get(parseImageName(image).repository.split('/').at(-1))?.images.push(image);
-  return [...byStem.values()].flatMap(({ files: [file, otherFile], images: [image, otherImage] }) =>
-    file && image && !otherFile && !otherImage ? [[image, file] as [string, ImageFile]] : [],
-  );
-}
-
 function faultFinding({ path }: ImageFile, { at, text, isLimit }: ImageFault): Finding {
   return (isLimit ? inputLimit : unreadable)({ at, summary: `${path} gives no variables. ${text}` });
 }
@@ -135,10 +115,13 @@ export function readImages(texts: Files, settings: CheckedSettings, imagesInUse:
   const nameless = [...files.values()].filter(
     ({ path, configs }) => !chosen.has(path) && configs.length < 2 && !configs[0]?.tags.length,
   );
-  for (const [image, file] of guessedPairs(nameless, open, images.length === 1)) {
+  for (const { image, file, evidence } of guessedPairs(nameless, open, images.length === 1)) {
     pair(image, { file });
-    const summary = `${file.path} is taken to describe image ${image}, the only one that fits.`;
-    if (envByImage.has(image)) findings.push(assumed({ at: topOf(file), summary, remedy: HOW_TO_CHOOSE }));
+    const env = envByImage.get(image);
+    if (!env) continue;
+    envByImage.set(image, file.asGuess(env));
+    const summary = `It is a guess that ${file.path} describes image ${image}: ${evidence}.`;
+    findings.push(assumed({ at: topOf(file), summary, remedy: HOW_TO_CHOOSE }));
   }
   for (const file of files.values()) {
     if (used.has(file)) continue;

@@ -1,7 +1,8 @@
 import { dataOf } from '../kubelet/data.ts';
 import { stringNode } from '../model/build.ts';
 import type { ApiObject, Cluster } from '../model/cluster.ts';
-import { at, entriesAt, itemsAt, type Node, type Scalar, textAt } from '../model/node.ts';
+import { fingerprintOf } from '../model/fingerprint.ts';
+import { at, entriesAt, itemsAt, type Node, type Scalar, textAt, toJson } from '../model/node.ts';
 import { unknown } from '../model/value.ts';
 import { madeSecret } from './made.ts';
 import type { Made, System } from './system.ts';
@@ -11,6 +12,8 @@ interface Plan {
   readonly name: string | undefined;
   /** Each with the text that names it. */
   readonly keys: Iterable<readonly [string, Node | undefined]>;
+  /** The fields that decide a key's value or, for the empty key, the further keys. */
+  sourceOf(key: string): readonly (Node | undefined)[];
   /** What may bring further keys. */
   readonly more?: string;
   /** True where the keys go into a Secret that something else makes. */
@@ -32,6 +35,15 @@ function externalSecret({ node, name }: ApiObject): Plan {
   return {
     name: policy === 'None' ? undefined : textAt(target, 'name') || name,
     keys: [...(keepsFetched ? fetched : []), ...templated],
+    sourceOf(key) {
+      const template = templated.get(key);
+      const items = itemsAt(node, 'spec', 'data').filter((item) => {
+        const name = textAt(item, 'secretKey') ?? '';
+        return template ? textAt(template)?.includes(name) : name === key;
+      });
+      const bulk = template || key === '' ? [at(node, 'spec', 'dataFrom'), at(target, 'template', 'templateFrom')] : [];
+      return [at(node, 'spec', 'secretStoreRef'), template, ...items, ...bulk];
+    },
     more: hasDataFrom ? 'dataFrom' : hasTemplateFrom ? 'templateFrom' : undefined,
     merges: policy.endsWith('Merge'),
   };
@@ -40,11 +52,13 @@ function externalSecret({ node, name }: ApiObject): Plan {
 const sealedSecret = ({ node, name }: ApiObject): Plan => ({
   name,
   keys: [...entriesAt(node, 'spec', 'encryptedData'), ...entriesAt(node, 'spec', 'template', 'data')],
+  sourceOf: (key) => [at(node, 'spec', 'encryptedData', key), at(node, 'spec', 'template', 'data', key)],
 });
 
 const certificate = ({ node }: ApiObject): Plan => ({
   name: textAt(node, 'spec', 'secretName'),
   keys: ['tls.crt', 'tls.key'].map((key) => [key, at(node, 'spec', 'secretName')]),
+  sourceOf: () => [at(node, 'spec')],
   more: 'issuer',
 });
 
@@ -57,16 +71,19 @@ const PLANNERS = new Map([
 function secretOf(
   owner: ApiObject,
   name: string,
-  { keys, more, merges }: Plan,
+  { keys, more, merges, sourceOf }: Plan,
   base: ApiObject | undefined,
 ): ApiObject {
   const data = new Map<string, Scalar>();
   for (const [key, { value, node }] of base ? dataOf(base) : []) data.set(key, stringNode(value, node));
   for (const [key, from] of keys) if (key) data.set(key, stringNode(unknown(`key ${key} of Secret ${name}`), from));
+  const fingerprints = new Map(base?.fingerprints);
+  for (const key of ['', ...Array.from(keys, ([each]) => each)])
+    fingerprints.set(key, fingerprintOf(sourceOf(key).map((field) => field && toJson(field))));
   const subject = `${owner.kind} ${owner.name}`;
   const inherited = merges && !base ? `${subject} merges into a Secret that is not provided.` : base?.moreKeys;
   const moreKeys = more ? `The ${more} of ${subject} may bring more keys.` : inherited;
-  return { ...madeSecret(owner, owner.namespace, name, data), moreKeys };
+  return { ...madeSecret(owner, owner.namespace, name, data), moreKeys, fingerprints };
 }
 
 function control(cluster: Cluster): Made {

@@ -1,6 +1,8 @@
 import { valueText } from '../../engine/model/value.ts';
-import type { Container, Row } from '../../engine/report.ts';
-import { caveatsOf, isMasked, quoted, titleOf, unknownLabels } from './caveats.ts';
+import { labelOf } from '../../engine/query/label.ts';
+import type { Row } from '../../engine/report.ts';
+import { quoted } from './quoting.ts';
+import { caveatsOf, isMasked, type Table } from './table.ts';
 
 interface Syntax {
   readonly names: RegExp;
@@ -10,25 +12,30 @@ interface Syntax {
 const comment = (text: string): string => `# ${text}`;
 const oneLine = (text: string): string => quoted(text).slice(1, -1);
 
-function linesOf(row: Row, syntax: Syntax): string[] {
-  const value = valueText(row.value);
-  const notes = [
-    ...(isMasked(row) ? ['masked: this is not the real value'] : []),
-    ...unknownLabels(row).map((label) => `unknown: ‹${oneLine(label)}› stands for what the inputs do not decide`),
-    ...(row.mayBeOverriddenBy ?? []).map((source) => `${oneLine(source)} may override this`),
-  ].map(comment);
-  if (syntax.names.test(row.name) && !value.includes('\0')) return [...notes, syntax.assign(row.name, value)];
-  return [...notes, comment(`cannot be written in this format: ${quoted(row.name)}=${quoted(value)}`)];
+/** Why a row is no assignment. Sourcing a placeholder would overwrite the real variable, such as PATH. */
+function obstacleTo(row: Row, syntax: Syntax): string | undefined {
+  if (isMasked(row)) return 'masked';
+  if (typeof row.value !== 'string') return 'unknown';
+  return syntax.names.test(row.name) && !row.value.includes('\0') ? undefined : 'cannot be written in this format';
 }
 
-function write(container: Container, syntax: Syntax): string {
-  const head = [oneLine(titleOf(container)), ...caveatsOf(container, oneLine)].map(comment);
-  return `${head.concat(container.env.flatMap((row) => linesOf(row, syntax))).join('\n')}\n`;
+function linesOf(row: Row, syntax: Syntax): string[] {
+  const value = valueText(row.value);
+  const obstacle = obstacleTo(row, syntax);
+  const name = syntax.names.test(row.name) ? row.name : quoted(row.name);
+  if (obstacle) return [comment(`${obstacle}: ${name}=${quoted(value)}`)];
+  const notes = (row.mayBeOverriddenBy ?? []).map((source) => comment(`${oneLine(source)} may override this`));
+  return [...notes, syntax.assign(row.name, value)];
+}
+
+function write(table: Table, syntax: Syntax): string {
+  const head = [oneLine(labelOf(table.container)), ...caveatsOf(table, oneLine)].map(comment);
+  return `${head.concat(table.rows.flatMap((row) => linesOf(row, syntax))).join('\n')}\n`;
 }
 
 /** For any POSIX shell. Nothing is special between single quotes. */
-export const toShell = (container: Container): string =>
-  write(container, {
+export const toShell = (table: Table): string =>
+  write(table, {
     names: /^[A-Za-z_]\w*$/,
     assign: (name, value) => `export ${name}='${value.replaceAll("'", "'\\''")}'`,
   });
@@ -50,4 +57,4 @@ function dotenvLine(name: string, value: string): string {
   return `${note}${name}=${written}`;
 }
 
-export const toDotenv = (container: Container): string => write(container, { names: /^[\w.-]+$/, assign: dotenvLine });
+export const toDotenv = (table: Table): string => write(table, { names: /^[\w.-]+$/, assign: dotenvLine });

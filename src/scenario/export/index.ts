@@ -4,6 +4,7 @@ import { maskContainer } from '../mask.ts';
 import { toDotenv, toShell } from './assignments.ts';
 import { toJson } from './json.ts';
 import { toMarkdown } from './markdown.ts';
+import { portableRows } from './table.ts';
 
 const WRITERS = { markdown: toMarkdown, dotenv: toDotenv, shell: toShell, json: toJson } as const;
 
@@ -12,6 +13,8 @@ export type ExportFormat = keyof typeof WRITERS;
 export interface ExportOptions {
   /** Leaves secret values in. Default: false. */
   readonly includeSecrets?: boolean;
+  /** Leaves out the runtime's variables and the Service links, as for a local run. Default: false. */
+  readonly ownOnly?: boolean;
 }
 
 /** One container's table as text. `scenario` is the one that it was resolved from; it shows what is secret. */
@@ -21,5 +24,10 @@ export function exportTable(
   format: ExportFormat,
   options: ExportOptions = {},
 ): string {
-  return WRITERS[format](options.includeSecrets ? container : maskContainer(container, scenario));
+  const shown = options.includeSecrets ? container : maskContainer(container, scenario);
+  return WRITERS[format](
+    options.ownOnly
+      ? { container: shown, rows: portableRows(shown), omitted: 'the runtime’s variables and the Service links' }
+      : { container: shown, rows: shown.env },
+  );
 }

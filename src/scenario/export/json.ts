@@ -1,5 +1,5 @@
-import type { Candidate, Container } from '../../engine/report.ts';
-import { isMasked } from './caveats.ts';
+import type { Candidate } from '../../engine/report.ts';
+import { isMasked, type Table } from './table.ts';
 
 const brief = ({ layer, source, file, line, value, fate }: Candidate): object => ({
   layer,
@@ -11,9 +11,9 @@ const brief = ({ layer, source, file, line, value, fate }: Candidate): object =>
 });
 
 /** The container in the shape that a report gives it, less the explanations. */
-export function toJson(table: Container): string {
+export function toJson({ container: table, rows, omitted }: Table): string {
   const { namespace, kind, workload, variant, container, status, command, args } = table;
-  const env = table.env.map((row) => ({
+  const env = rows.map((row) => ({
     name: row.name,
     value: row.value,
     masked: isMasked(row) || undefined,
@@ -22,5 +22,7 @@ export function toJson(table: Container): string {
     shadowed: row.shadowed.map(brief),
   }));
   const openSources = table.openSources.map(({ source }) => source);
-  return `${JSON.stringify({ namespace, kind, workload, variant, container, status, command, args, openSources, env }, null, 2)}\n`;
+  const caveats = (table.caveats ?? []).map(({ message, file, line }) => ({ message, file, line }));
+  const names = { namespace, kind, workload, variant, container };
+  return `${JSON.stringify({ ...names, status, command, args, openSources, caveats, omitted, env }, null, 2)}\n`;
 }

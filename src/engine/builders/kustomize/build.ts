@@ -17,9 +17,17 @@ export interface KustomizeResult extends BuildResult {
   readonly pathsTried: ReadonlySet<string>;
 }
 
-function manifestOf({ node, id, first, earlier, moreKeys }: Resource, { caches }: Run): Manifest {
+function manifestOf(
+  { node, id, first, earlier, moreKeys, mayBeChangedBy, settledKeys }: Resource,
+  { caches }: Run,
+): Manifest {
   const formerNames = [...new Set(earlier.map(({ name }) => name))].filter((name) => name !== id.name);
-  const manifest = { node, ...(formerNames.length > 0 && { formerNames }), ...(moreKeys && { moreKeys }) };
+  const manifest = {
+    node,
+    ...(formerNames.length > 0 && { formerNames }),
+    ...(moreKeys && { moreKeys }),
+    ...(mayBeChangedBy && { mayBeChangedBy, settledKeys }),
+  };
   return reused(first, keyOf(id), manifest, caches);
 }
 

@@ -5,6 +5,7 @@ import { embeddedSource } from '../../read/documents.ts';
 import { runPlugin } from './builtins.ts';
 import { defaultFields } from './core/default-fields.ts';
 import { keepsText } from './core/dialect.ts';
+import { markingLeftOut } from './core/left-out.ts';
 import type { Gathered, Level } from './core/level.ts';
 import { kustomizeReleases, mergedSources } from './core/releases.ts';
 import { makeResource, Resources, rawAt } from './core/resources.ts';
@@ -49,7 +50,8 @@ function enter(parent: Level, item: Scalar, gathered: Gathered, isComponent: boo
   if (item.text.startsWith('/')) fail(item, 'A folder must be given relative to this kustomization.');
   if (run.fileAt(folder)) fail(item, `${folder} is a file, and a folder is needed here.`);
   if (isRemote(item.text) || !run.isFolder(folder)) {
-    run.lack(item, item.text, folder);
+    if (isComponent) markingLeftOut(parent, [], () => run.lack(item, item.text, folder));
+    else run.lack(item, item.text, folder);
     return;
   }
   for (let above: Level | undefined = parent; above; above = above.parent) {
@@ -138,21 +140,26 @@ function runTransformers(level: Level): void {
   const [namespace, prefix, suffix] = ['namespace', 'namePrefix', 'nameSuffix'].map((name) =>
     scalarAt(kustomization, name),
   );
-  applyStrategicMerges(level, scalarsAt(kustomization, 'patchesStrategicMerge'));
-  if (targetedPatches.in(run.settings)) for (const item of items('patches')) applyPatch(level, item);
-  else applyStrategicMerges(level, scalarsAt(kustomization, 'patches'));
+  const applyMerges = (field: string): void =>
+    markingLeftOut(level, [], () => applyStrategicMerges(level, scalarsAt(kustomization, field)));
+  const applyEach = (field: string, apply: (level: Level, item: Node) => void): void => {
+    for (const item of items(field)) markingLeftOut(level, [at(item, 'target')], () => apply(level, item));
+  };
+  applyMerges('patchesStrategicMerge');
+  if (targetedPatches.in(run.settings)) applyEach('patches', applyPatch);
+  else applyMerges('patches');
   if (namespace?.text) setNamespace(level, namespace, fields.namespace);
   if (prefix?.text) addAffix(level, 'prefixes', prefix, fields.namePrefix);
   if (suffix?.text) addAffix(level, 'suffixes', suffix, fields.nameSuffix);
   for (const item of items('labels')) setLabels(level, item);
   setPairs(level, at(kustomization, 'commonLabels'), fields.commonLabels);
   setPairs(level, at(kustomization, 'commonAnnotations'), fields.commonAnnotations);
-  for (const item of items('patchesJson6902')) applyJson6902(level, item);
+  applyEach('patchesJson6902', applyJson6902);
   for (const item of items('replicas')) run.attempt(() => setReplicas(level, item, fields.replicas));
   const images = new Set<Node>();
   for (const item of items('images', 'imageTags')) setImage(level, item, fields.images, images);
-  applyReplacements(level, items('replacements'));
-  runPlugins(level, 'transformers');
+  markingLeftOut(level, [], () => applyReplacements(level, items('replacements')));
+  markingLeftOut(level, [], () => runPlugins(level, 'transformers'));
 }
 
 function build(level: Level): void {

@@ -83,8 +83,8 @@ export function alternativesOf(scenario: Scenario, report: Report, { id }: Conta
   const known = alternativesByReport.get(report);
   if (known?.id === id && known.scenario.files === scenario.files) return known.alternatives;
   const alternatives = variationsOf(scenario, report).flatMap((variation) => {
-    const { containers } = resolve({ ...scenario, settings: settingsOf(scenario, variation) });
-    const twin = pairContainers(report.containers, containers, id)[0]?.[1];
+    const other = resolve({ ...scenario, settings: settingsOf(scenario, variation) });
+    const twin = pairContainers(report, other, id)[0]?.[1];
     return twin && twin.status !== 'rejected'
       ? [{ ...variation, rows: new Map(twin.env.map((row) => [row.name, row])) }]
       : [];

@@ -1,7 +1,9 @@
 import { type Origin, placeOf } from '../../model/origin.ts';
 import { listed } from '../../model/prose.ts';
+import { isWithheld } from '../../model/withheld.ts';
 import type { Candidate, Container, Row } from '../../report.ts';
 import type { Side } from '../../scenario.ts';
+import { caveatsAbout } from '../caveats.ts';
 import type { Alternative } from './alternatives.ts';
 import { matchValue } from './match.ts';
 
@@ -24,6 +26,7 @@ export interface Evidence {
 }
 
 const RESTART = 'A container reads its variables once, when it starts; kubectl rollout restart makes new pods.';
+const MOST_CAVEATS = 2;
 const SHELL_VARIABLES = new Set(['_', 'OLDPWD', 'PWD', 'SHLVL', 'TERM']);
 const WEBHOOKS: readonly (readonly [RegExp, string])[] = [
   [
@@ -89,6 +92,18 @@ function staleCause({ winner }: Row, isMissing: boolean): Cause {
   return { ...at, kind: 'stale-pod', text };
 }
 
+/** What the files lack is a likelier reason than a pod that is out of date. */
+function caveatCauses({ container }: Evidence, name: string): Cause[] {
+  return caveatsAbout(container, name)
+    .filter((caveat) => !container.openSources.some(({ file, line }) => file === caveat.file && line === caveat.line))
+    .filter(
+      ({ variables }) =>
+        !variables || container.ownEnv.some((row) => row.name === name && row.winner.layer === 'image'),
+    )
+    .slice(0, MOST_CAVEATS)
+    .map((caveat) => ({ ...placeOf(caveat), kind: 'not-provided', text: caveat.message }));
+}
+
 export function whyDiffers(evidence: Evidence, row: Row, text: string): Cause[] {
   const { name, value, winner, shadowed, mayBeOverriddenBy } = row;
   const causes = [...settingCauses(evidence, name), ...loserCauses(shadowed, text)];
@@ -110,7 +125,7 @@ export function whyDiffers(evidence: Evidence, row: Row, text: string): Cause[] 
     kind: 'webhook',
     text: 'A mutating webhook may have set it in env. kubectl get pod -o yaml shows that.',
   };
-  return winner.layer === 'runtime' ? [staleCause(row, false)] : [staleCause(row, false), webhook];
+  return [...caveatCauses(evidence, name), staleCause(row, false), ...(winner.layer === 'runtime' ? [] : [webhook])];
 }
 
 export function whyMissing(evidence: Evidence, row: Row): Cause[] {
@@ -123,14 +138,14 @@ export function whyMissing(evidence: Evidence, row: Row): Cause[] {
       text: 'Some shells drop a name that is no identifier. Run env directly, and not through sh -c.',
     });
   }
-  if (isWhollyUnknown(row) && row.winner.holder?.key !== undefined) {
+  if (isWhollyUnknown(row) && !isWithheld(row.value) && row.winner.holder?.key !== undefined) {
     causes.push({
       ...row.winner.via,
       kind: 'not-provided',
       text: `The real ${row.winner.source} may lack this key, which an optional reference allows.`,
     });
   }
-  return causes.length > 0 ? causes : [staleCause(row, true)];
+  return causes.length > 0 ? causes : [...caveatCauses(evidence, row.name), staleCause(row, true)];
 }
 
 /** The Service whose link a name is, going by the `_SERVICE_HOST` that the pod has beside it. */
@@ -168,6 +183,7 @@ export function whyUnexplained(evidence: Evidence, name: string, text: string): 
       text: `It may be a key of ${sources}, whose keys are not all known.`,
     });
   }
+  causes.push(...caveatCauses(evidence, name));
   const hasImage = container.layers.some(({ layer }) => layer === 'image');
   causes.push({
     kind: 'image',

@@ -79,6 +79,8 @@ export interface Resource {
   home: string;
   needsHash?: boolean;
   moreKeys?: string;
+  mayBeChangedBy?: readonly string[];
+  settledKeys?: readonly string[];
   /** The text that last changed its name. */
   renamedAt?: Span;
 }

@@ -88,6 +88,8 @@ export class Run {
   readonly settings: CheckedSettings;
   readonly findings: Finding[] = [];
   readonly missing = new Set<string>();
+  /** The same in their order, once for each step that lacks one. */
+  readonly lacked: string[] = [];
   readonly caveats: Caveat[] = [];
   /** Every path that was looked for, as a file or as a folder, whether or not it is there. */
   readonly pathsTried = new Set<string>();
@@ -139,6 +141,7 @@ export class Run {
 
   #leavePartial(finding: Finding, what: string): undefined {
     this.missing.add(what);
+    this.lacked.push(what);
     this.findings.push(finding);
     this.caveats.push({ ...placeOf(finding), message: finding.summary });
   }

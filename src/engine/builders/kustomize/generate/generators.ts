@@ -3,6 +3,7 @@ import { at, booleanAt, entriesAt, type MapNode, mapAt, type Node, type Past, sc
 import { listed } from '../../../model/prose.ts';
 import { keepsText } from '../core/dialect.ts';
 import { displacing, pastOf } from '../core/edit.ts';
+import { markChangeable } from '../core/left-out.ts';
 import type { Level } from '../core/level.ts';
 import { kustomizeReleases, mergedSources } from '../core/releases.ts';
 import { idOf, makeResource, type Resource, rawAt, titleOf } from '../core/resources.ts';
@@ -104,6 +105,7 @@ export function generate(level: Level, kind: 'ConfigMap' | 'Secret', generator: 
     return both && mapNode([...both.entries].map(([key, value]) => [key, stringNode(rawAt(value), value)]));
   };
   const reader = new GeneratorData(step, folder, isSecret);
+  const lackedBefore = run.lacked.length;
   const data = reader.read(generator);
   const namespace = scalarAt(generator, 'namespace');
   const metadata = {
@@ -136,9 +138,13 @@ export function generate(level: Level, kind: 'ConfigMap' | 'Secret', generator: 
     resource.needsHash = wantsHash;
     gathered.resources.add(resource, name);
   }
-  if (rawAt(behavior) === 'replace') resource.moreKeys = undefined;
+  if (rawAt(behavior) === 'replace') Object.assign(resource, { moreKeys: undefined, mayBeChangedBy: undefined });
   else if (behavior && !old)
     resource.moreKeys = 'Its generator merges into an object in the missing part of the build.';
-  if (reader.lacking.length > 0)
-    resource.moreKeys = `Its generator reads ${listed(reader.lacking)}, which was not provided.`;
+  // Nothing overrides within one generator, so a file that it lacks can change only the keys of earlier ones.
+  const own = [...data.entries.keys()];
+  if (resource.settledKeys) resource.settledKeys = [...resource.settledKeys, ...own];
+  if (reader.lacking.length === 0) return;
+  resource.moreKeys = `Its generator reads ${listed(reader.lacking)}, which was not provided.`;
+  markChangeable(resource, run.lacked.slice(lackedBefore), own);
 }

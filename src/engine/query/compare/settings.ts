@@ -1,6 +1,6 @@
-import type { SystemInfo } from '../catalog.ts';
-import { isAtLeast, parseRelease } from '../model/release.ts';
-import type { Settings } from '../scenario.ts';
+import type { SystemInfo } from '../../catalog.ts';
+import { isAtLeast, parseRelease } from '../../model/release.ts';
+import type { Settings } from '../../scenario.ts';
 
 export interface SettingsDifference {
   /** For each side, its settings that the other does not share, in words. */
