@@ -90,3 +90,20 @@ it('built manifests hold no secret value until it is revealed', () => {
   expect(allManifests(context, false)).not.toContain('planted');
   expect(allManifests(context, true).match(/planted/g)).toHaveLength(4);
 });
+
+it('another overlay shows the same workload, under the name that it has there', () => {
+  const files = Object.entries({
+    'base/kustomization.yaml': 'resources: [app.yaml]',
+    'base/app.yaml': TEXT,
+    'prod/kustomization.yaml': 'resources: [../base]',
+    'staging/kustomization.yaml': 'resources: [../base]\nnamePrefix: stg-\nnamespace: staging',
+    'copy/kustomization.yaml': 'resources: [app.yaml]\nnameSuffix: -copy',
+    'copy/app.yaml': TEXT,
+  });
+  const session = new Session();
+  const view = { container: 'default/Deployment/web/app' };
+  const shownIn = (kustomizeRoot) =>
+    session.update({ files, settings: { kustomizeRoot }, view, resolve: true, loaded: false, query: WHOLE_TABLE }).table
+      .container.workload;
+  expect(['prod', 'staging', 'copy', 'prod'].map(shownIn)).toEqual(['web', 'stg-web', 'web-copy', 'web']);
+});

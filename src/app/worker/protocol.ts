@@ -1,5 +1,6 @@
 import type { Finding, Severity } from '../../engine/model/finding.ts';
-import type { Container, KustomizeSummary, Layer, Report, Row, UnsetRow } from '../../engine/report.ts';
+import type { MissingChart } from '../../engine/model/helm-summary.ts';
+import type { Build, Container, KustomizeSummary, Layer, Report, Row, UnsetRow } from '../../engine/report.ts';
 import type { Scenario, Settings, View } from '../../engine/scenario.ts';
 
 /** Long lists cross from the worker a few pages at a time. */
@@ -67,6 +68,14 @@ export interface Overview {
   /** The id of the container whose table is shown: the view's, or else the one most worth a look. */
   readonly chosen?: string;
   readonly systems: readonly string[];
+  readonly builds: readonly Build[];
+  readonly build: Build;
+  readonly failed: boolean;
+  /** How many values files and flags the chart on screen is given. */
+  readonly valuesSources: number;
+  readonly missingCharts: readonly MissingChart[];
+  /** Files that look like a chart's values, where the files hold no chart. */
+  readonly chartlessValues: readonly string[];
   readonly kustomize?: Omit<KustomizeSummary, 'references' | 'files'> & { readonly references: number };
   readonly findings: Readonly<Record<Severity, number>>;
 }

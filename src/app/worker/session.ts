@@ -3,7 +3,8 @@ import type { Container, Report } from '../../engine/report.ts';
 import { resolve } from '../../engine/resolve.ts';
 import type { Scenario } from '../../engine/scenario.ts';
 import { sizeOf, textOf } from '../state/files.ts';
-import type { ContainerSummary, Reply, TaskContext, Update } from './protocol.ts';
+import { counterpart } from './counterpart.ts';
+import type { ContainerSummary, Overview, Reply, TaskContext, Update } from './protocol.ts';
 import { findingsFor, tableOf } from './table-lines.ts';
 
 /** An edit that changes the size by no more than this many characters counts as typing. */
@@ -40,6 +41,19 @@ const mostTelling = (summaries: readonly ContainerSummary[]): ContainerSummary |
 const fileErrors = (report: Report): number =>
   findingsFor(report, undefined).filter(({ severity }) => severity === 'error').length;
 
+function buildsOf({ builds, build, failed, helm }: Report): Omit<Overview, 'containers' | 'systems' | 'findings'> {
+  const releases = helm?.releases ?? [];
+  const layers = releases[0]?.layers ?? [];
+  return {
+    builds,
+    build,
+    failed,
+    valuesSources: layers.filter(({ kind }) => kind === 'file' || kind === 'flag').length,
+    missingCharts: releases.flatMap(({ missing }) => missing),
+    chartlessValues: build.builder === 'plain' ? (helm?.unusedValues ?? []) : [],
+  };
+}
+
 /** The worker's state: the scenario, its report, and what the page has been sent of it. */
 export class Session {
   #scenario: Scenario = { files: {} };
@@ -58,12 +72,16 @@ export class Session {
       ? Object.fromEntries(sent.map(([path, text]) => [path, text ?? textOf(before.files, path) ?? '']))
       : before.files;
     this.#scenario = { files, settings, view, redacted };
+    const lastBuild = this.#report.build.id;
     const containers = changed ? this.#resolve() : undefined;
     if (loaded) this.#shown = undefined;
     const typed = !changed || (sent !== undefined && Math.abs(sizeOf(files) - sizeOf(before.files)) <= TYPED);
     const isNew = !loaded && view?.file !== undefined && textOf(before.files, view.file) === undefined;
     const wanted = view?.container ?? (isNew ? this.#firstIn(view.file) : undefined);
-    const stale = this.#choose(wanted, typed && view?.container === before.view?.container);
+    const { build, failed } = this.#report;
+    // A chart fails as a whole, also on a flag or a values file that was not typed.
+    const brokeChart = failed && build.builder === 'helm' && build.id === lastBuild;
+    const stale = this.#choose(wanted, brokeChart || (typed && view?.container === before.view?.container));
 
     const { systems, kustomize, findings: all } = this.#report;
     const container = this.#shown?.container;
@@ -76,6 +94,7 @@ export class Session {
         containers,
         chosen: container?.id,
         systems,
+        ...buildsOf(this.#report),
         kustomize: kustomize && {
           roots: kustomize.roots,
           folders: kustomize.folders,
@@ -114,7 +133,9 @@ export class Session {
     const kept = byId(wanted) ?? byId(this.#shown?.container.id);
     if (!kept && typed && this.#shown && errors > this.#shown.fileErrors) return true;
     const renamed = typed ? this.#renamed() : undefined;
-    const container = kept ?? renamed ?? byId(mostTelling(this.#summaries)?.id);
+    const other =
+      kept || renamed || !this.#shown ? undefined : counterpart(this.#shown.container, this.#report.containers);
+    const container = kept ?? renamed ?? other ?? byId(mostTelling(this.#summaries)?.id);
     this.#shown = container && { container, fileErrors: errors };
     return false;
   }
