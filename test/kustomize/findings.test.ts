@@ -208,6 +208,16 @@ describe('each $(NAME) of a build', () => {
     expect(mended.report.manifests[1].spec.volumes[0].nfs.server).toBe('1');
   });
 
+  test('does not blame an old release where a new one would leave it too', () => {
+    const set = `apiVersion: apps/v1
+kind: StatefulSet
+metadata: {name: db}
+spec: {template: {spec: {volumes: [{name: v, nfs: {server: $(NFS)}}]}}}
+`;
+    const { reason } = run(single(set), { kustomize: '2.0.3' }).report.kustomize.references[0];
+    expect(reason).toContain('and this field of a StatefulSet is not among them');
+  });
+
   test('that is no var comes with a replacement that mends it', () => {
     const result = run(single(pod('')));
     expect(result.warnings).toEqual(['var-not-replaced']);

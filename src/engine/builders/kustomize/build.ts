@@ -61,7 +61,7 @@ export function buildFolder(context: BuildContext, folder: string, options: Kust
     findings: withoutRepeats(run.findings),
     caveats: withoutRepeats(run.caveats),
     failed: !gathered,
-    systems: ['kustomize'],
+    systems: run.charts.length > 0 ? ['kustomize', 'helm'] : ['kustomize'],
     pathsTried: run.pathsTried,
     summarize: (containers) => summarizeBuild(outcome, containers),
   };

@@ -4,6 +4,8 @@ import type { Level } from './core/level.ts';
 import { idOf, rawAt, titleOf } from './core/resources.ts';
 import { fail } from './core/run.ts';
 import { generate } from './generate/generators.ts';
+import { inflateChart } from './generate/helm-charts.ts';
+import { chartEntryOf } from './generate/helm-entry.ts';
 import { FIELD_SPECS, GENERATOR, IMAGE, PATCH, REPLACEMENT, REPLICA, scalarsAt } from './load/kustomization.ts';
 import { decode, type Fields } from './load/shape.ts';
 import { applyJson6902, applyPatch, applyStrategicMerges } from './patch/patches.ts';
@@ -82,6 +84,8 @@ export function runPlugin(level: Level, config: MapNode): void {
   const id = idOf(config);
   const isBuiltin = rawAt(config, 'apiVersion') === 'builtin';
   const builtin = isBuiltin && Object.hasOwn(BUILTINS, id.kind) ? BUILTINS[id.kind] : undefined;
-  if (builtin) builtin(level, decode(config, CONFIGURATION, { releases: {}, isStrict: false }) as MapNode);
+  if (isBuiltin && id.kind === 'HelmChartInflationGenerator')
+    inflateChart(level, chartEntryOf(config, level.folder, ''));
+  else if (builtin) builtin(level, decode(config, CONFIGURATION, { releases: {}, isStrict: false }) as MapNode);
   else run.leaveOut(config, `plugin ${titleOf(id)}`, 'Paste the output of the real build to see its effect.');
 }

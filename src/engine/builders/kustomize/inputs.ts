@@ -3,8 +3,10 @@ import { joinPath } from '../../model/paths.ts';
 import { kubectlDialect } from '../../read/dialect.ts';
 import { readDocuments, readEmbedded } from '../../read/documents.ts';
 import type { BuildContext, BuildInput, InputRole } from '../builder.ts';
+import type { ChartRenderer } from '../chart-renderer.ts';
 import { isRemote } from './core/run.ts';
 import { KUSTOMIZATION_NAMES } from './detect.ts';
+import { chartEntriesOf, chartEntryOf } from './generate/helm-entry.ts';
 import { kustomizationsOf } from './load/roots.ts';
 
 /** Fields whose strings are paths, in lower case, since kustomize ignores the case of field names. */
@@ -13,7 +15,7 @@ const FOLDER_FIELDS = new Set(['resources', 'bases', 'components', ...PLUGIN_FIE
 const FILE_FIELDS: ReadonlyMap<string, InputRole> = new Map([
   ...['patchesstrategicmerge', 'patches', 'path', 'paths'].map((field) => [field, 'manifest'] as const),
   ...['configurations', 'crds', 'targetfilepath'].map((field) => [field, 'config'] as const),
-  ...['valuesfile', 'additionalvaluesfiles'].map((field) => [field, 'values'] as const),
+  ...['values', 'valuesfile', 'additionalvaluesfiles'].map((field) => [field, 'values'] as const),
   ['env', 'env'],
   ['envs', 'env'],
   ['files', 'data'],
@@ -29,7 +31,7 @@ interface Named {
 function* namedPaths(node: Node | undefined, field = '', isInSecret = false): Generator<Named> {
   const isSecret = isInSecret || field === 'secretgenerator' || textAt(node, 'kind') === 'SecretGenerator';
   for (const [key, child] of entriesAt(node)) {
-    if (key !== 'valuesInline') yield* namedPaths(child, key.toLowerCase(), isSecret);
+    if (!/^values(Inline|Local)$/.test(key)) yield* namedPaths(child, key.toLowerCase(), isSecret);
   }
   for (const item of itemsAt(node)) yield* namedPaths(item, field, isSecret);
   if (node?.type !== 'scalar') return;
@@ -76,6 +78,9 @@ class InputWalk {
     const file = files.files.get(path);
     for (const { root, problem, source } of file ? readDocuments(file.name, file.text, kubectlDialect, caches) : []) {
       for (const named of namedPaths(root)) this.#take(named, folder, pluginsOf);
+      for (const chart of chartEntriesOf(root, folder)) this.#takeChart(chart.folder);
+      if (textAt(root, 'kind') === 'HelmChartInflationGenerator' && root?.type === 'map')
+        this.#takeChart(chartEntryOf(root, folder, '').folder);
       if (problem) this.#guess(source.text, folder);
     }
   }
@@ -94,6 +99,11 @@ class InputWalk {
     this.inputs.push({ path, role: (isSecret && SECRET_ROLES[role]) || role, confinedTo: folder });
     const isBuiltIn = isEither && pluginsOf !== undefined && files.get(path)?.text.includes('builtin');
     if (isBuiltIn && this.#isNew(path, pluginsOf)) this.#follow(path, pluginsOf, undefined);
+  }
+
+  #takeChart(folder: string): void {
+    const helm = this.#context.builders.get('helm') as ChartRenderer | undefined;
+    this.inputs.push({ path: folder, role: 'folder' }, ...(helm?.chartInputs(folder, this.#context) ?? []));
   }
 
   /** Of text that does not parse, each word that is the name of a file is taken to name it. */

@@ -1,4 +1,4 @@
-import { at, itemsAt, type MapNode, mapsAt, type Node, type Scalar, scalarAt } from '../../model/node.ts';
+import { at, type MapNode, mapsAt, type Node, type Scalar, scalarAt } from '../../model/node.ts';
 import { isWithin, joinPath, shownFolder } from '../../model/paths.ts';
 import { kubectlDialect } from '../../read/dialect.ts';
 import { embeddedSource } from '../../read/documents.ts';
@@ -13,6 +13,8 @@ import { fail, isRemote, type Run } from './core/run.ts';
 import { dropLocal, isLocal, localLoads, localStays } from './finish/output.ts';
 import { addVar, declareVar } from './finish/vars.ts';
 import { generate } from './generate/generators.ts';
+import { inflateChart } from './generate/helm-charts.ts';
+import { chartEntriesOf } from './generate/helm-entry.ts';
 import { addConfigurations, takeFields } from './load/configurations.ts';
 import { readKustomization, readTopKustomization, scalarsAt, targetedPatches } from './load/kustomization.ts';
 import { objectsOf, sourceOf } from './load/load.ts';
@@ -123,12 +125,7 @@ function runGenerators(level: Level): void {
   const options = at(kustomization, 'generatorOptions');
   for (const entry of mapsAt(kustomization, 'configMapGenerator')) generate(level, 'ConfigMap', entry, options);
   for (const entry of mapsAt(kustomization, 'secretGenerator')) generate(level, 'Secret', entry, options);
-  for (const chart of ['helmCharts', 'helmChartInflationGenerator'].flatMap((field) => itemsAt(kustomization, field))) {
-    const name = rawAt(chart, 'name') || rawAt(chart, 'chartName');
-    const remedy = run.options.withoutHelm;
-    if (remedy) fail(chart, 'helmCharts is not switched on.', { remedy, realError: 'must specify --enable-helm' });
-    run.leaveOut(chart, `Helm chart ${name}`, 'Add the output of helm template as a file under resources.');
-  }
+  for (const entry of chartEntriesOf(kustomization, level.folder)) inflateChart(level, entry);
   runPlugins(level, 'generators');
 }
 

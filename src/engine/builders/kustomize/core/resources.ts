@@ -77,6 +77,7 @@ export interface Resource {
   readonly suffixes: string[];
   /** The namespace that it was loaded with or that `namespace` gave it, which is all that 2.0 goes by. */
   home: string;
+  readonly isFromChart?: boolean;
   needsHash?: boolean;
   moreKeys?: string;
   mayBeChangedBy?: readonly string[];

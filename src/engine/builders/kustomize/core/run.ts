@@ -9,6 +9,7 @@ import { headOriginOf, placeOf, type Span } from '../../../model/origin.ts';
 import { folderOf, isWithin, joinPath, shownFolder } from '../../../model/paths.ts';
 import type { CheckedSettings } from '../../../scenario.ts';
 import type { BuildContext } from '../../builder.ts';
+import type { RenderedChart } from '../../chart-renderer.ts';
 import { KUSTOMIZATION_NAMES } from '../detect.ts';
 import type { KustomizeOptions } from './options.ts';
 
@@ -97,6 +98,7 @@ export class Run {
   /** By `file:line` and rule. */
   readonly envNotes = new Map<string, EnvNote>();
   readonly patterns = new Map<string, RE2JS>();
+  readonly charts: RenderedChart[] = [];
   readonly bareKeys = new Set<string>();
   /** Scalars that stand in several fields and have just been overwritten in one, by their `share`. */
   readonly overwritten = new Map<string, Scalar>();
@@ -123,6 +125,11 @@ export class Run {
   fileAt(path: string): ScenarioFile | undefined {
     this.pathsTried.add(path);
     return this.context.files.files.get(path);
+  }
+
+  noteRead(path: string): void {
+    const file = this.fileAt(path);
+    if (file) this.filesRead.add(file.name);
   }
 
   isFolder(path: string): boolean {

@@ -63,5 +63,9 @@ export function summarizeBuild(build: Outcome, containers: readonly Container[])
     bareKeys: [...run.bareKeys],
     references: fates.references,
   };
-  return { report: { kustomize }, findings: withoutRepeats(findings) };
+  const charts = run.charts.map((chart) => chart.summarize(containers));
+  return {
+    report: { kustomize, ...(charts.length > 0 && { helm: { releases: charts.map(({ release }) => release) } }) },
+    findings: withoutRepeats([...findings, ...charts.flatMap((chart) => chart.findings)]),
+  };
 }

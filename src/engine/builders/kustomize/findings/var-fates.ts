@@ -3,8 +3,9 @@ import { derived } from '../../../model/caches.ts';
 import { defineRule, type Finding } from '../../../model/finding.ts';
 import { entriesAt } from '../../../model/node.ts';
 import { headOriginOf, originOf, placeText } from '../../../model/origin.ts';
+import type { Releases } from '../../../model/release.ts';
 import type { Container, ExpansionStep, Row, VarReference } from '../../../report.ts';
-import { varsInNfs } from '../core/default-fields.ts';
+import { defaultFields, varsInNfs } from '../core/default-fields.ts';
 import { originalId, type Resource, titleOf } from '../core/resources.ts';
 import type { BuiltScalar } from '../core/scalars.ts';
 import { isBuiltIn } from '../load/merge-keys.ts';
@@ -22,6 +23,8 @@ const hidesVariable = defineRule(
   'warning',
   'A kustomize var takes a `$(NAME)` that the container defines too.',
 );
+
+const NEWEST: Releases = {};
 
 type Fate = Pick<VarReference, 'fate' | 'reason' | 'mend'>;
 
@@ -123,7 +126,10 @@ export class VarFates {
     const isVar = gathered?.vars.has(name);
     const isListed = gathered && isCovered(gathered.fields.varReference, occurrence);
     const path = specPathOf(occurrence.trail);
-    const isTooOld = path.endsWith('volumes/nfs/server') && !varsInNfs.in(settings);
+    const isTooOld =
+      path.endsWith('volumes/nfs/server') &&
+      !varsInNfs.in(settings) &&
+      isCovered(defaultFields(NEWEST).varReference, occurrence);
     const byKustomize = !isVar
       ? `No kustomize var is named ${name}.`
       : isListed

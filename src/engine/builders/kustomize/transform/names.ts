@@ -7,6 +7,7 @@ import { kustomizeReleases, mergedSources } from '../core/releases.ts';
 import { NO_NAMESPACE, originalId, type Resource, rawAt } from '../core/resources.ts';
 import { fail } from '../core/run.ts';
 import { renamed, withStringMetadata } from '../core/scalars.ts';
+import { chartsKeepNamespace, noteMissedNamespace } from '../generate/helm-charts.ts';
 
 const keepsNamespaces = kustomizeReleases.change('3.8.2', 'A prefix or suffix no longer renames a Namespace object.');
 
@@ -45,6 +46,10 @@ export function setNamespace(level: Level, namespace: Scalar, specs: readonly Fi
   };
   for (const resource of gathered.resources.all) {
     const { id } = resource;
+    if (resource.isFromChart && chartsKeepNamespace.in(run.settings)) {
+      noteMissedNamespace(level, resource);
+      continue;
+    }
     rememberId(level, resource);
     resource.home = namespace.text;
     const isClusterWide = mergedSources.in(run.settings)

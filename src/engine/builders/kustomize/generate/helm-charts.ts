@@ -1,0 +1,93 @@
+import { defineRule } from '../../../model/finding.ts';
+import { at, booleanAt, scalarAt } from '../../../model/node.ts';
+import { headOriginOf } from '../../../model/origin.ts';
+import { joinPath } from '../../../model/paths.ts';
+import type { ChartRenderer, ChartRequest } from '../../chart-renderer.ts';
+import type { Level } from '../core/level.ts';
+import { kustomizeReleases } from '../core/releases.ts';
+import { makeResource, NO_NAMESPACE, type Resource, rawAt, titleOf } from '../core/resources.ts';
+import { Failure, fail } from '../core/run.ts';
+import { scalarsAt } from '../load/kustomization.ts';
+import type { ChartEntry } from './helm-entry.ts';
+import { valuesLayersOf } from './helm-values.ts';
+
+const namespaceMissed = defineRule(
+  'chart-ignores-namespace',
+  'warning',
+  'A chart’s object names no namespace, and kustomize does not write its own into a chart’s output.',
+);
+
+export const chartsKeepNamespace = kustomizeReleases.change(
+  '5.8.0',
+  'namespace becomes a chart’s .Release.Namespace, and no longer edits the chart’s objects.',
+);
+const overlaysReachCharts = kustomizeReleases.change(
+  '5.8.1',
+  'The namespace of the nearest overlay reaches a chart in a base that has none.',
+);
+
+function releaseNamespaceOf(level: Level, { node }: ChartEntry): string {
+  const { settings } = level.run;
+  let namespace = rawAt(node, 'namespace');
+  let above: Level | undefined = chartsKeepNamespace.in(settings) ? level : undefined;
+  for (; above && !namespace; above = overlaysReachCharts.in(settings) ? above.parent : undefined)
+    namespace = rawAt(above.kustomization, 'namespace');
+  return namespace || 'default';
+}
+
+function requestOf(level: Level, entry: ChartEntry, chart: string | undefined): Omit<ChartRequest, 'chart'> {
+  const { node } = entry;
+  return {
+    name: rawAt(node, 'releaseName') || rawAt(node, 'nameTemplate') || 'release-name',
+    namespace: releaseNamespaceOf(level, entry),
+    values: valuesLayersOf(level, entry, chart),
+    // `helm template` has no cluster to look anything up in.
+    present: [],
+    kubeVersion: rawAt(node, 'kubeVersion') || undefined,
+    apiVersions: scalarsAt(node, 'apiVersions').map(({ text }) => text),
+    includeCrds: booleanAt(node, 'includeCRDs'),
+    skipHooks: booleanAt(node, 'skipHooks'),
+    skipTests: booleanAt(node, 'skipTests'),
+    serverSideApply: false,
+    at: headOriginOf(node),
+  };
+}
+
+/** One item of `helmCharts`, as with `--enable-helm`. */
+export function inflateChart(level: Level, entry: ChartEntry): void {
+  const { run, gathered } = level;
+  const { node, name, folder } = entry;
+  const remedy = run.options.withoutHelm;
+  if (remedy) fail(node, 'helmCharts is not switched on.', { remedy, realError: 'must specify --enable-helm' });
+  if (!name) fail(node, 'This chart has no name.', { realError: 'chart name cannot be empty' });
+  const helm = run.context.builders.get('helm') as ChartRenderer | undefined;
+  if (!helm || !run.fileAt(joinPath(folder, 'Chart.yaml'))) {
+    run.leaveOut(node, `Helm chart ${name}`, `Put the chart in ${folder}.`);
+    return;
+  }
+  const rendered = helm.render({ ...requestOf(level, entry, folder), chart: folder }, run.context);
+  for (const { path } of helm.chartInputs(folder, run.context)) run.noteRead(path);
+  run.charts.push(rendered);
+  const failure = rendered.failed ? rendered.findings.find(({ severity }) => severity === 'error') : undefined;
+  run.findings.push(...rendered.findings.filter((finding) => finding !== failure));
+  run.caveats.push(...rendered.caveats);
+  if (failure) throw new Failure(failure);
+  for (const manifest of rendered.manifests) {
+    const resource = { ...makeResource(run, manifest.node), isFromChart: true };
+    gathered.resources.add(resource, at(manifest.node, 'metadata', 'name') ?? node);
+  }
+}
+
+/** Says so where a workload of a chart is left without the namespace that the kustomization gives. */
+export function noteMissedNamespace({ run, kustomization }: Level, { node, id }: Resource): void {
+  if (id.namespace === NO_NAMESPACE || rawAt(node, 'metadata', 'namespace') || !at(node, 'spec', 'template')) return;
+  const namespace = scalarAt(kustomization, 'namespace');
+  run.findings.push(
+    namespaceMissed({
+      at: headOriginOf(namespace ?? node),
+      severity: run.options.edit ? 'info' : undefined,
+      summary: `This namespace does not reach ${titleOf(id)}: its template names none, and from kustomize ${chartsKeepNamespace.from} a chart’s objects are not edited. It lands in the namespace that it is applied to.`,
+      remedy: 'Set metadata.namespace with a patch.',
+    }),
+  );
+}
