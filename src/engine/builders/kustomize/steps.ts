@@ -121,7 +121,7 @@ function runPlugins(level: Level, field: string): void {
 }
 
 function runGenerators(level: Level): void {
-  const { run, kustomization } = level;
+  const { kustomization } = level;
   const options = at(kustomization, 'generatorOptions');
   for (const entry of mapsAt(kustomization, 'configMapGenerator')) generate(level, 'ConfigMap', entry, options);
   for (const entry of mapsAt(kustomization, 'secretGenerator')) generate(level, 'Secret', entry, options);
