@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 import { checkUse, commandNamed, type Invocation, parseFlags } from './arguments.ts';
 import { help, version } from './help.ts';
-import { type Outcome, print, tell } from './output/terminal.ts';
+import { type Outcome, print, printErrors, tell } from './output/terminal.ts';
 import { type CommandName, UsageError } from './usage.ts';
 
 /** Each is loaded when it is asked for, so that help and serving do not wait for the engine. */
@@ -27,9 +27,10 @@ async function run(args: string[]): Promise<Outcome> {
 }
 
 try {
-  const { lines, failed } = await run(process.argv.slice(2));
+  const { lines, errors = [], failed } = await run(process.argv.slice(2));
   // Set first, since a reader that closes the pipe ends the printing.
   process.exitCode = failed ? 1 : 0;
+  printErrors(errors);
   await print(lines);
 } catch (error) {
   process.exitCode = 2;

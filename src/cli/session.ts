@@ -7,6 +7,7 @@ import { maskReport } from '../scenario/mask.ts';
 import { isUnread } from '../scenario/unread.ts';
 import type { Invocation } from './arguments.ts';
 import { type Input, readInput } from './input/index.ts';
+import { caveatLines, untold } from './output/caveats.ts';
 import { findingLine } from './output/pieces.ts';
 import { type Outcome, tell } from './output/terminal.ts';
 import { UsageError } from './usage.ts';
@@ -75,7 +76,13 @@ export function onlyContainer({ containers }: Session): Container {
 
 /** What to print where there is no container: the findings that say why. */
 export function withoutContainers({ input, report }: Session): Outcome {
-  const lines = [...report.findings.map((finding) => findingLine(input, finding)), 'The input has no container.'];
+  const lines = [
+    ...report.findings.map((finding) => findingLine(input, finding)),
+    ...caveatLines(input, untold(report.caveats, report.findings)),
+    report.failed
+      ? 'The build fails, so its containers are not known.'
+      : `The input has no container${report.caveats.length > 0 ? ' that whyenv can tell' : ''}.`,
+  ];
   return { lines, failed: report.findings.some(({ severity }) => severity === 'error') };
 }
 

@@ -34,6 +34,7 @@ export const FLAGS = {
   container: { value: 'NAME', short: 'c', about: 'Only this container: app, api, api/app or shop/Deployment/api/app.' },
   all: { about: 'Lists what is otherwise only counted, such as harmless Service links.' },
   'show-secrets': { about: 'Leaves secret values in.' },
+  'own-only': { about: 'Leaves the runtime’s variables and the Service links out of markdown, dotenv and shell.' },
   format: { value: 'FORMAT', about: 'The form of the output.' },
   json: { about: 'Short for --format json.' },
   sarif: { about: 'Short for --format sarif.' },
@@ -82,7 +83,7 @@ export const COMMANDS = {
   resolve: {
     reads: true,
     about: 'Prints each container’s table, or the report.',
-    flags: ['container', 'all', 'show-secrets', 'format', 'json'],
+    flags: ['container', 'all', 'show-secrets', 'own-only', 'format', 'json'],
     formats: ['table', 'json', 'markdown', 'dotenv', 'shell'],
   },
   explain: {

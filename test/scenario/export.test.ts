@@ -58,6 +58,16 @@ describe.skipIf(process.platform === 'win32')('a real shell', () => {
     expect(envAfter(shell, exported(DATA, 'shell'))).toMatchObject(DATA);
   });
 
+  test('keeps its own PATH, and gets no unknown or masked value', () => {
+    const env = envAfter('sh', exported({ DB_PASSWORD: 'hunter', A: 'b' }, 'shell'));
+    expect([env.PATH, env.A, env.DB_PASSWORD, env.KUBERNETES_SERVICE_HOST]).toEqual([
+      process.env.PATH,
+      'b',
+      undefined,
+      process.env.KUBERNETES_SERVICE_HOST,
+    ]);
+  });
+
   test('runs nothing that is in a name', () => {
     const text = exported({}, 'shell', { env: [{ name: 'a;export HIT', value: 'x\nexport HIT=1' }] });
     expect(text).toContain('# cannot be written in this format: "a;export HIT"');
@@ -79,6 +89,11 @@ describe('dotenv', () => {
     const text = exported({ A: 'db:5432', B: 'a $b #c', C: "it's", D: '' }, 'dotenv');
     expect(text.split('\n')).toEqual(expect.arrayContaining(['A=db:5432', "B='a $b #c'", 'C="it\'s"', 'D=']));
   });
+});
+
+test('the runtime’s variables and the Service links can be left out', () => {
+  expect(parseDotenv(exported({ A: 'b' }, 'dotenv', { ownOnly: true }))).toEqual({ A: 'b' });
+  expect(Object.keys(parseDotenv(exported({ A: 'b' }, 'dotenv')))).toContain('KUBERNETES_SERVICE_PORT');
 });
 
 test('JSON holds every value as it is', () => {

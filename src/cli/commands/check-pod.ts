@@ -3,6 +3,7 @@ import type { Row } from '../../engine/report.ts';
 import type { Invocation } from '../arguments.ts';
 import type { Input } from '../input/index.ts';
 import { readStream, STDIN } from '../input/reader.ts';
+import { caveatLines } from '../output/caveats.ts';
 import { aside, heading, masked, valuePieces } from '../output/pieces.ts';
 import { type Line, type Outcome, styled } from '../output/terminal.ts';
 import { onlyContainer, openSession, printable, withoutContainers } from '../session.ts';
@@ -30,7 +31,12 @@ export async function run(invocation: Invocation): Promise<Outcome> {
   const { input, report } = session;
   if (session.containers.length === 0) return withoutContainers(session);
   const container = onlyContainer(session);
-  const { variables, counts, likelier, isPartial, problem } = checkEnv(input.scenario, report, container, output);
+  const { variables, counts, likelier, isPartial, caveats, problem } = checkEnv(
+    input.scenario,
+    report,
+    container,
+    output,
+  );
   if (problem) throw new UsageError(`${subject === STDIN ? 'standard input' : subject}: ${problem}`);
 
   const rows = new Map(
@@ -47,6 +53,7 @@ export async function run(invocation: Invocation): Promise<Outcome> {
       ...(likelier ? [[styled('yellow', `  This output fits --container ${likelier.id} better.`)]] : []),
       ...(isPartial ? [[styled('yellow', '  The output lacks what every pod has, so it is taken to be a part.')]] : []),
       ...shown.flatMap((variable) => variableLines(input, variable, rows.get(variable.name), isHidden(variable))),
+      ...caveatLines(input, caveats, '  '),
       shown.length < variables.length ? `${summary} --all lists the matching and the routine ones too.` : summary,
     ],
     failed: variables.some(({ verdict, routine }) => !routine && verdict !== 'unexplained'),

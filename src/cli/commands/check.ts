@@ -4,6 +4,7 @@ import { byUrgency, type Checked, checkBuilds } from '../../engine/query/check-b
 import { defaultEngine } from '../../engine/resolve.ts';
 import { type Invocation, suggestion } from '../arguments.ts';
 import { type Input, readInput } from '../input/index.ts';
+import { caveatLines, untold } from '../output/caveats.ts';
 import { json } from '../output/json.ts';
 import { findingLine } from '../output/pieces.ts';
 import { toSarif } from '../output/sarif.ts';
@@ -30,20 +31,26 @@ function checkInput({ scenario, roots, isFromDisk }: Input): Checked {
   return isFromDisk ? { ...checked, findings: checked.findings.map(asOnDisk).sort(byUrgency) } : checked;
 }
 
-function summaryOf({ findings, containers, builds }: Checked): string {
+function summaryOf({ findings, caveats, containers, builds }: Checked): string {
   const counts = SEVERITIES.flatMap((severity) => {
     const { length } = findings.filter((finding) => finding.severity === severity);
     return length > 0 ? [counted(length, NOUNS[severity])] : [];
   });
   const noun = builds.every(({ builder }) => builder === 'kustomize') ? 'kustomize roots' : 'builds';
   const roots = builds.length > 1 ? ` of ${builds.length} ${noun}` : '';
-  return `Checked ${counted(containers, 'container')}${roots}: ${counts.join(', ') || 'no findings'}.`;
+  const checked = `Checked ${counted(containers, 'container')}${roots}`;
+  if (caveats.length === 0) return `${checked}: ${counts.join(', ') || 'no findings'}.`;
+  const lack = `Not all could be checked: ${counted(caveats.length, 'caveat')}.`;
+  return counts.length > 0 ? `${checked}: ${counts.join(', ')}. ${lack}` : `${checked}. ${lack}`;
 }
 
 function linesOf(input: Input, checked: Checked, format: string | undefined): Line[] {
-  const { findings } = checked;
-  if (format === 'sarif') return [json(toSarif(input, findings))];
-  if (format !== 'json') return [...findings.map((finding) => findingLine(input, finding)), summaryOf(checked)];
+  const { findings, caveats } = checked;
+  if (format === 'sarif') return [json(toSarif(input, findings, caveats))];
+  if (format !== 'json') {
+    const lines = findings.map((finding) => findingLine(input, finding));
+    return [...lines, ...caveatLines(input, untold(caveats, findings)), summaryOf(checked)];
+  }
   // The text of a fix may be a secret's.
   return [
     json({
@@ -51,6 +58,7 @@ function linesOf(input: Input, checked: Checked, format: string | undefined): Li
         ...finding,
         file: finding.file && input.pathOf(finding.file),
       })),
+      caveats: caveats.map((caveat) => ({ ...caveat, file: caveat.file && input.pathOf(caveat.file) })),
     }),
   ];
 }

@@ -2,6 +2,7 @@ import { resolve } from 'node:path';
 import { type KeyUse, keysNamed, type Reach, reach, reachAt } from '../../engine/query/reach.ts';
 import type { Invocation } from '../arguments.ts';
 import type { Input } from '../input/index.ts';
+import { caveatLines, untold } from '../output/caveats.ts';
 import { aside, findingLine } from '../output/pieces.ts';
 import { type Line, type Outcome, styled } from '../output/terminal.ts';
 import { openSession, type Session } from '../session.ts';
@@ -32,7 +33,8 @@ function useLines(input: Input, { label, variable, fate, reason, via, beatenBy }
 export async function run(invocation: Invocation): Promise<Outcome> {
   const session = await openSession(invocation);
   const { input, report } = session;
-  const lines = reachesOf(session, invocation.subject).flatMap((found, index): Line[] => {
+  const reaches = reachesOf(session, invocation.subject);
+  const lines = reaches.flatMap((found, index): Line[] => {
     const { kind, namespace, name, key } = found.key;
     return [
       ...(index > 0 ? [''] : []),
@@ -41,9 +43,20 @@ export async function run(invocation: Invocation): Promise<Outcome> {
       ...found.uses.flatMap((use) => useLines(input, use)),
     ];
   });
-  if (lines.length > 0) return { lines };
-  const errors = report.findings
-    .filter(({ severity }) => severity === 'error')
-    .map((finding) => findingLine(input, finding));
-  return { lines: [...errors, `${invocation.subject} is no key of a ConfigMap or Secret in the input.`] };
+  if (lines.length > 0) {
+    const caveats = caveatLines(input, [...new Set(reaches.flatMap((found) => found.caveats))]);
+    return { lines: caveats.length > 0 ? [...lines, '', ...caveats] : lines };
+  }
+  const errors = report.findings.filter(({ severity }) => severity === 'error');
+  const where = report.caveats.length > 0 ? 'in the part of the input that is known' : 'in the input';
+  return {
+    lines: [
+      ...errors.map((finding) => findingLine(input, finding)),
+      ...caveatLines(input, untold(report.caveats, errors)),
+      report.failed
+        ? `The build fails, so what ${invocation.subject} reaches is not known.`
+        : `${invocation.subject} is no key of a ConfigMap or Secret ${where}.`,
+    ],
+    failed: report.failed,
+  };
 }

@@ -1,8 +1,10 @@
 import type { Finding } from '../../engine/model/finding.ts';
 import { counted } from '../../engine/model/prose.ts';
+import { caveatsAmong } from '../../engine/query/caveats.ts';
 import type { Container } from '../../engine/report.ts';
 import { type ExportFormat, exportTable } from '../../scenario/export/index.ts';
 import type { Invocation } from '../arguments.ts';
+import { caveatLines, untold } from '../output/caveats.ts';
 import { streamedJson } from '../output/json.ts';
 import { findingLine } from '../output/pieces.ts';
 import { tableLines } from '../output/table.ts';
@@ -39,13 +41,16 @@ function* tables(session: Session, invocation: Invocation, findings: readonly Fi
     yield* tableLines(input, container, byId.get(container.id) ?? [], isUnfolded);
   }
   const listed = findings.filter(({ severity }) => isUnfolded || severity !== 'info');
-  if (findings.length > 0) yield '';
+  const told = [...listed, ...containers.flatMap(({ openSources }) => openSources)];
+  const caveats = untold(caveatsAmong(session.report, session.containers), told);
+  if (findings.length + caveats.length > 0) yield '';
   for (const finding of listed) yield findingLine(input, finding);
+  yield* caveatLines(input, caveats);
   if (listed.length < findings.length) yield `${counted(findings.length - listed.length, 'note')}, which --all lists.`;
 }
 
 function exported(session: Session, { flags, format }: Invocation, findings: readonly Finding[]): Line[] {
-  const options = { includeSecrets: flags['show-secrets'] };
+  const options = { includeSecrets: flags['show-secrets'], ownOnly: flags['own-only'] };
   const text = exportTable(session.input.scenario, onlyContainer(session), format as ExportFormat, options);
   const errors = findings.filter(({ severity }) => severity === 'error').length;
   if (errors > 0) tell(`The input has ${counted(errors, 'error')}, which whyenv check lists.`);
@@ -59,6 +64,8 @@ export async function run(invocation: Invocation): Promise<Outcome> {
   const findings = findingsAbout(report, containers);
   const empty = containers.length === 0 ? withoutContainers(session) : undefined;
   if (invocation.format === 'table') return empty ?? { lines: tables(session, invocation, findings) };
+  // Standard output may be sourced or saved as the file, so the reason goes to standard error.
+  if (empty?.failed && invocation.format !== 'json') return { lines: [], errors: empty.lines, failed: true };
   if (invocation.format !== 'json') return { lines: exported(session, invocation, findings) };
   const shown = printable(session, invocation, {
     containers,

@@ -11,7 +11,7 @@ const SEVERITY_STYLES: Readonly<Record<Severity, Style>> = { error: 'red', warni
 /** A longer cell pushes only its own line to the right. */
 const WIDEST_COLUMN = 44;
 
-export const placeIn = ({ pathOf }: Input, at: Partial<Origin> | undefined): string =>
+export const placeIn = ({ pathOf }: Pick<Input, 'pathOf'>, at: Partial<Origin> | undefined): string =>
   at?.file === undefined ? '' : `${pathOf(at.file)}:${at.line}`;
 
 /** ` (file:line)`, or nothing where no file is behind the thing. */
@@ -49,7 +49,7 @@ export function heading(input: Input, container: Container): Line {
   ];
 }
 
-export function findingLine(input: Input, finding: Finding): Piece[] {
+export function findingLine(input: Pick<Input, 'pathOf'>, finding: Finding): Piece[] {
   const { severity, message, rule, helmSource } = finding;
   const place = placeIn(input, finding) || 'whyenv';
   const tags = ` [${rule}]${helmSource ? ` (from ${helmSource})` : ''}`;

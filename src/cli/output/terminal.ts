@@ -22,6 +22,8 @@ export type Line = string | readonly Piece[] | Verbatim;
 
 export interface Outcome {
   readonly lines: Iterable<Line>;
+  /** For standard error. */
+  readonly errors?: Iterable<Line>;
   /** Exits 1. */
   readonly failed?: boolean;
 }
@@ -42,14 +44,14 @@ export const escaped = (text: string): string =>
       found.replace(/[\s\S]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`),
   );
 
-function hasColour(): boolean {
+function hasColour({ isTTY }: NodeJS.WriteStream): boolean {
   const { NO_COLOR, FORCE_COLOR, TERM } = process.env;
   if (NO_COLOR) return false;
-  return FORCE_COLOR ? !['0', 'false'].includes(FORCE_COLOR) : process.stdout.isTTY && TERM !== 'dumb';
+  return FORCE_COLOR ? !['0', 'false'].includes(FORCE_COLOR) : isTTY && TERM !== 'dumb';
 }
 
-function* chunksOf(lines: Iterable<Line>): Generator<string> {
-  const isColoured = hasColour();
+function* chunksOf(lines: Iterable<Line>, stream: NodeJS.WriteStream): Generator<string> {
+  const isColoured = hasColour(stream);
   const draw = (piece: Piece): string => {
     if (typeof piece === 'string') return escaped(piece);
     const text = escaped(piece.text);
@@ -73,7 +75,7 @@ process.stderr.on('error', () => {});
 /** Writes to standard output as fast as its reader takes it, and stops quietly when the reader is gone. */
 export async function print(lines: Iterable<Line>): Promise<void> {
   try {
-    await pipeline(Readable.from(chunksOf(lines)), process.stdout, { end: false });
+    await pipeline(Readable.from(chunksOf(lines, process.stdout)), process.stdout, { end: false });
     await new Promise<void>((resolve, reject) =>
       process.stdout.write('', (error) => (error ? reject(error) : resolve())),
     );
@@ -82,6 +84,10 @@ export async function print(lines: Iterable<Line>): Promise<void> {
     if (code === 'EPIPE' || code === 'ECONNRESET') return;
     throw syscall === 'write' ? new UsageError(`Cannot write the output: ${message}`) : error;
   }
+}
+
+export function printErrors(lines: Iterable<Line>): void {
+  for (const chunk of chunksOf(lines, process.stderr)) process.stderr.write(chunk);
 }
 
 /** Says something on standard error. */

@@ -124,6 +124,8 @@ function acceptAnew(manifest: Manifest, customTypes: CustomTypes, settings: Chec
     formerNames: manifest.formerNames,
     unsent: manifest.unsent,
     fragment: manifest.fragment,
+    mayBeChangedBy: manifest.mayBeChangedBy,
+    settledKeys: manifest.settledKeys,
     group,
     kind,
     version: apiVersion.slice(apiVersion.indexOf('/') + 1),

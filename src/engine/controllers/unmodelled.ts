@@ -11,7 +11,12 @@ const kindNotModelled = defineRule(
 
 /** Groups whose objects a builder follows, or that only speak of other objects' pods. */
 const PASSED_OVER_GROUP = /\.toolkit\.fluxcd\.io$|\.gatekeeper\.sh$|^apiextensions\.|kyverno\.io$/;
-const BUILT_TYPES = new Set(['Application.argoproj.io', 'ApplicationSet.argoproj.io']);
+const DEPLOYING_TYPES = new Set([
+  'HelmRelease.helm.toolkit.fluxcd.io',
+  'Kustomization.kustomize.toolkit.fluxcd.io',
+  'Application.argoproj.io',
+  'ApplicationSet.argoproj.io',
+]);
 /** Such kinds have replicas, images or containers in their fields, and run nothing. */
 const PODLESS_KIND =
   /(?:Policy|Rule|Class|Topic|Stream|Queue|Index|Bucket|Volume|Autoscaler|Monitor|Route|Secret|Issuer|Image|Dashboard)$/;
@@ -49,7 +54,7 @@ function looksLikeWorkload(kind: string, node: MapNode): boolean {
 /** Names a custom resource without a pod template whose kind or fields say that it runs pods all the same. */
 export function unmodelledFinding(object: ApiObject): Finding | undefined {
   const { kind, name, group, node } = object;
-  if (PASSED_OVER_GROUP.test(group) || BUILT_TYPES.has(typeOf(object)) || !looksLikeWorkload(kind, node))
+  if (PASSED_OVER_GROUP.test(group) || DEPLOYING_TYPES.has(typeOf(object)) || !looksLikeWorkload(kind, node))
     return undefined;
   return kindNotModelled({
     at: headOriginOf(at(node, 'kind')),
@@ -57,3 +62,14 @@ export function unmodelledFinding(object: ApiObject): Finding | undefined {
     remedy: 'To see them, add the output of `kubectl get pod -o yaml` for one of its pods.',
   });
 }
+
+/** Names the objects that ask Flux or Argo CD for a further build, in a build that follows none, such as a chart's. */
+export const unfollowedFindings = (objects: readonly ApiObject[]): Finding[] =>
+  objects
+    .filter((object) => object.group !== '' && DEPLOYING_TYPES.has(typeOf(object)))
+    .map(({ kind, name, node }) =>
+      kindNotModelled({
+        at: headOriginOf(at(node, 'kind')),
+        summary: `${kind} ${name} deploys further objects, which this build does not follow, so their containers are left out.`,
+      }),
+    );

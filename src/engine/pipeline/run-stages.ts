@@ -1,6 +1,7 @@
 import { applyAll } from '../api-server/apply.ts';
 import { Store } from '../api-server/store.ts';
 import type { BuildContext } from '../builders/builder.ts';
+import { unfollowedFindings } from '../controllers/unmodelled.ts';
 import type { ScenarioFile } from '../model/file-set.ts';
 import type { Finding } from '../model/finding.ts';
 import { toJson } from '../model/node.ts';
@@ -61,6 +62,7 @@ export function runStages(build: Build, repository: Repository, context: BuildCo
     controlled.findings,
     pods.findings,
     summary?.findings ?? [],
+    summary?.report.gitops ? [] : unfollowedFindings(applied.objects),
     survey.findings,
   ].flat();
   const findings = collectFindings(general, pods.started);

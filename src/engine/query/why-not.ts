@@ -3,6 +3,7 @@ import { placeOf } from '../model/origin.ts';
 import { counted } from '../model/prose.ts';
 import type { Container, Report } from '../report.ts';
 import { caveatsAbout } from './caveats.ts';
+import { mayWithhold } from './findings-about.ts';
 import { type Hint, MOST_OF_A_KIND, type Question } from './hints/hint.ts';
 import { keyHints } from './hints/keys.ts';
 import { nameHints } from './hints/names.ts';
@@ -36,7 +37,8 @@ function lostHints({ container, name }: Question): Hint[] {
 
 function findingHints({ report, container, name }: Question): Hint[] {
   return report.findings
-    .filter(({ variable, containers }) => variable === name && (containers?.includes(container.id) ?? true))
+    .filter((finding) => finding.variable === name || mayWithhold(finding, container))
+    .filter(({ containers }) => containers?.includes(container.id) ?? true)
     .slice(0, MOST_OF_A_KIND)
     .map((finding) => ({
       ...placeOf(finding),
@@ -83,7 +85,7 @@ function openHints({ container, name }: Question): Hint[] {
       text:
         open.file === undefined
           ? open.reason
-          : `${open.reason} It sets this name if it has the key ${name.slice(open.prefix.length)}.`,
+          : `${open.reason} ${open.reason.includes(open.source) ? 'It' : open.source} sets this name if it has the key ${name.slice(open.prefix.length)}.`,
     }));
 }
 
