@@ -229,10 +229,25 @@ export interface ServiceObject extends Partial<Origin> {
   readonly links: readonly string[];
 }
 
+/** A name in the files that looks as if it sets a variable and does not, or an `envFrom` entry's object. */
+export interface Mention extends Partial<Origin> {
+  readonly name: string;
+  /** Why it does not count, as a sentence. Absent for a reference of the right form. */
+  readonly reason?: string;
+  /** True inside an object that was read, and absent for mere text. */
+  readonly isSlip?: boolean;
+  /** The workload that it stands in, as the ids of its containers begin: `shop/Deployment/api`. */
+  readonly owner?: string;
+  /** Set where `name` is that of an object. */
+  readonly refersTo?: 'ConfigMap' | 'Secret';
+}
+
 /** What could give a container a variable, whether or not any gets one from it. It holds no value. */
 export interface ClusterObjects {
   readonly data: readonly DataObject[];
   readonly services: readonly ServiceObject[];
+  /** Slips in these objects, and then names elsewhere in the text. The list is put together when first read. */
+  readonly mentions: readonly Mention[];
 }
 
 export type JsonObject = { [key: string]: Json };

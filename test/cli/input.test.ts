@@ -193,12 +193,16 @@ test('CRLF and a byte order mark change nothing', () => {
   );
 });
 
-test.each(['app.yaml', '.'])('UTF-16 in %s is refused by name', (path) => {
-  const cwd = folder({ 'app.yaml': Buffer.from(`\uFEFF${APP}`, 'utf16le') });
-  expect(run(`check ${path}`, { cwd })).toMatchObject({
-    code: 2,
-    err: expect.stringContaining('app.yaml:1 is not UTF-8'),
-  });
+test.each(['app.yaml', '.'])('UTF-16 in %s is read with its byte order mark, and refused by name without', (path) => {
+  const inFolder = (bytes) => run(`resolve ${path}`, { cwd: folder({ 'app.yaml': bytes }) });
+  expect(inFolder(Buffer.from(`\uFEFF${APP}`, 'utf16le'))).toEqual(inFolder(APP));
+  expect(inFolder(Buffer.from(APP, 'utf16le'))).toMatchObject({ code: 2, err: expect.stringContaining('UTF-16') });
+});
+
+test('check fails a paste that kubectl would refuse, and the other commands read it', () => {
+  const cwd = folder({ 'app.yaml': `$ kubectl get all -o yaml\n${APP}` });
+  expect(run('check app.yaml', { cwd })).toMatchObject({ code: 1, out: expect.stringContaining('text-set-aside') });
+  expect(run('resolve app.yaml', { cwd })).toMatchObject({ code: 0, out: expect.stringContaining('LOG_LEVEL') });
 });
 
 test('a Latin-1 byte becomes U+FFFD as in kubectl, and is refused as in kustomize', () => {

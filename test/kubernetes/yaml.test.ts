@@ -58,7 +58,10 @@ test.each([
   ['// a pod\n{\n  "kind": "Pod"\n}\n', '// or /*', 1],
   [`${HEAD}<<<<<<< HEAD\na: 1\n=======\na: 2\n>>>>>>> main\n`, 'merge conflict', 4],
 ])('the error for %j names its cause', (text, cause, line) => {
-  expect(run([text]).finding('yaml-syntax')).toMatchObject({ line, summary: expect.stringContaining(cause) });
+  expect(run([text], { complete: true }).finding('yaml-syntax')).toMatchObject({
+    line,
+    summary: expect.stringContaining(cause),
+  });
 });
 
 test('a kind that the core group lacks is no custom resource', () => {

@@ -130,3 +130,10 @@ test('text that is no output of env, or far too much of it, is refused', () => {
   expect(check(file(pod('p', {})), 'Error from server (NotFound)', {}, '').problem).toContain('NAME=value');
   expect(check(file(pod('p', {})), 'A'.repeat(2 ** 25)).problem).toContain('limit of 16 MiB');
 });
+
+test('routine variables are counted apart, and a manifest is refused', () => {
+  const { counts, notableCounts } = check(file(pod('p', {})), 'PWD=/\nSHLVL=1\nEXTRA=1\n');
+  expect([counts.unexplained, notableCounts.unexplained]).toEqual([3, 1]);
+  const manifest = 'apiVersion: v1\nkind: ConfigMap\ndata:\n  a.env: |\n    A=1\n';
+  expect(check(file(pod('p', {})), manifest, {}, '').problem).toContain('manifest');
+});

@@ -26,6 +26,36 @@ test.each([
   expect(parse(output)).toEqual(variables);
 });
 
+test.each([
+  '➜  shop git:(main) ✗ ',
+  '\nshop on  main [!] via 🐹 v1.22\n❯ ',
+  '(base) me@box:~$ ',
+  '(base) ➜  ~ ',
+  'PS C:\\Users\\me> ',
+  'C:\\Users\\me>',
+  'command terminated with exit code 1\n/ # ',
+  '╭─ ~/shop  main\n╰─ ',
+  'shop ⎈ prod ▶',
+  'shop>',
+])('what follows the last variable is no part of it: %s', (prompt) => {
+  expect(parse(`${prompt}kubectl exec api -- env A=0\nA=1\nB=2\n${prompt}`)).toEqual({ A: '1', B: '2' });
+});
+
+test('an expected last value is whole, whatever follows it', () => {
+  expect(parse('A=1\nB=2\nsome prompt of my own', { B: '2' })).toEqual({ A: '1', B: '2' });
+});
+
+test('names need not be a shell’s', () => {
+  const variables = { A: '1', 'Logging:LogLevel': 'Debug', '2FA_ENABLED': 'yes', 'app.hosts[0].name': 'a' };
+  expect(
+    parse(
+      Object.entries(variables)
+        .map((pair) => pair.join('='))
+        .join('\n'),
+    ),
+  ).toEqual(variables);
+});
+
 test('an expected value tells its own lines from the next variable', () => {
   expect(parse('CONF=a=1\nb=2\nb=3\n', { CONF: 'a=1\nb=2' })).toEqual({ CONF: 'a=1\nb=2', b: '3' });
   expect(parse('my name=1\nB=x', { 'my name': '2', B: 'x\n' })).toEqual({ 'my name': '1', B: 'x\n' });

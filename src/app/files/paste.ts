@@ -61,7 +61,9 @@ function handlePaste(event: ClipboardEvent): void {
   const text = event.clipboardData?.getData('text/plain') ?? '';
   const refused = refusesSize(text);
   // In the example's editor, a word or an indented piece is an edit; anything with a top level of its own is a manifest.
-  const overExample = isExample(useWorkbench.getState().scenario.files) && /^(?:[\w-]+:\s.*\n|env:|---|\{)/m.test(text);
+  const overExample =
+    isExample(useWorkbench.getState().scenario.files) &&
+    /^(?:[\w-]+:\s.*\n|env:|---|\{|[\s>`]*apiVersion:)/m.test(text);
   if (!refused && (inEditor ? !overExample : !/\S/.test(text))) return;
   event.preventDefault();
   event.stopPropagation();

@@ -15,7 +15,9 @@ import { realityTasks } from './reality-tasks.ts';
 import type { Checked } from './tasks.ts';
 
 function Summary({ checked }: { checked: Checked }): ReactElement {
-  const { counts, filled, likelier, isPartial, skippedLines } = checked;
+  const { notableCounts, filled, likelier, isPartial, skippedLines } = checked;
+  const counts = { ...notableCounts, matches: checked.counts.matches };
+  const routine = Object.values(checked.counts).reduce((a, b) => a + b) - Object.values(counts).reduce((a, b) => a + b);
   const verdicts = (Object.keys(VERDICTS) as Verdict[]).filter((verdict) => counts[verdict] > 0);
   return (
     <div role="status" className="grid gap-1 border-b bg-sunken px-3 py-2 wrap-anywhere">
@@ -25,9 +27,10 @@ function Summary({ checked }: { checked: Checked }): ReactElement {
             {counts[verdict].toLocaleString('en-US')} {VERDICTS[verdict].counted}
           </span>
         ))}
+        {routine > 0 && <span className="chip bg-surface text-muted">{routine.toLocaleString('en-US')} routine</span>}
         <span className="text-muted">
           {!likelier && filled.size > 0 && `It fills ${counted(filled.size, 'unknown part')} of the table. `}
-          {skippedLines > 0 && `Skipped ${counted(skippedLines, 'line')} at the top.`}
+          {skippedLines > 0 && `Skipped ${counted(skippedLines, 'line')} of the terminal’s own.`}
         </span>
       </p>
       {isPartial && (

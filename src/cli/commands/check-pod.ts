@@ -1,3 +1,4 @@
+import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { type CheckedVariable, checkEnv } from '../../engine/query/check-env.ts';
 import type { Row } from '../../engine/report.ts';
 import type { Invocation } from '../arguments.ts';
@@ -26,17 +27,20 @@ function variableLines(input: Input, variable: CheckedVariable, row: Row | undef
 export async function run(invocation: Invocation): Promise<Outcome> {
   const { subject, paths, flags } = invocation;
   if (subject === STDIN && paths.includes(STDIN)) throw new UsageError('Standard input can be read only once.');
-  const output = (await readStream(subject)).toString('utf8');
+  const output = legacyHookDecode(await readStream(subject));
   const session = await openSession(invocation);
   const { input, report } = session;
   if (session.containers.length === 0) return withoutContainers(session);
   const container = onlyContainer(session);
-  const { variables, counts, likelier, isPartial, caveats, problem } = checkEnv(
-    input.scenario,
-    report,
-    container,
-    output,
-  );
+  const {
+    variables,
+    counts: all,
+    notableCounts,
+    likelier,
+    isPartial,
+    caveats,
+    problem,
+  } = checkEnv(input.scenario, report, container, output);
   if (problem) throw new UsageError(`${subject === STDIN ? 'standard input' : subject}: ${problem}`);
 
   const rows = new Map(
@@ -46,7 +50,9 @@ export async function run(invocation: Invocation): Promise<Outcome> {
   const isHidden = ({ name, secret, expected }: CheckedVariable): boolean =>
     !flags['show-secrets'] && (secret || JSON.stringify(rows.get(name)?.value) !== JSON.stringify(expected?.value));
   const shown = variables.filter(({ routine }) => flags.all || !routine);
-  const summary = `Matching: ${counts.matches}. Different: ${counts.differs}. Missing: ${counts.missing}. Unexplained: ${counts.unexplained}.`;
+  const counts = flags.all ? all : notableCounts;
+  const folded = variables.length - shown.length - (flags.all ? 0 : all.matches);
+  const summary = `Matching: ${all.matches}. Different: ${counts.differs}. Missing: ${counts.missing}. Unexplained: ${counts.unexplained}.${folded > 0 ? ` Routine: ${folded}.` : ''}`;
   return {
     lines: [
       heading(input, container),

@@ -15,6 +15,10 @@ import { UsageError } from '../usage.ts';
 const SEVERITIES: readonly Severity[] = ['error', 'warning', 'info'];
 const NOUNS: Readonly<Record<Severity, string>> = { error: 'error', warning: 'warning', info: 'note' };
 
+/** The other commands read past a prompt or a fence. kubectl does not. */
+const asApplied = (finding: Finding): Finding =>
+  finding.rule === 'text-set-aside' ? { ...finding, severity: 'error' } : finding;
+
 /** To the engine, a file that a kustomization names may only be left out of a paste. On disk it was looked for. */
 function asOnDisk(finding: Finding): Finding {
   if (finding.rule !== 'kustomize-needs-file') return finding;
@@ -28,7 +32,8 @@ function checkInput({ scenario, roots, isFromDisk }: Input): Checked {
     roots.length > 1 ? roots.map((kustomizeRoot) => ({ ...scenario.settings, kustomizeRoot })) : [scenario.settings];
   const builds = named.flatMap((settings) => defaultEngine.chosenBuild({ ...scenario, settings }) ?? []);
   const checked = checkBuilds(defaultEngine.resolveAll(scenario, builds.length > 0 ? builds : undefined));
-  return isFromDisk ? { ...checked, findings: checked.findings.map(asOnDisk).sort(byUrgency) } : checked;
+  const findings = checked.findings.map(asApplied).map((finding) => (isFromDisk ? asOnDisk(finding) : finding));
+  return { ...checked, findings: findings.sort(byUrgency) };
 }
 
 function summaryOf({ findings, caveats, containers, builds }: Checked): string {

@@ -35,7 +35,7 @@ function* filesIn(folder: string, isWanted: (path: string) => boolean): Generato
 export function readFolder(folder: string, texts: Texts): void {
   for (const path of filesIn(folder, mayMatter)) {
     const bytes = readBytes(path);
-    // Without its NULs, a manifest in UTF-16 is still known for one, and so is refused and not passed over.
+    // Without its NULs, a manifest in UTF-16 is still known for one, even where it lacks its byte order mark.
     if (matters(path.replaceAll(sep, '/'), bytes.toString('latin1').replaceAll('\0', '')))
       texts.add(path, decode(shortPath(path), bytes));
   }

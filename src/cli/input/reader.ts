@@ -4,6 +4,7 @@ import { relative } from 'node:path';
 import { getSystemErrorMap } from 'node:util';
 import { LIMITS } from '../../engine/limits.ts';
 import { counted } from '../../engine/model/prose.ts';
+import { decodeText } from '../../intake/decode.ts';
 import { tell } from '../output/terminal.ts';
 import { UsageError } from '../usage.ts';
 
@@ -48,16 +49,14 @@ export function readBytes(path: string): Buffer {
   }
 }
 
-/**
- * A byte order mark stays, since it is part of what kustomize hashes. Where bytes are not UTF-8, kubectl reads U+FFFD
- * and kustomize fails.
- */
+/** Where bytes are neither UTF-8 nor marked as UTF-16, kubectl reads U+FFFD and kustomize fails. */
 export function decode(name: string, bytes: Buffer, reader: 'kubectl' | 'kustomize' = 'kubectl'): string {
-  const text = bytes.toString('utf8');
-  const hasNul = text.includes('\0');
-  if (isUtf8(bytes) && !hasNul) return text;
-  const fault = `${name}:${text.slice(0, text.search(/[\0\uFFFD]/)).split('\n').length} is not UTF-8 text`;
-  if (hasNul) throw new UsageError(`${fault}. Save it as UTF-8; Windows PowerShell's > writes UTF-16.`);
+  const text = decodeText(bytes);
+  if (text === undefined)
+    throw new UsageError(`${name} is binary, or UTF-16 without a byte order mark. Save it as UTF-8.`);
+  const broken = isUtf8(bytes) ? -1 : text.indexOf('\uFFFD');
+  if (broken < 0) return text;
+  const fault = `${name}:${text.slice(0, broken).split('\n').length} is not UTF-8 text`;
   if (reader === 'kustomize') throw new UsageError(`${fault}, which kustomize needs. Save it as UTF-8.`);
   tell(`${fault}. As in kubectl, each such byte becomes U+FFFD.`);
   return text;

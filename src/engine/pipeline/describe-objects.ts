@@ -1,10 +1,13 @@
+import { slipsIn } from '../findings/slips.ts';
+import { strayNames } from '../findings/stray-names.ts';
 import { type Datum, dataOf, formerDataOf } from '../kubelet/data.ts';
 import { hasClusterIp, linksOf } from '../kubelet/links.ts';
 import { derived } from '../model/caches.ts';
 import { type ApiObject, typeOf } from '../model/cluster.ts';
 import { at, itemsAt, type Node, textAt } from '../model/node.ts';
-import { entryOriginOf, originOf, placeOf } from '../model/origin.ts';
-import type { ClusterObjects, DataObject, KeyPlace, ServiceObject } from '../report.ts';
+import { entryOriginOf, type Origin, originOf, placeOf } from '../model/origin.ts';
+import type { ClusterObjects, DataObject, KeyPlace, Mention, Report, ServiceObject } from '../report.ts';
+import type { Files } from '../scenario.ts';
 
 const ASSIGNED_NAME = /^[ \t]*(?:export[ \t]+)?([A-Za-z_][\w.-]*)=(?!=*$)/gm;
 
@@ -64,8 +67,36 @@ const describeService = derived((service: ApiObject): ServiceObject => {
   };
 });
 
+function mentionsOf(
+  slips: readonly Mention[],
+  data: readonly DataObject[],
+  { containers, findings }: Pick<Report, 'containers' | 'findings'>,
+  files: Files,
+): Mention[] {
+  const linesByFile = new Map<string | undefined, Set<number>>();
+  const note = ({ file, line = 1, endLine = line }: Partial<Origin> = {}): void => {
+    const lines = linesByFile.get(file) ?? new Set();
+    for (let each = line; each <= endLine; each += 1) lines.add(each);
+    linesByFile.set(file, lines);
+  };
+  for (const slip of slips) note(slip);
+  for (const { keys } of data) for (const key of keys) note(key.entry);
+  for (const { ownEnv, unset } of containers) {
+    const candidates = [
+      ...ownEnv.flatMap(({ winner, shadowed }) => [winner, ...shadowed]),
+      ...unset.flatMap((row) => row.candidates),
+    ];
+    for (const candidate of candidates) for (const place of [candidate, candidate.via]) note(place);
+  }
+  return [...slips, ...strayNames(files, findings, (file, line) => linesByFile.get(file)?.has(line) === true)];
+}
+
 /** The ConfigMaps, Secrets and Services of a cluster as plain data, from which queries are answered. */
-export function describeObjects(objects: readonly ApiObject[]): ClusterObjects {
+export function describeObjects(
+  objects: readonly ApiObject[],
+  { containers, findings }: Pick<Report, 'containers' | 'findings'>,
+  files: Files,
+): ClusterObjects {
   const mounters = new Map<string, string[]>();
   for (const object of objects) {
     const title = `${object.kind}/${object.name}`;
@@ -77,5 +108,13 @@ export function describeObjects(objects: readonly ApiObject[]): ClusterObjects {
     const mountedBy = mounters.get(`${kind}/${namespace}/${name}`) ?? [];
     return [{ kind, namespace, name, ...refusalOf(object), keys: keysOf(object), mountedBy }];
   });
-  return { data, services: objects.filter((object) => typeOf(object) === 'Service').map(describeService) };
+  let mentions: readonly Mention[] | undefined;
+  return {
+    data,
+    services: objects.filter((object) => typeOf(object) === 'Service').map(describeService),
+    get mentions(): readonly Mention[] {
+      mentions ??= mentionsOf(objects.flatMap(slipsIn), data, { containers, findings }, files);
+      return mentions;
+    },
+  };
 }

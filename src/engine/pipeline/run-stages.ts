@@ -78,6 +78,6 @@ export function runStages(build: Build, repository: Repository, context: BuildCo
     },
     () =>
       built.manifests.flatMap(({ node, unsent, fragment }) => (unsent || fragment ? [] : [toJson(node) as JsonObject])),
-    () => describeObjects(objects),
+    () => describeObjects(objects, { containers, findings }, repository.files),
   );
 }

@@ -35,14 +35,17 @@ export interface CheckedVariable {
 export interface EnvCheck {
   /** In the order of `Verdict`, with routine ones last, and then by name. */
   readonly variables: readonly CheckedVariable[];
+  /** Of all `variables`, routine ones too. */
   readonly counts: Readonly<Record<Verdict, number>>;
+  /** Of those that are not routine. */
+  readonly notableCounts: Readonly<Record<Verdict, number>>;
   /** What the pod has for each unknown part, by its label. These may be secret. */
   readonly filled: ReadonlyMap<string, string>;
   /** Another container whose variables fit the output far better. */
   readonly likelier?: { readonly id: string; readonly label: string };
   /** True where the output lacks what every pod has, so that it was probably cut or filtered. */
   readonly isPartial: boolean;
-  /** Lines before the first variable that were left out. */
+  /** Lines that are no part of a variable, such as prompts. */
   readonly skippedLines: number;
   /** What the files lack, so that a pod may differ from them without fault. */
   readonly caveats: readonly Caveat[];
@@ -54,9 +57,20 @@ const VERDICTS: readonly Verdict[] = ['differs', 'missing', 'unexplained', 'matc
 /** Linux gives a process about 2 MiB for its arguments and variables together. */
 const MOST_OUTPUT = LIMITS.expandedContainer;
 
+function countsOf(variables: readonly CheckedVariable[]): Record<Verdict, number> {
+  const counts = { differs: 0, missing: 0, unexplained: 0, matches: 0 };
+  for (const { verdict } of variables) counts[verdict] += 1;
+  return counts;
+}
+
+/** A variable's value may hold a manifest too, so only the text before the first `NAME=` counts. */
+const isManifest = (text: string): boolean =>
+  /^[ >]*(?:- )?"?(?:apiVersion|kind)"?: ?\S|^Containers:$/m.test(text.split(/^[\w.:-]+=/m, 1)[0] ?? '');
+
 const refused = (problem: string): EnvCheck => ({
   variables: [],
-  counts: { differs: 0, missing: 0, unexplained: 0, matches: 0 },
+  counts: countsOf([]),
+  notableCounts: countsOf([]),
   filled: new Map(),
   isPartial: false,
   skippedLines: 0,
@@ -131,6 +145,8 @@ function likelierContainer(
 /** Holds the output of `kubectl exec … -- env` against a container of a scenario's report. Nothing of it is kept. */
 export function checkEnv(scenario: Scenario, report: Report, container: Container, output: string): EnvCheck {
   if (output.length > MOST_OUTPUT) return refused(`This output is past the limit of ${MOST_OUTPUT / 2 ** 20} MiB.`);
+  if (isManifest(output))
+    return refused('This is a manifest, and no pod’s output. Add it to the files, and give the output of env here.');
   const expected = new Map(container.env.map(({ name, value }) => [name, value]));
   const { variables: observed, skippedLines } = parsePrintenv(output, expected);
   if (observed.size === 0)
@@ -154,12 +170,11 @@ export function checkEnv(scenario: Scenario, report: Report, container: Containe
       VERDICTS.indexOf(a.verdict) - VERDICTS.indexOf(b.verdict) ||
       byText(a.name, b.name),
   );
-  const counts = { differs: 0, missing: 0, unexplained: 0, matches: 0 };
-  for (const { verdict } of variables) counts[verdict] += 1;
   const likelier = variables[0]?.routine ? undefined : likelierContainer(report, container, observed);
   return {
     variables,
-    counts,
+    counts: countsOf(variables),
+    notableCounts: countsOf(variables.filter(({ routine }) => !routine)),
     // A label that stands for two texts names no one thing.
     filled: new Map(
       [...seen].flatMap(([label, [text, other]]) => (text === undefined || other !== undefined ? [] : [[label, text]])),

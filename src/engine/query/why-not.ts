@@ -1,13 +1,14 @@
 import type { Caveat } from '../model/caveat.ts';
-import { placeOf } from '../model/origin.ts';
+import { placeOf, placeText } from '../model/origin.ts';
 import { counted } from '../model/prose.ts';
 import type { Container, Report } from '../report.ts';
 import { caveatsAbout } from './caveats.ts';
 import { mayWithhold } from './findings-about.ts';
-import { type Hint, MOST_OF_A_KIND, type Question } from './hints/hint.ts';
+import { type Hint, type HintKind, MOST_OF_A_KIND, type Question } from './hints/hint.ts';
 import { keyHints } from './hints/keys.ts';
 import { nameHints } from './hints/names.ts';
 import { serviceHints } from './hints/services.ts';
+import { mentionHints } from './hints/slips.ts';
 import { labelOf } from './label.ts';
 
 export type { Hint, HintKind } from './hints/hint.ts';
@@ -22,6 +23,10 @@ export interface WhyNot {
   /** What is lacking that could change the answer. */
   readonly caveats: readonly Caveat[];
 }
+
+/** The kinds of hint that point at the very name, in a place where it sets nothing for this container. */
+const STANDING: ReadonlySet<HintKind> = new Set(['slip', 'mention', 'unreferenced', 'inside-value', 'other-namespace']);
+const CITING: ReadonlySet<HintKind> = new Set([...STANDING, 'lost', 'renamed']);
 
 function lostHints({ container, name }: Question): Hint[] {
   const candidates = container.unset.find((row) => row.name === name)?.candidates ?? [];
@@ -126,16 +131,23 @@ export function whyNot(report: Report, container: Container, name: string): WhyN
   const lost = lostHints(question);
   const open = openHints(question);
   const unknown = caveatHints(question, caveats);
-  const hints = [
+  const likely = [
+    ...mentionHints(question, 'slips'),
     ...(lost.length > 0 ? lost : findingHints(question)),
     ...nameHints(question),
     ...keyHints(question),
     ...(lost.length > 0 ? [] : serviceHints(question)),
     ...containerHints(question),
-    ...open,
-    ...unknown,
-    ...imageHints(question),
   ];
-  const summary = summaryOf(name, lost.length > 0, open.length > 0, unknown.length > 0);
+  const isCited = likely.some(({ kind }) => CITING.has(kind));
+  const elsewhere = isCited ? [] : mentionHints(question, 'others');
+  // A slip is the likeliest cause, wherever it was found.
+  const ordered = [...likely, ...elsewhere].sort((a, b) => Number(b.kind === 'slip') - Number(a.kind === 'slip'));
+  const hints = [...ordered, ...open, ...unknown, ...imageHints(question)];
+  const cited = ordered.find(({ kind, file }) => STANDING.has(kind) && file !== undefined);
+  const summary =
+    cited && lost.length === 0
+      ? `${name} stands at ${placeText(cited)}, and does not count there.${open.length + unknown.length > 0 ? ' What the files lack may still set it.' : ''}`
+      : summaryOf(name, lost.length > 0, open.length > 0, unknown.length > 0);
   return { name, isSet: false, summary, hints, caveats };
 }

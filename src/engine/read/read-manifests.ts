@@ -11,7 +11,16 @@ import { normalized, splitDocuments } from './documents.ts';
 import { wrapFragment } from './fragments.ts';
 import { readItemByItem } from './long-list.ts';
 import { parseJson } from './parse-json.ts';
+import {
+  curlyQuoteFindings,
+  describeFinding,
+  ordinarySpacesFix,
+  setAsideFindings,
+  unusualSpaceFinding,
+} from './paste-findings.ts';
+import { INDENT, type Pasted, readPasted } from './pasted.ts';
 import { repeatFindings } from './repeats.ts';
+import { isProgramMessage, isPrompt } from './terminal-lines.ts';
 
 const unreadable = defineRule('yaml-syntax', 'error', 'kubectl cannot read a document, and stops reading its file.');
 const unrendered = defineRule('unrendered-template', 'error', 'The text is a template that has not been rendered.');
@@ -26,6 +35,8 @@ export interface Read {
 interface DocumentRead extends Read {
   /** The error at which kubectl stops reading the file. */
   readonly fatal?: Finding;
+  /** True where it parses, and may all the same hold text from a terminal. */
+  readonly hasStrayText: boolean;
 }
 
 const ENDS_FILE = 'kubectl applies nothing from here to the end of the file.';
@@ -50,7 +61,7 @@ function problemFinding(problem: Problem, source: SourceText): Finding {
   const offset = HELM_ACTION.exec(source.text)?.index ?? (isToBlame ? action.index : undefined);
   if (offset !== undefined) return templateFinding(source, offset);
   const named = withCause(problem, problem.source ?? source);
-  return unreadable({ at: originOf(named), summary: `${named.text} ${ENDS_FILE}` });
+  return unreadable({ at: originOf(named), summary: `${named.text} ${ENDS_FILE}`, fixes: [ordinarySpacesFix(source)] });
 }
 
 /** JSON has no infinity, so kubectl fails when it converts one. */
@@ -99,15 +110,25 @@ function missingType(node: Node): Finding | undefined {
   });
 }
 
+/** Such a line may well be YAML: `Warning: …` is a key and its value. */
+function hasStrayText(root: Node | undefined): boolean {
+  const isStray = (key: string): boolean => key === 'MANIFEST' || isProgramMessage(`${key}: `) || isPrompt(key);
+  return root?.type === 'map' && (root.source?.text[root.start - 1] === ' ' || [...root.entries.keys()].some(isStray));
+}
+
 function interpret(document: Document, complete: boolean): DocumentRead {
   const { root, source } = document;
   const problem = findProblem(document);
   const fragment = root && !complete ? wrapFragment(root) : undefined;
   const nodes = root && !fragment ? unwrap(root) : [];
   const untyped = nodes.map(missingType);
-  const fatal = problem ? problemFinding(problem, source) : untyped.find((finding) => finding !== undefined);
+  const misread = root && !problem && !complete ? unusualSpaceFinding(root, source) : undefined;
+  const fatal = problem
+    ? problemFinding(problem, source)
+    : (misread ?? untyped.find((finding) => finding !== undefined));
   const objects = nodes.filter((node, index): node is MapNode => node.type === 'map' && !untyped[index]);
   const findings = fatal ? [fatal] : document.repeats.flatMap(repeatFindings);
+  if (root && !fatal) findings.push(...curlyQuoteFindings(root, source));
   if (document.unread) {
     const summary =
       'kubectl silently skips this text: it begins a document only at a --- line that ends in LF or CRLF.';
@@ -118,14 +139,18 @@ function interpret(document: Document, complete: boolean): DocumentRead {
   if (action && !/^\s*#/.test(source.text.slice(source.text.lastIndexOf('\n', action.index) + 1))) {
     findings.push(templateFinding(source, action.index, 'warning'));
   }
-  return { manifests: fragment ? [fragment] : objects.map((node) => ({ node })), findings, fatal };
+  return {
+    manifests: fragment ? [fragment] : objects.map((node) => ({ node })),
+    findings,
+    fatal,
+    hasStrayText: hasStrayText(root),
+  };
 }
 
 const interpretWhole = derived((document: Document) => interpret(document, true));
 const interpretPart = derived((document: Document) => interpret(document, false));
 
-function documentsOf(file: string, text: string, caches: Caches | undefined): readonly Document[] {
-  const whole = { file, text: normalized(text), firstLine: 1 };
+function documentsOf(whole: SourceText, caches: Caches | undefined): readonly Document[] {
   const asYaml = (): Document[] => splitDocuments(whole, (source) => readItemByItem(source, kubectlDialect, caches));
   if (!/^\s*\{/.test(whole.text)) return asYaml();
   const json = parseOnce(whole, parseJson, caches);
@@ -135,16 +160,48 @@ function documentsOf(file: string, text: string, caches: Caches | undefined): re
   return yaml[0]?.problem && /^\s*\{\s*"/.test(whole.text) ? json : yaml;
 }
 
-/** Reads one file as `kubectl apply -f` does. What follows a fatal error is kept too, marked as never sent. */
-export function readManifests(file: string, text: string, complete: boolean, caches?: Caches): Read {
+/** What follows a fatal error is kept too, marked as never sent. */
+function readPiece(source: SourceText, complete: boolean, caches: Caches | undefined): DocumentRead {
   const manifests: Manifest[] = [];
   const findings: Finding[] = [];
   let unsent: Finding | undefined;
-  for (const document of documentsOf(file, text, caches)) {
+  let isStray = false;
+  for (const document of documentsOf(source, caches)) {
     const read = complete ? interpretWhole(document) : interpretPart(document);
     unsent ??= read.fatal;
+    isStray ||= read.hasStrayText;
     for (const manifest of read.manifests) manifests.push(unsent ? { ...manifest, unsent } : manifest);
     for (const finding of read.findings) findings.push(finding);
   }
-  return { manifests, findings };
+  return { manifests, findings, fatal: unsent, hasStrayText: isStray };
+}
+
+function readPieces(file: string, pasted: Pasted, caches: Caches | undefined): Read {
+  const reads = pasted.pieces.map((piece) => readPiece(piece, false, caches));
+  // Where no object speaks of a namespace, no variable depends on it, and the setting is left to decide.
+  const defaultNamespace = pasted.pieces.some(({ text }) => text.includes('namespace')) ? pasted.namespace : undefined;
+  return {
+    manifests: reads.flatMap(({ manifests }) =>
+      manifests.map((each) => (defaultNamespace ? { ...each, defaultNamespace } : each)),
+    ),
+    findings: [...setAsideFindings(file, pasted), ...reads.flatMap(({ findings }) => findings)],
+  };
+}
+
+/**
+ * Reads one file as `kubectl apply -f` does. Unless the files are `complete`, text from a terminal or a chat that kubectl
+ * would refuse is read without its prompts and fences.
+ */
+export function readManifests(file: string, text: string, complete: boolean, caches?: Caches): Read {
+  const whole = { file, text: normalized(text), firstLine: 1 };
+  const read = readPiece(whole, complete, caches);
+  if ((!read.fatal && !read.hasStrayText) || read.fatal?.rule === 'input-limit') return read;
+  const described = describeFinding(whole);
+  if (described) return { manifests: [], findings: [described] };
+  const pasted = complete ? undefined : readPasted(whole);
+  if (!pasted) return read;
+  // kubectl takes an indented text too, as long as it is one document.
+  const isValid =
+    !read.fatal && pasted.setAside.size === 1 && pasted.setAside.has(INDENT) && !/^ +---/m.test(whole.text);
+  return isValid ? read : readPieces(file, pasted, caches);
 }

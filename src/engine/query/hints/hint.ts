@@ -4,6 +4,8 @@ import type { Container, Report } from '../../report.ts';
 export type HintKind =
   | 'lost'
   | 'finding'
+  | 'slip'
+  | 'mention'
   | 'prefix'
   | 'renamed'
   | 'spelling'

@@ -2,6 +2,7 @@ import { placeOf } from '../../model/origin.ts';
 import type { Candidate, Container, DataObject, KeyPlace } from '../../report.ts';
 import { dataObjectsOf } from '../reach.ts';
 import { type Hint, MOST_OF_A_KIND, type Question, skeletonOf } from './hint.ts';
+import { brokenReference } from './slips.ts';
 
 const candidatesOf = ({ ownEnv, unset }: Container): Candidate[] => [
   ...ownEnv.flatMap(({ winner, shadowed }) => [winner, ...shadowed]),
@@ -35,6 +36,8 @@ function keyHint(question: Question, object: DataObject, place: KeyPlace, own: r
     return { ...at, kind: 'other-namespace', text };
   }
   if (lost) return { ...at, kind: 'lost', text: `${kind} ${name} ${has} in its text only. ${lost}` };
+  const broken = brokenReference(question, object);
+  if (broken) return { ...at, kind: 'slip', text: `${kind} ${name} ${has}, but ${broken}` };
   const reference = kind === 'Secret' ? 'secretKeyRef' : 'configMapKeyRef';
   const text = `${kind} ${name} ${has}, but ${whyUnread(question, object, key, own)}. Add an env entry with a ${reference}${key === question.name ? `, or add the ${kind} to envFrom` : ''}.`;
   return { ...at, kind: 'unreferenced', text };

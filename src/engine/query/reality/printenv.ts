@@ -1,16 +1,20 @@
 import type { Value } from '../../model/value.ts';
 import { normalized } from '../../read/documents.ts';
+import { isAbovePrompt, isProgramMessage, isPrompt } from '../../read/terminal-lines.ts';
 
 export interface Printed {
   readonly variables: ReadonlyMap<string, string>;
-  /** The lines before the first variable, such as a prompt or kubectl's `Defaulted container`. */
+  /** The lines that are no part of a variable, such as a prompt or kubectl's `Defaulted container`. */
   readonly skippedLines: number;
 }
 
-const USUAL_NAME = /^[A-Za-z_][\w.-]*$/;
+/** Beside the shell's names, those of .NET and Java, and those that begin with a digit. */
+const USUAL_NAME = /^(?!\d+$)\w[\w.-]*(?:(?::{1,2}|\/|\[\d+\]\.?)[\w.-]+)*(?:\[\d+\]|\(x86\))?$/;
 /** The last line of wrapped base64, whose padding makes it look like a name with no value. */
 const BASE64_END = /^(?=.*[a-z])(?=.*[A-Z\d])(?:[A-Za-z\d]{4}){2,19}(?:[A-Za-z\d]{2}==|[A-Za-z\d]{3}=)$/;
-const PROMPT = /^(?:\S+@\S+[^=]{0,80}|[/~][^=]{0,80}|\S{0,40}sh-[\d.]+)?[$#%❯] ?$/;
+
+/** Ends as a prompt does, or has the signs that themes draw. */
+const mayBePrompt = (line: string): boolean => /^[^\s<].*[$#%>] ?$|[\u2190-\u2bff\ue000-\uf8ff]/.test(line);
 
 function parseSeparated(text: string): Printed {
   const variables = new Map<string, string>();
@@ -30,21 +34,25 @@ export function parsePrintenv(output: string, expected: ReadonlyMap<string, Valu
   // A terminal (`kubectl exec -t`) ends every line with CRLF. Without one, a CR is part of a value.
   const isTerminal = !/(?<!\r)\n/.test(output);
   const lines = (isTerminal ? normalized(output) : output.replace(/^\uFEFF/, '')).split('\n');
-  let end = lines.length;
-  while (end > 0 && (lines[end - 1]?.trim() === '' || PROMPT.test(lines[end - 1] ?? ''))) end -= 1;
-
+  const isTerminals = (index: number): boolean => {
+    const line = (lines[index] ?? '').replace(/\r$/, '');
+    return isPrompt(line) || isProgramMessage(line) || isAbovePrompt(line, lines[index + 1]) || /^[#>] ?$/.test(line);
+  };
   const variables = new Map<string, string>();
   const nameAt = (index: number): string | undefined => {
     const line = lines[index] ?? '';
     const name = line.slice(0, Math.max(0, line.indexOf('=')));
-    if (!name || variables.has(name)) return undefined;
+    if (!name || variables.has(name) || (!expected.has(name) && isTerminals(index))) return undefined;
     return expected.has(name) || (USUAL_NAME.test(name) && !BASE64_END.test(line)) ? name : undefined;
   };
   let at = 0;
-  while (at < end && nameAt(at) === undefined) at += 1;
-  const skippedLines = lines.slice(0, at).filter((line) => line.trim() !== '').length;
-
-  while (at < end) {
+  let skippedLines = 0;
+  while (at < lines.length) {
+    if (nameAt(at) === undefined) {
+      if (lines[at]?.trim()) skippedLines += 1;
+      at += 1;
+      continue;
+    }
     const start = at;
     const name = nameAt(start) ?? '';
     variables.set(name, '');
@@ -56,14 +64,25 @@ export function parsePrintenv(output: string, expected: ReadonlyMap<string, Valu
     let isInPem = false;
     const goesOn = (): boolean => {
       const next = nameAt(at);
-      return next === undefined || (isInPem && !expected.has(next));
+      return next === undefined ? !isTerminals(at) : isInPem && !expected.has(next);
     };
-    for (; at < start + least || (at < end && goesOn()); at += 1) {
+    for (; at < start + least || (at < lines.length && goesOn()); at += 1) {
       const line = lines[at] ?? '';
       const isBody = /^[A-Za-z\d+/]*={0,2}\r?$/.test(lines[at + 1] ?? '');
       isInPem = isBody && (line.includes('-----BEGIN ') || (isInPem && !line.includes('-----END ')));
     }
-    const text = Array.from({ length: at - start }, (_, index) => lines[start + index] ?? '').join('\n');
+    let end = at;
+    if (at >= lines.length || nameAt(at) === undefined) {
+      // Behind the last variable stands the terminal's own text, which no list of prompts knows all of.
+      const isWhole = fits && wantedLines.length > 0;
+      while (
+        end > start + least &&
+        (isWhole || !lines[end - 1]?.trim() || (least === 1 && mayBePrompt(lines[end - 1] ?? '')))
+      )
+        end -= 1;
+      skippedLines += lines.slice(end, at).filter((line) => line.trim()).length;
+    }
+    const text = Array.from({ length: end - start }, (_, index) => lines[start + index] ?? '').join('\n');
     variables.set(name, text.slice(name.length + 1));
   }
   return { variables, skippedLines };

@@ -4,9 +4,11 @@ import type { ScenarioFile } from '../../../model/file-set.ts';
 import { inputLimit } from '../../../model/finding.ts';
 import { at, isNull, type MapNode, type Node, type Scalar } from '../../../model/node.ts';
 import { originOf, type SourceText } from '../../../model/origin.ts';
+import { withCause } from '../../../read/causes.ts';
 import { type Dialect, kubectlDialect } from '../../../read/dialect.ts';
 import type { Document } from '../../../read/document.ts';
 import { normalized, readYaml, splitDocuments } from '../../../read/documents.ts';
+import { ordinarySpacesFix } from '../../../read/paste-findings.ts';
 import { manifestDialect } from '../core/dialect.ts';
 import { mapChildren } from '../core/edit.ts';
 import { kustomizeReleases } from '../core/releases.ts';
@@ -54,7 +56,8 @@ export function readable(document: Document): Document {
   }
   const isTemplate = /(?:: |- |^)\{\{/m.test(source.text);
   const remedy = isTemplate ? 'Render the template first.' : problem.kind === 'map-key' ? 'Quote the key.' : undefined;
-  return fail(problem, problem.text, { remedy });
+  const named = withCause(problem, problem.source ?? source);
+  return fail(named, named.text, { remedy, fixes: [ordinarySpacesFix(source)] });
 }
 
 /** Of a kustomization or a file of settings, kustomize reads only the first document. */
