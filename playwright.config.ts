@@ -6,15 +6,15 @@ import { findChromium } from './test/browser/support/chromium.mjs';
 const port = Number(process.env.WHYENV_TEST_PORT ?? 4317);
 const output = process.env.WHYENV_TEST_OUTPUT ?? 'test-results';
 const builtSite = process.env.WHYENV_TEST_SITE;
-const site = JSON.stringify(builtSite ?? join(output, 'site'));
+export const site = builtSite ?? join(output, 'site');
 // Serving from a sub-path shows that the built site works from one.
 const baseURL = `http://127.0.0.1:${port}/whyenv/`;
 
 // Playwright's workers load this file again, and are to use the same browser.
 process.env.CHROMIUM_PATH = findChromium();
 
-const build = `npx vite build --logLevel error --emptyOutDir --outDir ${site}`;
-const serve = `node test/browser/support/serve.mjs ${site} ${baseURL}`;
+const build = `npx vite build --logLevel error --emptyOutDir --outDir ${JSON.stringify(site)}`;
+const serve = `node test/browser/support/serve.mjs ${JSON.stringify(site)} ${baseURL}`;
 
 export default defineConfig({
   testDir: 'test/browser',

@@ -1,8 +1,9 @@
 import { spawn, spawnSync } from 'node:child_process';
-import { cpSync, existsSync, mkdirSync, mkdtempSync, symlinkSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { cpSync, existsSync, mkdirSync, mkdtempSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { beforeAll, inject, onTestFinished } from 'vitest';
+import { writeFiles } from '../support/files.ts';
 
 const PROJECT = fileURLToPath(new URL('../..', import.meta.url));
 
@@ -38,14 +39,6 @@ spec:
         - {name: TARGET, value: "redis:$(REDIS_PORT)"}
 `;
 
-function write(top, files) {
-  for (const [path, text] of Object.entries(files)) {
-    mkdirSync(dirname(join(top, path)), { recursive: true });
-    writeFileSync(join(top, path), text);
-  }
-  return top;
-}
-
 /**
  * Builds the command line into a package of its own, with a one-page site, unless an earlier test file has. It is
  * bundled, since a process would spend most of its time finding modules. scripts/check-package.mjs runs the real build.
@@ -67,7 +60,7 @@ async function install(home) {
     },
   });
   symlinkSync(join(PROJECT, 'node_modules'), join(home, 'node_modules'), 'junction');
-  write(home, { 'dist/index.html': '<title>whyenv</title>' });
+  writeFiles(home, { 'dist/index.html': '<title>whyenv</title>' });
   cpSync(join(PROJECT, 'package.json'), join(home, 'package.json'));
 }
 
@@ -88,7 +81,7 @@ export function useShell() {
   });
   return {
     /** A new folder with these files. */
-    folder: (files) => write(mkdtempSync(join(home, 'case-')), files),
+    folder: (files) => writeFiles(mkdtempSync(join(home, 'case-')), files),
     run(command, options = {}) {
       const { status, stdout, stderr } = spawnSync(process.execPath, argsOf(command), {
         encoding: 'utf8',

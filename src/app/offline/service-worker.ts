@@ -9,8 +9,9 @@ interface WorkerEvent {
 }
 
 interface WorkerScope {
-  readonly registration: { readonly scope: string };
-  readonly clients: { claim(): Promise<void> };
+  readonly registration: ServiceWorkerRegistration;
+  readonly clients: { claim(): Promise<void>; matchAll(): Promise<readonly unknown[]> };
+  skipWaiting(): Promise<void>;
   addEventListener(type: 'install' | 'activate' | 'fetch', listener: (event: WorkerEvent) => void): void;
 }
 
@@ -34,26 +35,35 @@ async function page(request: Request): Promise<Response> {
   return (await Promise.race([fresh.catch(() => undefined), timeout])) ?? (await stored(scope)) ?? fresh;
 }
 
+/** A tab of an earlier release loads its parts on demand, and the server may no longer have them. */
+async function asset(request: Request, address: string): Promise<Response> {
+  return (await stored(address)) ?? (await caches.match(address, { ignoreVary: true })) ?? fetch(request);
+}
+
+/** Drops the files of earlier releases, if no tab is open that could need them. */
+async function dropEarlier(): Promise<void> {
+  const [tabs, names] = await Promise.all([worker.clients.matchAll(), caches.keys()]);
+  if (tabs.length > 0 || worker.registration.installing || worker.registration.waiting) return;
+  for (const name of names) if (name.startsWith(prefix) && name !== cacheName) await caches.delete(name);
+}
+
+// A new release takes over at once. Otherwise a reload offline would bring back the earlier one, and that may not
+// understand what the new one has saved.
 worker.addEventListener('install', (event) => {
   // Assets have their hash in their names, so only the page could be stale in the browser's own cache.
   const requests = [new Request(scope, { cache: 'no-cache' }), ...assets];
   event.waitUntil(caches.open(cacheName).then((cache) => cache.addAll(requests)));
+  void worker.skipWaiting();
 });
 
-// A new worker waits for the old one's tabs to close, so no open page loses the files that it loads on demand.
-worker.addEventListener('activate', (event) => {
-  const dropOlder = async (): Promise<void> => {
-    for (const name of await caches.keys())
-      if (name.startsWith(prefix) && name !== cacheName) await caches.delete(name);
-    await worker.clients.claim();
-  };
-  event.waitUntil(dropOlder());
-});
+worker.addEventListener('activate', (event) => event.waitUntil(worker.clients.claim()));
 
 worker.addEventListener('fetch', (event) => {
   const { request } = event;
   const address = request.url.replace(/[?#].*/s, '');
   if (request.method !== 'GET') return;
-  if (address === scope || address === `${scope}index.html`) event.respondWith(page(request));
-  else if (assets.has(address)) event.respondWith(stored(address).then((response) => response ?? fetch(request)));
+  if (address === scope || address === `${scope}index.html`) {
+    event.waitUntil(dropEarlier());
+    event.respondWith(page(request));
+  } else if (assets.has(address) || address.startsWith(`${scope}assets/`)) event.respondWith(asset(request, address));
 });

@@ -1,8 +1,8 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { delimiter, join } from 'node:path';
 import { chromium } from '@playwright/test';
+import { findProgram } from './programs.mjs';
 
 // The headless shell draws no browser window around each test's page, which saves a third of the time.
 const HEADLESS = process.argv.some((word) => /^--(headed|debug|ui)\b/.test(word)) ? [] : ['chromium-headless-shell'];
@@ -30,10 +30,8 @@ const ADVICE = `The browser tests need Chromium, and none was found or could be 
 export function findChromium() {
   const named = process.env.CHROMIUM_PATH;
   if (named && !existsSync(named)) throw new Error(`CHROMIUM_PATH names ${named}, which does not exist.`);
-  const folders = (process.env.PATH ?? '').split(delimiter);
-  const onPath = NAMES.flatMap((name) => folders.map((folder) => join(folder, name)));
   const own = chromium.executablePath();
-  const found = named || [...onPath, ...APPLICATIONS, own].find((path) => existsSync(path));
+  const found = named || findProgram(NAMES, [...APPLICATIONS, own]);
   if (found) return found;
 
   const cli = createRequire(import.meta.url).resolve('@playwright/test/cli');
