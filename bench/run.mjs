@@ -6,19 +6,23 @@ import { cpus, tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
-import { cluster } from './generate.mjs';
+import { cluster, overlays } from './generate.mjs';
 
 const { values } = parseArgs({
   options: { rounds: { type: 'string', default: '5' }, large: { type: 'string' }, trees: { type: 'string' } },
 });
 const folder = mkdtempSync(join(tmpdir(), 'whyenv-bench-'));
+const timeout = 600_000;
 const median = (numbers) => numbers.toSorted((a, b) => a - b)[numbers.length >> 1];
 const repeated = (work) => Array.from({ length: Number(values.rounds) }, work);
 
 function measure(...args) {
   const runs = repeated(() => {
     const script = fileURLToPath(new URL('measure.mjs', import.meta.url));
-    const { stdout, stderr, status } = spawnSync(process.execPath, [script, ...args.map(String)], { encoding: 'utf8' });
+    const { stdout, stderr, status } = spawnSync(process.execPath, [script, ...args.map(String)], {
+      encoding: 'utf8',
+      timeout,
+    });
     if (status !== 0) throw new Error(stderr);
     return JSON.parse(stdout);
   });
@@ -29,7 +33,7 @@ function measure(...args) {
 function wallTime(program, ...args) {
   const times = repeated(() => {
     const start = performance.now();
-    const { status } = spawnSync(program, args, { stdio: 'ignore' });
+    const { status } = spawnSync(program, args, { stdio: 'ignore', timeout });
     return status === 0 ? performance.now() - start : undefined;
   });
   return times.includes(undefined) ? undefined : median(times);
@@ -81,14 +85,19 @@ function reportScaling() {
   }
 }
 
-/** `--trees` names a JSON Lines file of scenarios; the two longest are built by both programs. */
-function reportTrees() {
+/** A generated tree, or else the two largest scenarios of the JSON Lines file that `--trees` names. */
+function trees() {
+  if (!values.trees) return [{ name: '100 overlays', files: overlays(100) }];
   const lines = readFileSync(values.trees, 'utf8').split('\n').filter(Boolean);
   const sizeOf = ({ files }) => Object.values(files).join('').length;
-  for (const { name, files, settings } of lines
+  return lines
     .map((line) => JSON.parse(line))
     .sort((a, b) => sizeOf(b) - sizeOf(a))
-    .slice(0, 2)) {
+    .slice(0, 2);
+}
+
+function reportTrees() {
+  for (const { name, files, settings } of trees()) {
     for (const [path, text] of Object.entries(files)) {
       mkdirSync(dirname(join(folder, name, path)), { recursive: true });
       writeFileSync(join(folder, name, path), text);
@@ -111,7 +120,7 @@ try {
   );
   console.log('| Measure | whyenv | Base | Ratio | Target |\n|---|--:|--:|--:|---|');
   reportLarge();
-  if (values.trees) reportTrees();
+  reportTrees();
   reportScaling();
 } finally {
   rmSync(folder, { recursive: true });
