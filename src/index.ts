@@ -19,6 +19,17 @@ export { type Checked, checkBuilds } from './engine/query/check-builds.ts';
 export { type Cause, type CheckedVariable, checkEnv, type EnvCheck, type Verdict } from './engine/query/check-env.ts';
 export { type Comparison, type ContainerComparison, compare, type VariableChange } from './engine/query/compare.ts';
 export { chainTo, deployedBy } from './engine/query/deployed-by.ts';
+export {
+  type Change,
+  type ContainerChange,
+  type Diff,
+  type DiffOptions,
+  diff,
+  type EditedLine,
+  hasChanges,
+  type IdleEdit,
+  type ValuesChange,
+} from './engine/query/diff/index.ts';
 export { type DataKey, type KeyUse, type Reach, reach, reachAt } from './engine/query/reach.ts';
 export { type Hint, type WhyNot, whyNot } from './engine/query/why-not.ts';
 export type {

@@ -17,6 +17,9 @@ export interface Invocation {
   /** The command's NAME, KEY or ENV_FILE. */
   readonly subject: string;
   readonly paths: readonly string[];
+  /** For a command that takes them, the words before any `--`. */
+  readonly revisions: readonly string[];
+  readonly hasDashes: boolean;
   readonly flags: Flags;
   readonly format?: string;
 }
@@ -34,7 +37,7 @@ export function suggestion(word: string, words: readonly string[], prefix = ''):
   return nearest && distance(word, nearest) <= Math.min(3, word.length / 2) ? ` Did you mean ${prefix}${nearest}?` : '';
 }
 
-export function parseFlags(args: string[]): { flags: Flags; words: string[] } {
+export function parseFlags(args: string[]): { flags: Flags; words: string[]; afterDashes?: number } {
   const { tokens } = parseArgs({ args, options: OPTIONS, strict: false, tokens: true });
   for (const token of tokens) {
     if (token.kind !== 'option' || Object.hasOwn(FLAGS, token.name)) continue;
@@ -44,7 +47,8 @@ export function parseFlags(args: string[]): { flags: Flags; words: string[] } {
   }
   try {
     const { values, positionals } = parseArgs({ args, options: OPTIONS, allowPositionals: true });
-    return { flags: values as Flags, words: positionals };
+    const dashes = tokens.find(({ kind }) => kind === 'option-terminator');
+    return { flags: values as Flags, words: positionals, afterDashes: dashes && args.length - dashes.index - 1 };
   } catch (error) {
     throw new UsageError((error as Error).message.split('\n')[0]);
   }
@@ -67,14 +71,26 @@ function formatOf({ formats }: Command, { format, json, sarif }: Flags): string 
   return asked ?? formats?.[0];
 }
 
-export function checkUse(name: CommandName, words: readonly string[], flags: Flags): Invocation {
+/** `afterDashes` counts the words that follow `--`, where there is one. */
+export function checkUse(name: CommandName, words: readonly string[], flags: Flags, afterDashes?: number): Invocation {
   const command: Command = COMMANDS[name];
   const allowed: readonly string[] = [...command.flags, ...(command.reads ? Object.keys(SETTING_FLAGS) : [])];
   const stray = Object.keys(flags).find((flag) => !allowed.includes(flag));
   if (stray) throw new UsageError(`whyenv ${name} takes no --${stray}. whyenv ${name} --help lists what it takes.`);
+  const common = { flags, hasDashes: afterDashes !== undefined };
+  if (command.takesRevisions) {
+    const end = words.length - (afterDashes ?? 0);
+    return {
+      ...common,
+      subject: '',
+      revisions: words.slice(0, end),
+      paths: words.slice(end),
+      format: formatOf(command, flags),
+    };
+  }
   const [subject = '', ...paths] = command.subject ? words : ['', ...words];
   if (command.reads !== paths.length > 0 || (command.subject && !subject)) {
     throw new UsageError(`Usage: ${synopsisOf(name)}${command.reads ? ' (a PATH of - reads standard input)' : ''}`);
   }
-  return { subject, paths, flags, format: formatOf(command, flags) };
+  return { ...common, subject, paths, revisions: [], format: formatOf(command, flags) };
 }

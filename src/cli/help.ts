@@ -22,6 +22,9 @@ function section(title: string, rows: readonly (readonly [string, string])[]): s
 
 const PATHS = 'A PATH is a file, a folder, a kustomize root, a saved scenario, or - for standard input.';
 
+const REVISIONS =
+  'Revisions are as for git diff: HEAD~1 HEAD, main...HEAD, or none for the work tree. Two folders work too. A PATH narrows the answer to the builds and edits under it.';
+
 const settings = (): string[] =>
   section(
     'Settings',
@@ -44,14 +47,14 @@ export function help(name: CommandName | undefined): string[] {
       'Run whyenv COMMAND --help for the options of a command, and whyenv --version for the version.',
     ];
   }
-  const { about, flags, formats, reads }: Command = COMMANDS[name];
+  const { about, flags, formats, reads, takesRevisions }: Command = COMMANDS[name];
   const aboutFlag = (flag: FlagName): string =>
     flag === 'format' && formats ? `One of ${formats.join(', ')}. Default: ${formats[0]}.` : FLAGS[flag].about;
   return [
     `Usage: ${synopsisOf(name)} [options]`,
     '',
     about,
-    ...(reads ? [PATHS] : []),
+    ...(reads ? [takesRevisions ? REVISIONS : PATHS] : []),
     ...section(
       'Options',
       [...flags, 'help' as const].map((flag) => [flagText(flag), aboutFlag(flag)]),

@@ -13,16 +13,17 @@ const RUNNERS: Record<CommandName, () => Promise<{ run(invocation: Invocation): 
   explain: () => import('./commands/explain.ts'),
   reach: () => import('./commands/reach.ts'),
   check: () => import('./commands/check.ts'),
+  diff: () => import('./commands/diff.ts'),
   'check-pod': () => import('./commands/check-pod.ts'),
 };
 
 async function run(args: string[]): Promise<Outcome> {
-  const { flags, words } = parseFlags(args);
+  const { flags, words, afterDashes } = parseFlags(args);
   if (flags.version) return { lines: [version()] };
   const [first, ...rest] = words[0] === 'help' ? words.slice(1) : words;
   const name = first === undefined ? undefined : commandNamed(first);
   if (flags.help || words[0] === 'help') return { lines: help(name) };
-  const invocation = checkUse(name ?? 'serve', rest, flags);
+  const invocation = checkUse(name ?? 'serve', rest, flags, afterDashes);
   return (await RUNNERS[name ?? 'serve']()).run(invocation);
 }
 

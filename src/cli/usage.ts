@@ -40,6 +40,10 @@ export const FLAGS = {
   sarif: { about: 'Short for --format sarif.' },
   'fail-on': { value: 'SEVERITY', about: 'The least severity that exits 1: error (default), warning or info.' },
   ignore: { value: 'RULE', multiple: true, about: 'Leaves out the findings of a rule.' },
+  staged: { about: 'Compares a revision, or HEAD, with what is staged.' },
+  cached: { about: 'The same as --staged.' },
+  'no-index': { about: 'Takes the two words for folders, even where they are revisions too.' },
+  'exit-code': { about: 'Exits 1 where an environment changes.' },
   url: { value: 'ADDRESS', about: 'The address of the app. Default: $WHYENV_URL, or where whyenv serves it.' },
   port: { value: 'PORT', short: 'p', about: 'The port on 127.0.0.1. Default: the first free one from 5480.' },
   'no-open': { about: 'Prints the address and starts no browser.' },
@@ -60,6 +64,8 @@ export type Flags = {
 export interface Command {
   /** What comes before the paths. */
   readonly subject?: string;
+  /** Whether git revisions come before the paths, which then follow `--` and are optional. */
+  readonly takesRevisions?: boolean;
   /** Whether it takes paths, and with them every setting. */
   readonly reads: boolean;
   readonly about: string;
@@ -99,6 +105,13 @@ export const COMMANDS = {
     flags: ['fail-on', 'ignore', 'format', 'json', 'sarif'],
     formats: ['text', 'json', 'sarif'],
   },
+  diff: {
+    takesRevisions: true,
+    reads: true,
+    about: 'Says what a commit, or any edit, does to each container’s environment.',
+    flags: ['all', 'show-secrets', 'format', 'json', 'staged', 'cached', 'no-index', 'exit-code'],
+    formats: ['text', 'json', 'markdown'],
+  },
   'check-pod': {
     subject: 'ENV_FILE',
     reads: true,
@@ -112,7 +125,8 @@ export type CommandName = keyof typeof COMMANDS;
 export const DEFAULT_PORT = 5480;
 
 export function synopsisOf(name: CommandName): string {
-  const { subject, reads }: Command = COMMANDS[name];
+  const { subject, reads, takesRevisions }: Command = COMMANDS[name];
+  if (takesRevisions) return `whyenv ${name} [REV [REV]] [-- PATH…]`;
   return ['whyenv', name, subject, reads && 'PATH…'].filter(Boolean).join(' ');
 }
 

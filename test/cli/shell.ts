@@ -1,4 +1,4 @@
-import { spawn, spawnSync } from 'node:child_process';
+import { execFile, spawn, spawnSync } from 'node:child_process';
 import { cpSync, existsSync, mkdirSync, mkdtempSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -54,9 +54,12 @@ async function install(home) {
     // `open` runs a script that lies beside its own code.
     ssr: { noExternal: true, external: ['open'] },
     build: {
-      ssr: 'src/cli/main.ts',
+      ssr: true,
       outDir: join(home, 'lib/cli'),
-      rolldownOptions: { output: { chunkFileNames: '[name]-[hash].js' } },
+      rolldownOptions: {
+        input: { main: 'src/cli/main.ts', action: 'src/cli/action/main.ts' },
+        output: { chunkFileNames: '[name]-[hash].js' },
+      },
     },
   });
   symlinkSync(join(PROJECT, 'node_modules'), join(home, 'node_modules'), 'junction');
@@ -90,6 +93,13 @@ export function useShell() {
       });
       return { code: status, out: stdout, err: stderr };
     },
+    /** Runs the GitHub Action's script, while this process stays free to answer it. */
+    runAction: (options) =>
+      new Promise<{ code: unknown; out: string }>((done) =>
+        execFile(process.execPath, [join(home, 'lib/cli/action.js')], optionsOf(options), (error, out) =>
+          done({ code: error?.code ?? 0, out: String(out) }),
+        ),
+      ),
     /** Starts a process that is ended with the test. */
     start(command, options = {}) {
       const child = spawn(process.execPath, argsOf(command), optionsOf(options));

@@ -1,10 +1,10 @@
-import { statSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import type { Files, Scenario } from '../../engine/scenario.ts';
 import { parseScenarioFile } from '../../scenario/file.ts';
 import type { Invocation } from '../arguments.ts';
 import { UsageError } from '../usage.ts';
 import { MARKERS, markersIn, readBuildInputs } from './build-inputs.ts';
+import { type Disk, REAL_DISK, type Stat, statOf } from './disk.ts';
 import { readFolder } from './folders.ts';
 import { isInside } from './paths.ts';
 import { cannotRead, decode, readStream, STDIN, Texts } from './reader.ts';
@@ -20,14 +20,24 @@ export interface Input {
   pathOf(file: string): string;
 }
 
+/** For reading one side of a comparison. */
+export interface ReadOptions {
+  readonly disk?: Disk;
+  /** The folder from which files are named. Default: the current one, or the deepest that holds them all. */
+  readonly top?: string;
+  /** A path that is absent, or holds nothing, is no error. */
+  readonly mayBeEmpty?: boolean;
+  /** A folder is searched for builds even where it is one itself. */
+  readonly isEveryBuild?: boolean;
+}
+
 /** What came from standard input or a pipe has no path, so it gets a name at the top of the scenario. */
 type Streams = Map<string, string>;
 
-function kindOf(path: string): 'file' | 'folder' | 'stream' {
+function kindOf(disk: Disk, path: string): Stat['kind'] {
   if (path === STDIN) return 'stream';
   try {
-    const stats = statSync(path);
-    return stats.isDirectory() ? 'folder' : stats.isFile() ? 'file' : 'stream';
+    return disk.stat(resolve(path)).kind;
   } catch (error) {
     throw cannotRead(path, error);
   }
@@ -63,26 +73,28 @@ function savedScenario(files: Files): Scenario | undefined {
 }
 
 /** Reads the paths and the settings of a command into a scenario. */
-export async function readInput({ paths, flags }: Invocation): Promise<Input> {
+export async function readInput({ paths, flags }: Invocation, options: ReadOptions = {}): Promise<Input> {
+  const { disk = REAL_DISK, mayBeEmpty, isEveryBuild } = options;
   const [settings, images] = [settingsFrom(flags), imagePairs(flags)];
-  const texts = new Texts();
+  const texts = new Texts(disk);
   const streams: Streams = new Map();
   const readRoot = (folder: string): void => {
-    for (const marker of markersIn(folder)) texts.read(marker, 'kustomize');
+    for (const marker of markersIn(disk, folder)) texts.read(marker, 'kustomize');
   };
   let roots: string[] = [];
   for (const path of paths) {
-    const kind = kindOf(path);
+    if (mayBeEmpty && path !== STDIN && !statOf(disk, resolve(path))) continue;
+    const kind = kindOf(disk, path);
     const folder =
       kind === 'folder' ? resolve(path) : MARKERS.includes(basename(path)) ? resolve(path, '..') : undefined;
     if (kind === 'stream') await readNamedStream(path, streams);
     else if (folder === undefined) texts.read(resolve(path));
-    else if (markersIn(folder).length > 0) {
+    else if (!isEveryBuild && markersIn(disk, folder).length > 0) {
       readRoot(folder);
       roots.push(folder);
     } else {
       readFolder(folder, texts);
-      if (![...texts.byPath.keys()].some((file) => isInside(folder, file)))
+      if (!mayBeEmpty && ![...texts.byPath.keys()].some((file) => isInside(folder, file)))
         throw new UsageError(`${path} holds no manifest or kustomization.`);
     }
   }
@@ -102,7 +114,9 @@ export async function readInput({ paths, flags }: Invocation): Promise<Input> {
     };
   }
   if (wanted !== undefined) {
-    const root = [...paths, '.'].map((path) => resolve(path, wanted)).find((folder) => markersIn(folder).length > 0);
+    const root = [...paths, '.']
+      .map((path) => resolve(path, wanted))
+      .find((folder) => markersIn(disk, folder).length > 0);
     if (root === undefined) throw new UsageError(`--kustomize-root: ${wanted} holds no kustomization.`);
     readRoot(root);
     roots = [root];
@@ -110,12 +124,12 @@ export async function readInput({ paths, flags }: Invocation): Promise<Input> {
   readBuildInputs(texts);
   const imageFiles: [string, string][] = [];
   for (const [image, path] of images) {
-    const isStream = kindOf(path) === 'stream';
+    const isStream = kindOf(disk, path) === 'stream';
     if (!isStream) texts.read(resolve(path));
     imageFiles.push([image, isStream ? await readNamedStream(path, streams) : resolve(path)]);
   }
 
-  const common = topOf([...texts.byPath.keys()]);
+  const common = options.top ?? topOf([...texts.byPath.keys()]);
   // Piped text is put at the top, where it would count for nothing if that were a kustomization's folder.
   const top = streams.size > 0 && roots.includes(common) ? dirname(common) : common;
   const nameOf = (path: string): string => (streams.has(path) ? path : relative(top, path).replaceAll(sep, '/') || '.');

@@ -1,5 +1,5 @@
 import { isUtf8 } from 'node:buffer';
-import { createReadStream, readFileSync, statSync } from 'node:fs';
+import { createReadStream } from 'node:fs';
 import { relative } from 'node:path';
 import { getSystemErrorMap } from 'node:util';
 import { LIMITS } from '../../engine/limits.ts';
@@ -7,8 +7,12 @@ import { counted } from '../../engine/model/prose.ts';
 import { decodeText } from '../../intake/decode.ts';
 import { tell } from '../output/terminal.ts';
 import { UsageError } from '../usage.ts';
+import type { Disk } from './disk.ts';
 
 export const STDIN = '-';
+
+/** The input as a whole is too large, though a part of it may not be. */
+export class LimitError extends UsageError {}
 
 const SIZE_LIMIT = `the input limit of ${LIMITS.inputSize / 2 ** 20} MiB`;
 
@@ -39,11 +43,11 @@ export async function readStream(path: string): Promise<Buffer> {
   return Buffer.concat(chunks);
 }
 
-export function readBytes(path: string): Buffer {
+export function readBytes(disk: Disk, path: string): Buffer {
   try {
-    if (statSync(path).size > LIMITS.inputSize)
+    if (disk.stat(path).size > LIMITS.inputSize)
       throw new UsageError(`Cannot read ${shortPath(path)}: it is past ${SIZE_LIMIT}.`);
-    return readFileSync(path);
+    return disk.read(path);
   } catch (error) {
     throw cannotRead(shortPath(path), error);
   }
@@ -65,19 +69,24 @@ export function decode(name: string, bytes: Buffer, reader: 'kubectl' | 'kustomi
 /** The texts that were read, by absolute path, within the engine's limits. */
 export class Texts {
   readonly byPath = new Map<string, string>();
+  readonly disk: Disk;
   #size = 0;
+
+  constructor(disk: Disk) {
+    this.disk = disk;
+  }
 
   add(path: string, text: string): void {
     if (this.byPath.has(path)) return;
     this.byPath.set(path, text);
     this.#size += text.length;
-    if (this.#size > LIMITS.inputSize) throw new UsageError(`Together the files are past ${SIZE_LIMIT}.`);
+    if (this.#size > LIMITS.inputSize) throw new LimitError(`Together the files are past ${SIZE_LIMIT}.`);
     if (this.byPath.size > LIMITS.files)
-      throw new UsageError(`There are more than the limit of ${counted(LIMITS.files, 'file')}.`);
+      throw new LimitError(`There are more than the limit of ${counted(LIMITS.files, 'file')}.`);
   }
 
   read(path: string, reader?: 'kustomize'): string {
-    const text = this.byPath.get(path) ?? decode(shortPath(path), readBytes(path), reader);
+    const text = this.byPath.get(path) ?? decode(shortPath(path), readBytes(this.disk, path), reader);
     this.add(path, text);
     return text;
   }

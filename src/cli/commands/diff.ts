@@ -1,0 +1,112 @@
+import { dirname, join, relative, resolve, sep } from 'node:path';
+import { type Diff, diff, hasChanges } from '../../engine/query/diff/index.ts';
+import type { Scenario } from '../../engine/scenario.ts';
+import type { Invocation } from '../arguments.ts';
+import { Repository } from '../git/repository.ts';
+import { disksOf } from '../git/revisions.ts';
+import { REAL_DISK, statOf } from '../input/disk.ts';
+import { readInput } from '../input/index.ts';
+import { isInside } from '../input/paths.ts';
+import { LimitError } from '../input/reader.ts';
+import { markdownOf } from '../output/diff/markdown.ts';
+import type { PathOf } from '../output/diff/outline.ts';
+import { textOf } from '../output/diff/text.ts';
+import { streamedJson } from '../output/json.ts';
+import { type Outcome, tell } from '../output/terminal.ts';
+import { UsageError } from '../usage.ts';
+
+interface Sides {
+  readonly before: Scenario;
+  readonly after: Scenario;
+  /** The paths that narrow the answer, as the scenarios know them. */
+  readonly paths: readonly string[];
+  readonly pathOf: PathOf;
+}
+
+const isOnDisk = (path: string): boolean => statOf(REAL_DISK, path) !== undefined;
+
+async function readFolders(invocation: Invocation): Promise<Sides> {
+  const { revisions, paths } = invocation;
+  if (revisions.length !== 2) throw new UsageError('--no-index takes two folders.');
+  const read = async (path = ''): Promise<{ scenario: Scenario; top: string }> => {
+    const top = statOf(REAL_DISK, path)?.kind === 'file' ? dirname(path) : path;
+    const { scenario } = await readInput(
+      { ...invocation, paths: [path] },
+      { top: resolve(top), mayBeEmpty: isOnDisk(path) },
+    );
+    return { scenario, top };
+  };
+  const sides = { before: await read(revisions[0]), after: await read(revisions[1]) };
+  return {
+    before: sides.before.scenario,
+    after: sides.after.scenario,
+    paths,
+    pathOf: (side, file) => join(sides[side].top, file),
+  };
+}
+
+async function readRevisions(repository: Repository, invocation: Invocation): Promise<Sides> {
+  const { top } = repository;
+  const { flags, revisions } = invocation;
+  // As in git, paths may follow the revisions without `--`.
+  const firstPath =
+    invocation.paths.length > 0 ? -1 : revisions.findIndex((word) => isOnDisk(word) && !repository.parse(word));
+  const [words, paths] =
+    firstPath < 0 ? [revisions, invocation.paths] : [revisions.slice(0, firstPath), revisions.slice(firstPath)];
+  const disks = disksOf(repository, words, flags.staged === true || flags.cached === true);
+  const stray = paths.find((path) => !isInside(top, path) || disks.every((disk) => !statOf(disk, resolve(path))));
+  if (stray !== undefined) throw new UsageError(`${stray} is in neither revision.`);
+  const read = async (from: readonly string[]): Promise<Sides> => {
+    const readFrom = async (side: 0 | 1): Promise<Scenario> =>
+      (
+        await readInput(
+          { ...invocation, paths: from },
+          { disk: disks[side], top, mayBeEmpty: true, isEveryBuild: true },
+        )
+      ).scenario;
+    const names = paths.map((path) => relative(top, path).replaceAll(sep, '/'));
+    return { before: await readFrom(0), after: await readFrom(1), paths: names, pathOf: (_, file) => file };
+  };
+  try {
+    return await read([top]);
+  } catch (error) {
+    if (!(error instanceof LimitError) || paths.length === 0) throw error;
+    tell(`${error.message} So only the paths that you named are read, and what they refer to.`);
+    return read(paths);
+  }
+}
+
+function readSides(invocation: Invocation): Promise<Sides> {
+  const { revisions, flags } = invocation;
+  const areTwoPaths = revisions.length === 2 && revisions.every(isOnDisk);
+  if (flags['no-index']) return readFolders(invocation);
+  let repository: Repository;
+  try {
+    repository = new Repository();
+  } catch (error) {
+    if (areTwoPaths) return readFolders(invocation);
+    throw new UsageError(`${(error as Error).message} Outside a repository, whyenv diff takes two folders.`);
+  }
+  if (!areTwoPaths) return readRevisions(repository, invocation);
+  const known = revisions.filter((word) => !word.endsWith('..') && repository.parse(word));
+  if (known.length === 0) return readFolders(invocation);
+  if (invocation.hasDashes) return readRevisions(repository, invocation);
+  throw new UsageError(
+    `${known[0]} is both a revision and a path. Put -- after revisions, or --no-index before folders.`,
+  );
+}
+
+/** The diff that a command line asks for. */
+export async function findDiff(invocation: Invocation): Promise<{ found: Diff; pathOf: PathOf }> {
+  const { before, after, paths, pathOf } = await readSides(invocation);
+  return { found: diff(before, after, { includeSecrets: invocation.flags['show-secrets'], paths }), pathOf };
+}
+
+export async function run(invocation: Invocation): Promise<Outcome> {
+  const { flags, format } = invocation;
+  const { found, pathOf } = await findDiff(invocation);
+  const failed = flags['exit-code'] === true && hasChanges(found);
+  if (format === 'json') return { lines: streamedJson(found, () => undefined), failed };
+  if (format === 'markdown') return { lines: [{ verbatim: markdownOf(found, pathOf) }], failed };
+  return { lines: textOf(found, pathOf, flags.all === true), failed };
+}
