@@ -29,6 +29,12 @@ export const LIMITS = {
   kustomizeSteps: 10_000_000,
   /** States of one regular expression in a kustomization, with its counted repeats written out. */
   patternSize: 5000,
+  /** Work for the Go templates of one chart or generator. A function call is one step, and so are 64 characters. */
+  templateSteps: 3_000_000,
+  /** Templates that include one another. */
+  templateDepth: 300,
+  /** Characters of one text that a template makes. */
+  templateText: 16 * 1024 * 1024,
   /** Entries of `env` and keys from `envFrom`, over all containers. Service links are shared, and do not count. */
   candidates: 1_500_000,
   /** Pods of one operator for which its other releases are tried. Past it, a note says that they were not. */

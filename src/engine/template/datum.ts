@@ -84,6 +84,14 @@ export function dict(entries: Iterable<readonly [string, Datum]> = [], type = MA
   return make('map', new Map(entries), type, undefined, methods);
 }
 
+const NIL_ITEMS: readonly Datum[] = [];
+class NilMap extends Map<string, Datum> {}
+
+/** Go's nil slice and nil map, which are empty, and print as `null`. */
+export const nilList = (type = LIST_TYPE): List => list(NIL_ITEMS, type);
+export const nilDict = (): Dict => make('map', new NilMap(), MAP_TYPE);
+export const isNilCollection = ({ value }: Datum): boolean => value === NIL_ITEMS || value instanceof NilMap;
+
 export function struct(type: string, fields: Readonly<Record<string, Datum>>, methods?: Methods, json?: Datum): Struct {
   return make('struct', { fields: new Map(Object.entries(fields)), json }, type, undefined, methods);
 }

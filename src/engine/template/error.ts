@@ -1,9 +1,23 @@
 import type { MissingKey } from '../model/derivation.ts';
 import type { Node } from '../model/node.ts';
 import type { Span } from '../model/origin.ts';
+import { conditionsOf, Sources, type Trace } from './trace.ts';
 
 /** What a function or method throws where Go's returns an error or panics. */
 export class CallError extends Error {}
+
+/** A chart's own refusal, by `fail` or `required`. */
+export class Refusal extends CallError {
+  readonly about: readonly Trace[];
+
+  constructor(message: string, about: readonly Trace[]) {
+    super(message);
+    this.about = about;
+  }
+}
+
+/** One of `LIMITS` is reached. Its message is a sentence. */
+export class LimitError extends Error {}
 
 export interface TemplateFault {
   /** `fail` is a chart's own refusal, by `fail` or `required`; `limit` is ours. */
@@ -23,8 +37,32 @@ export interface TemplateFault {
 export class TemplateError extends Error {
   readonly fault: TemplateFault;
 
-  constructor(message: string, fault: TemplateFault) {
-    super(message);
+  constructor(message: string, fault: TemplateFault, cause?: Error) {
+    super(message, { cause });
     this.fault = fault;
+  }
+}
+
+/** More values than this say nothing about a fault: the whole context was an argument. */
+const MOST_VALUES = 8;
+
+/** The values behind some traces or, where there are none, those that chose them. */
+export function faultAbout(traces: readonly Trace[]): Pick<TemplateFault, 'values' | 'missing'> {
+  const { nodes, missing, decisions } = new Sources().add(traces, MOST_VALUES);
+  if (nodes.size > MOST_VALUES) return { values: traces.flatMap((each) => each.node ?? []), missing: [] };
+  const conditions = nodes.size + missing.size > 0 ? [] : conditionsOf(decisions).reverse();
+  return {
+    values: [...new Set([...nodes, ...conditions.flatMap((each) => each.values)])].slice(0, MOST_VALUES),
+    missing: [...missing, ...conditions.flatMap((each) => each.missing)].slice(0, MOST_VALUES),
+  };
+}
+
+/** The result of `attempt`, or `fallback` where Go would have returned an error. */
+export function orElse<Result, Fallback>(attempt: () => Result, fallback: Fallback): Result | Fallback {
+  try {
+    return attempt();
+  } catch (error) {
+    if (error instanceof CallError) return fallback;
+    throw error;
   }
 }

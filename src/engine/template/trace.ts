@@ -1,7 +1,7 @@
 import type { Condition, MissingKey } from '../model/derivation.ts';
 import type { Node } from '../model/node.ts';
 import type { Span } from '../model/origin.ts';
-import type { Datum } from './datum.ts';
+import type { Datum, Str } from './datum.ts';
 import type { Piece } from './traced-text.ts';
 
 /** Where a value came from. Traces only point at each other; what they add up to is worked out on demand. */
@@ -18,6 +18,10 @@ export interface Trace {
   readonly unknown?: string;
   /** Set on the nil that a missing key gave. */
   readonly missing?: MissingKey;
+  /** On a piece that is a key or a dash: the node of the values that it stands in front of, which is no input. */
+  readonly entry?: Node;
+  /** On a piece of base64: what was encoded. */
+  readonly encodes?: Str;
 }
 
 export interface Test {

@@ -1,0 +1,231 @@
+import { LIMITS } from '../limits.ts';
+import { assigned, notAssigned } from './assignment.ts';
+import { type Datum, int, nil, type Str, textOfDatum } from './datum.ts';
+import { isCollection, isTrue, truthOf, unknownIn } from './derive.ts';
+import { CallError, LimitError, TemplateError } from './error.ts';
+import { Evaluator } from './evaluate.ts';
+import { sortedEntries } from './go/bytes.ts';
+import { byteItems, printed, printedPieces } from './go/format.ts';
+import { quote } from './go/quote.ts';
+import { keyOf } from './keys.ts';
+import { loadTemplates } from './load.ts';
+import { BOXED } from './parameters.ts';
+import type { Session } from './session.ts';
+import { Skipped } from './skipped.ts';
+import { type Template, type TemplateNames, TemplateSource } from './source.ts';
+import type { Action, Body, Branch, Statement, TemplateCall, Text } from './syntax/tree.ts';
+import { type Decision, decide, joinDecisions, type Trace } from './trace.ts';
+import { type Piece, piece, type TracedText, tracedText } from './traced-text.ts';
+
+type Flow = 'break' | 'continue' | undefined;
+
+/** The name that Helm gives its set of templates, and so each string that `tpl` runs. */
+const SET_NAME = 'gotpl';
+
+/** One run of one template. */
+class Execution extends Evaluator {
+  readonly #names: TemplateNames;
+  readonly #output: Piece[];
+
+  constructor(
+    session: Session,
+    names: TemplateNames,
+    template: Template,
+    data: Datum,
+    output: Piece[],
+    scope?: Decision,
+  ) {
+    super(session, template, data, scope);
+    this.#names = names;
+    this.#output = output;
+  }
+
+  run(): void {
+    const { session, template } = this;
+    session.depth += 1;
+    try {
+      if (session.depth > LIMITS.templateDepth) {
+        throw new LimitError(`Templates include each other deeper than the limit of ${LIMITS.templateDepth} levels.`);
+      }
+      this.#body(template.body, this.slots[0] as Datum);
+    } catch (error) {
+      // The stack of a browser's worker may end before the limit does.
+      const isOverflow = error instanceof RangeError || (error instanceof Error && error.name === 'InternalError');
+      if (!isOverflow && !(error instanceof LimitError)) throw error;
+      const reason = isOverflow ? 'The templates go deeper, or make more, than there is room for.' : error.message;
+      const range = this.site ?? template.body;
+      const location = template.source.locationAt(range.start);
+      throw new TemplateError(reason, {
+        kind: 'limit',
+        reason,
+        at: this.spanOf(range),
+        location,
+        values: [],
+        missing: [],
+      });
+    } finally {
+      session.depth -= 1;
+    }
+  }
+
+  include(name: string, data: Datum): TracedText {
+    const template = this.#names.get(name);
+    if (!template) throw new CallError(`template: no template ${quote(name)} associated with template "${SET_NAME}"`);
+    return execute(this.session, this.#names, template, data, this.scope);
+  }
+
+  expand(text: Str, data: Datum): TracedText {
+    return expand(this.session, this.#names, text, data, this.scope);
+  }
+
+  protected assign(slot: number, value: Datum): void {
+    const old = this.slots[slot];
+    if (old && isCollection(old) && isCollection(value))
+      this.session.spend(value.kind === 'list' ? value.value.length / 8 : 1);
+    this.slots[slot] = assigned(old, value, this.scope);
+  }
+
+  #body({ statements }: Body, dot: Datum): Flow {
+    for (const statement of statements) {
+      const flow = this.#statement(statement, dot);
+      if (flow) return flow;
+    }
+    return undefined;
+  }
+
+  #statement(statement: Statement, dot: Datum): Flow {
+    switch (statement.type) {
+      case 'text':
+        return void this.#text(statement);
+      case 'action':
+        return void this.#action(statement, dot);
+      case 'template':
+        return void this.#template(statement, dot);
+      case 'break':
+      case 'continue':
+        return statement.type;
+      default:
+        return this.#branch(statement, dot);
+    }
+  }
+
+  #text(text: Text): void {
+    const { source } = this.template;
+    this.session.spendText(text.text.length + 32);
+    if (source.file) this.#output.push(piece(text.text, 'copy', source.spanOf(text), undefined, this.scope));
+    else
+      for (const each of source.piecesIn(text))
+        this.#output.push({ ...each, when: joinDecisions(each.when, this.scope) });
+  }
+
+  #action(action: Action, dot: Datum): void {
+    const value = this.pipeline(action.pipeline, dot);
+    if (action.pipeline.variables.length > 0) return;
+    const { scope, session } = this;
+    session.readAll(value);
+    const at = this.spanOf(action);
+    const pieces = printedPieces(value, value.kind === 'nil' ? '<no value>' : undefined);
+    session.spend(pieces.length / 4);
+    for (const each of pieces) {
+      const when = joinDecisions(each.when, scope);
+      this.#output.push(
+        each.at && when === each.when ? each : piece(each.text, each.role, each.at ?? at, each.of, when),
+      );
+    }
+    // The line that holds an action of `tpl` is an input too, though none of its text is printed.
+    for (const each of this.template.source.piecesIn(action)) {
+      if (each.of) this.#output.push(piece('', 'value', at, each.of, joinDecisions(each.when, scope)));
+    }
+  }
+
+  #template(call: TemplateCall, dot: Datum): void {
+    this.site = call;
+    this.session.spend(1);
+    const template = this.#names.get(call.name) ?? this.fail(`template ${quote(call.name)} not defined`);
+    const data = call.pipeline ? this.pipeline(call.pipeline, dot) : nil();
+    new Execution(this.session, this.#names, template, data, this.#output, this.scope).run();
+  }
+
+  #branch(branch: Branch, dot: Datum): Flow {
+    const { type: keyword, body, otherwise } = branch;
+    const value = this.pipeline(branch.pipeline, dot);
+    const outer = this.scope;
+    const holds = keyword === 'range' ? this.#hasElements(value) : isTrue(value);
+    const at = this.spanOf(branch);
+    const decision = decide({ keyword, at, holds, by: truthOf(value) }, outer);
+    const skipped = holds ? otherwise : body;
+    if (skipped) {
+      this.session.skipped.push(new Skipped(decision, skipped, this.template.source, this.#names));
+      for (const { slot, grows } of skipped.assignments) {
+        const old = this.slots[slot];
+        if (old) this.slots[slot] = notAssigned(old, grows, decision);
+      }
+    }
+    const before = this.#output.length;
+    this.scope = decision;
+    let flow: Flow;
+    if (!holds) flow = otherwise && this.#body(otherwise, dot);
+    else if (keyword === 'range') this.#loop(branch, value, outer);
+    else flow = this.#body(body, keyword === 'with' ? value : dot);
+    if (this.#output.length === before && branch.prints !== 'nothing') {
+      this.#output.push(piece('', branch.prints === 'lines' ? 'skipped-lines' : 'skipped', at, undefined, decision));
+    }
+    // What follows a `continue` that was not reached runs only because it was not.
+    if (!branch.jumps) this.scope = outer;
+    return flow;
+  }
+
+  #hasElements(value: Datum): boolean {
+    if (value.kind === 'int') return value.value > 0n;
+    if (value.kind === 'nil' || isCollection(value) || value.type === '[]uint8') return isTrue(value);
+    this.session.readAll(value);
+    return this.fail(`range can't iterate over ${printed(value)}`, [value]);
+  }
+
+  #loop(branch: Branch, over: Datum, outer: Decision | undefined): void {
+    const { variables } = branch.pipeline;
+    const [keySlot, slot] = (variables.length === 1 ? [undefined, ...variables] : variables).map((each) => each?.slot);
+    if (over.kind === 'int' && keySlot !== undefined) {
+      this.fail(`can't use ${over.value} to iterate over more than one variable`);
+    }
+    const items = over.kind === 'list' ? over.value : over.kind === 'string' ? byteItems(over) : undefined;
+    const entries = over.kind === 'map' ? sortedEntries(over.value) : undefined;
+    const count = (items ?? entries)?.length ?? Number(over.value);
+    const { session, element: outerElement } = this;
+    const at = this.spanOf(branch);
+    for (let index = 0; index < count; index += 1) {
+      session.spend(1);
+      const entry = entries?.[index];
+      const child = entry?.[1] ?? items?.[index] ?? int(index, over.type, { from: [over], unknown: unknownIn(over) });
+      const element = session.take(child.kind === 'nil' ? { ...child, type: BOXED } : child, over);
+      const isComputed = over.kind === 'int' || over.type === '[]int';
+      const by: Trace = { node: over.node, when: element.when, from: isComputed ? child.from : undefined };
+      this.scope = decide({ keyword: 'range', at, holds: true, by }, outer);
+      this.element = over.type.startsWith('[]s') || isComputed ? undefined : element;
+      if (slot !== undefined) this.slots[slot] = element;
+      if (keySlot !== undefined) this.slots[keySlot] = entry ? keyOf(entry[0], element) : int(index);
+      if (this.#body(branch.body, element) === 'break') break;
+    }
+    this.element = outerElement;
+  }
+}
+
+export function execute(
+  session: Session,
+  names: TemplateNames,
+  template: Template,
+  data: Datum,
+  scope?: Decision,
+): TracedText {
+  const output: Piece[] = [];
+  new Execution(session, names, template, data, output, scope).run();
+  return tracedText(output);
+}
+
+/** Runs a string as a template. */
+export function expand(session: Session, names: TemplateNames, text: Str, data: Datum, scope?: Decision): TracedText {
+  if (!text.value.includes('{{')) return textOfDatum(text);
+  const [main, ...defined] = loadTemplates(session, new TemplateSource(SET_NAME, text));
+  const own: TemplateNames = { get: (name) => defined.find((each) => each.name === name) ?? names.get(name) };
+  return execute(session, defined.length > 0 ? own : names, main, data, scope);
+}

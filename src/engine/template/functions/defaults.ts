@@ -1,0 +1,41 @@
+import { type Bool, bool, chosen, type Datum, nil, type Str } from '../datum.ts';
+import { isTrue, truthOf } from '../derive.ts';
+import { CallError } from '../error.ts';
+import { type Call, type Functions, tracing } from '../function.ts';
+import { decide } from '../trace.ts';
+
+/** `value`, which a function took because `empty` is false, 0 or empty. */
+export function insteadOf(call: Call, keyword: string, empty: Datum, value: Datum): Datum {
+  const { at } = call;
+  const isLost = empty.node && empty.kind !== 'nil' && value.kind !== 'nil' && isTrue(value);
+  if (isLost) call.session.replaced.push({ node: empty.node, by: keyword, at });
+  return { ...value, when: decide({ keyword, at, holds: false, by: truthOf(empty) }, value.when) };
+}
+
+export const defaultFunctions: Functions = {
+  default: tracing('any ...any', function (fallback: Datum, given?: Datum) {
+    if (!given) return fallback;
+    return isTrue(given) ? given : insteadOf(this, 'default', given, fallback);
+  }),
+  coalesce: tracing('...any', function (...args) {
+    const index = args.findIndex(isTrue);
+    const passed = index < 0 ? args : args.slice(0, index);
+    return passed.reduce((value, empty) => insteadOf(this, 'coalesce', empty, value), args[index] ?? nil());
+  }),
+  ternary: tracing('any any bool', function (ifTrue: Datum, ifFalse: Datum, test: Bool) {
+    const holds = test.value;
+    return chosen(holds ? ifTrue : ifFalse, decide({ keyword: 'ternary', at: this.at, holds, by: truthOf(test) }));
+  }),
+  empty: tracing('any', (value: Datum) => bool(!isTrue(value), { from: [truthOf(value)] })),
+  all: tracing('...any', (...args) => {
+    const empty = args.find((each) => !isTrue(each));
+    return bool(!empty, { from: (empty ? [empty] : args).map(truthOf) });
+  }),
+  any: tracing('...any', (...args) => {
+    const full = args.find(isTrue);
+    return bool(full !== undefined, { from: (full ? [full] : args).map(truthOf) });
+  }),
+  fail: tracing('string', (message: Str) => {
+    throw new CallError(message.value);
+  }),
+};
