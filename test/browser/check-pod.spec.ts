@@ -1,6 +1,6 @@
 import type { Page } from '@playwright/test';
 import { configMap, env, file, from, pod, secret, service } from '../query/manifests.ts';
-import { expect, expectAccessible, finalValue, open, paste, test } from './support/app.ts';
+import { clipboardText, expect, expectAccessible, finalValue, open, paste, test } from './support/app.ts';
 
 const own = env({
   POD_IP: { fieldRef: { fieldPath: 'status.podIP' } },
@@ -46,6 +46,8 @@ test('pasted output is judged, explained, and fills the table’s unknown parts'
 
   await tab(page, 'Variables');
   await expect(finalValue(page, 'POD_IP')).toHaveText('10.244.0.17');
+  await page.getByRole('button', { name: 'Copy the value of POD_IP' }).click();
+  await expect.poll(() => clipboardText(page)).toBe('10.244.0.17');
   await tab(page, 'Check a pod');
   await page.getByRole('button', { name: 'Clear' }).click();
   await tab(page, 'Variables');

@@ -5,6 +5,7 @@ import {
   finalValue,
   findings,
   open,
+  replaceText,
   row,
   selectedText,
   table,
@@ -134,10 +135,23 @@ test('arrow keys go from row to row', async ({ page }) => {
   await expect(account(page, 'B')).toHaveCount(1);
 });
 
-test('a row says which absent source could still override it', async ({ page }) => {
+test('what is not known shows beside each answer that it could change', async ({ page }) => {
   const fields = 'envFrom:\n- configMapRef: { name: here }\n- secretRef: { name: elsewhere }';
   await open(page, { files: { 'app.yaml': stream(deployment('api', fields), configMap('here', 'MODE: fast')) } });
   await expect(finalValue(page, 'MODE')).toContainText('unless Secret elsewhere sets it');
+  await expect(row(page, 'MODE').getByRole('button', { name: 'wins so far' })).toBeVisible();
+  await page.getByRole('searchbox', { name: /Filter/ }).fill('OTHER');
+  await expect(page.getByRole('region', { name: 'Why not?' }).getByRole('list', { name: 'Caveats' })).toContainText(
+    'Secret elsewhere',
+  );
+
+  const runner =
+    'apiVersion: example.org/v1\nkind: Runner\nmetadata: { name: jobs }\nspec:\n  containers: [{ name: a, image: b, env: [{ name: C, value: d }] }]\n';
+  await replaceText(page, runner);
+  await expect(page.getByRole('heading', { name: 'The containers are not known' })).toBeVisible();
+  await page.getByRole('tab', { name: 'Caveats 1' }).click();
+  await expect(page.getByRole('region', { name: 'List of caveats' })).toContainText('Runner');
+  await expect(page.getByRole('tab', { name: 'Findings 0' })).toHaveCount(0);
 });
 
 test('a name that is not set is answered with why not', async ({ page }) => {

@@ -1,9 +1,11 @@
 import { Check, Minus, X } from 'lucide-react';
 import type { ReactElement } from 'react';
-import type { Origin } from '../../engine/model/origin.ts';
+import type { Caveat } from '../../engine/model/caveat.ts';
 import { counted, listed } from '../../engine/model/prose.ts';
 import type { Candidate, Layer } from '../../engine/report.ts';
+import { Prose } from '../lessons/Prose.tsx';
 import { PlaceLink } from '../ui/PlaceLink.tsx';
+import { isSameLine } from '../ui/places.ts';
 import { ValueText } from '../ui/ValueText.tsx';
 import { LayerMarks } from './LayerMarks.tsx';
 import { Steps } from './Steps.tsx';
@@ -20,9 +22,6 @@ export function FateMark({ fate }: Pick<Candidate, 'fate'>): ReactElement {
     </span>
   );
 }
-
-const isSameLine = (a: Partial<Origin> | undefined, b: Partial<Origin> | undefined): boolean =>
-  a?.file === b?.file && a?.line === b?.line;
 
 interface EntryProps {
   readonly candidate: Candidate;
@@ -73,18 +72,25 @@ interface Props {
   /** Strongest first. */
   readonly candidates: readonly Candidate[];
   readonly layers: readonly Layer[];
+  readonly caveats: readonly Caveat[];
   readonly mayBeOverriddenBy?: readonly string[];
 }
 
 /** Why a variable has its value, or has none: each candidate and its fate. */
-export function Account({ name, candidates, layers, mayBeOverriddenBy = [] }: Props): ReactElement {
+export function Account({ name, candidates, layers, caveats, mayBeOverriddenBy = [] }: Props): ReactElement {
   return (
     <>
       {mayBeOverriddenBy.length > 0 && (
         <p className="mb-2 text-unknown">
-          This is not certain: {listed(mayBeOverriddenBy)} could not be read, and would win by setting this name.
+          This is not certain: {listed(mayBeOverriddenBy)} would win by setting this name, and what{' '}
+          {mayBeOverriddenBy.length > 1 ? 'they hold' : 'it holds'} is not known.
         </p>
       )}
+      {caveats.map((caveat, index) => (
+        <p key={index} className="mb-2 wrap-anywhere text-unknown">
+          <Prose text={caveat.message} /> <PlaceLink at={caveat} quiet />
+        </p>
+      ))}
       <ol aria-label={`Candidates for ${name}`}>
         {candidates.slice(0, MOST_CANDIDATES).map((candidate, index) => (
           <Entry key={index} candidate={candidate} layers={layers} above={candidates[index - 1]} />

@@ -3,9 +3,12 @@ import { type KeyboardEvent, type ReactElement, useId, useMemo, useState } from 
 import { counted } from '../../engine/model/prose.ts';
 import { SearchBox } from '../ui/SearchBox.tsx';
 import { VirtualList, whole } from '../ui/VirtualList.tsx';
+import { useOverview } from '../worker/client.ts';
 import type { ContainerSummary } from '../worker/protocol.ts';
-import { ContainerName } from './ContainerName.tsx';
-import { StatusChip } from './StatusChip.tsx';
+import { useAnswer } from '../worker/use-answer.ts';
+import { inspectorTasks } from './inspector-tasks.ts';
+import { GroupHeading, PickerOption } from './PickerOption.tsx';
+import { type PickerEntry, pickerEntries } from './picker-entries.ts';
 
 const STEPS = new Map([
   ['ArrowDown', 1],
@@ -17,24 +20,31 @@ const STEPS = new Map([
 interface Props {
   readonly containers: readonly ContainerSummary[];
   readonly chosen: string;
+  /** Whether releases that are not rendered can be chosen too. */
+  readonly withReleases?: boolean;
   readonly onPick: (id: string) => void;
   readonly onChosen: () => void;
 }
 
-export default function ContainerList({ containers, chosen, onPick, onChosen }: Props): ReactElement {
+export default function ContainerList({ containers, chosen, withReleases, onPick, onChosen }: Props): ReactElement {
   const list = useId();
+  const overview = useOverview();
+  const isGrouped = overview?.unrendered !== undefined;
+  const { value: deployments } = useAnswer(() => (isGrouped ? inspectorTasks.deployments() : undefined), []);
   const [search, setSearch] = useState('');
-  const [active, setActive] = useState(() => containers.findIndex(({ id }) => id === chosen));
+  const [moved, setActive] = useState<number>();
+  const isReady = !isGrouped || deployments !== undefined;
   const found = useMemo(() => {
     const words = search.toLowerCase().split(' ');
-    return containers.filter(({ id, status, role }) =>
-      words.every((word) => `${id} ${status} ${role}`.toLowerCase().includes(word)),
+    return pickerEntries(isReady ? containers : [], deployments).filter(
+      (entry) => (withReleases || 'container' in entry) && words.every((word) => entry.text.includes(word)),
     );
-  }, [containers, search]);
+  }, [containers, deployments, isReady, search, withReleases]);
+  const active = moved ?? found.findIndex(({ id }) => id === chosen);
 
-  function choose(container: ContainerSummary | undefined): void {
-    if (!container) return;
-    onPick(container.id);
+  function choose(entry: PickerEntry | undefined): void {
+    if (!entry) return;
+    onPick(entry.id);
     onChosen();
   }
 
@@ -47,7 +57,7 @@ export default function ContainerList({ containers, chosen, onPick, onChosen }: 
   }
 
   return (
-    <div className="flex min-h-0 w-[36rem] max-w-full flex-col">
+    <div className="flex min-h-0 w-[38rem] max-w-full flex-col">
       <SearchBox
         label="Search containers"
         role="combobox"
@@ -67,40 +77,43 @@ export default function ContainerList({ containers, chosen, onPick, onChosen }: 
         role="listbox"
         aria-label="Containers"
         slice={whole(found)}
-        estimate={34}
+        estimate={isGrouped ? 54 : 34}
         active={active}
-        className="max-h-96 px-1 pb-1"
+        className="max-h-[30rem] px-1 pb-1"
         onKeyDown={handleKeyDown}
       >
-        {(container, index) => (
-          // biome-ignore lint/a11y/useKeyWithClickEvents: the search box and the list take the keys.
-          <div
-            id={`${list}-${index}`}
-            role="option"
-            tabIndex={-1}
-            aria-selected={container.id === chosen}
-            aria-setsize={found.length}
-            aria-posinset={index + 1}
-            className={`flex h-8.5 cursor-pointer items-center gap-2 rounded-md px-2 ${index === active ? 'bg-accent-soft' : 'hover:bg-hover'}`}
-            onClick={() => choose(container)}
-          >
-            <Check
-              aria-hidden
-              size={14}
-              className={`shrink-0 text-accent ${container.id === chosen ? '' : 'invisible'}`}
-            />
-            <ContainerName container={container} />
-            <span className="ml-auto text-xs whitespace-nowrap text-muted max-sm:hidden">
-              {container.conflicts > 0 && counted(container.conflicts, 'conflict')}
-            </span>
-            {container.problems > 0 && (
-              <span className="chip bg-warn-soft text-warn">{counted(container.problems, 'finding')}</span>
+        {(entry, index) => (
+          <>
+            {isGrouped && (index === 0 || entry.deployer !== found[index - 1]?.deployer) && (
+              <GroupHeading deployer={entry.deployer} />
             )}
-            <StatusChip status={container.status} />
-          </div>
+            {/* biome-ignore lint/a11y/useKeyWithClickEvents: the search box and the list take the keys. */}
+            <div
+              id={`${list}-${index}`}
+              role="option"
+              tabIndex={-1}
+              aria-selected={entry.id === chosen}
+              aria-setsize={found.length}
+              aria-posinset={index + 1}
+              className={`relative flex h-8.5 cursor-pointer items-center gap-2 rounded-md px-2 ${index === active ? 'bg-accent-soft' : 'hover:bg-hover'}`}
+              onClick={() => choose(entry)}
+            >
+              <Check
+                aria-hidden
+                size={14}
+                className={`shrink-0 text-accent ${entry.id === chosen ? '' : 'invisible'}`}
+              />
+              <PickerOption entry={entry} />
+            </div>
+          </>
         )}
       </VirtualList>
-      {found.length === 0 && <p className="px-4 pb-3 text-muted">No container matches.</p>}
+      {isReady && found.length === 0 && <p className="px-4 pb-3 text-muted">None of those listed matches.</p>}
+      {overview?.mayLackContainers && (
+        <p className="border-t px-3 py-1.5 text-xs text-unknown">
+          There may be more containers: the report has {counted(overview.caveats, 'caveat')}.
+        </p>
+      )}
     </div>
   );
 }

@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react';
-import type { ContainerSummary } from '../worker/protocol.ts';
+import type { ContainerSummary, ReleaseSummary } from '../worker/protocol.ts';
 
 type Named = Pick<ContainerSummary, 'namespace' | 'kind' | 'workload' | 'variant' | 'container' | 'role'>;
 
@@ -19,6 +19,15 @@ export function ContainerName({ container: named }: { container: Named }): React
         <span className="font-normal text-muted">/</span> {container}
         {role !== 'regular' && <span className="font-normal text-muted"> {role}</span>}
       </span>
+    </span>
+  );
+}
+
+export function ReleaseName({ release: { namespace, name } }: { release: ReleaseSummary }): ReactElement {
+  return (
+    <span className="flex min-w-0 gap-1 whitespace-nowrap">
+      <span className="shrink-[100000] truncate font-normal text-muted">{namespace} / values of </span>
+      <span className="truncate font-semibold">{name}</span>
     </span>
   );
 }

@@ -4,6 +4,7 @@ import { useWorkbench } from '../state/workbench.ts';
 import { Deferred } from '../ui/Deferred.tsx';
 import { useEngine } from '../worker/client.ts';
 import type { Screen } from '../worker/protocol.ts';
+import { Caveats } from './Caveats.tsx';
 import { ContainerPicker } from './ContainerPicker.tsx';
 import { EngineStatus } from './EngineStatus.tsx';
 import { StatusChip } from './StatusChip.tsx';
@@ -13,7 +14,7 @@ const ListPanel = lazy(() => import('./ListPanel.tsx'));
 const RealityPanel = lazy(() => import('../reality/RealityPanel.tsx'));
 const KustomizeBar = lazy(() => import('../environment/KustomizeBar.tsx'));
 
-type TabId = 'variables' | 'findings' | 'references' | 'manifests' | 'pod';
+type TabId = 'variables' | 'findings' | 'caveats' | 'references' | 'manifests' | 'pod';
 
 interface Tab {
   readonly id: TabId;
@@ -22,15 +23,23 @@ interface Tab {
   readonly colours?: string;
 }
 
-function tabsOf({ overview: { findings, kustomize }, table }: Screen, compact: boolean): Tab[] {
+function tabsOf({ overview: { findings, caveats, kustomize, build }, table, values }: Screen, compact: boolean): Tab[] {
   const { error, warning, info } = findings;
   const colours = error > 0 ? 'bg-danger-soft text-danger' : warning > 0 ? 'bg-warn-soft text-warn' : undefined;
+  const count = error + warning + info;
   const tabs: Tab[] = [
-    { id: 'variables', title: 'Variables', count: table?.container.counts.variables },
-    { id: 'findings', title: 'Findings', count: error + warning + info, colours },
+    {
+      id: 'variables',
+      title: values ? 'Values' : 'Variables',
+      count: table?.container.counts.variables ?? values?.counts.values,
+    },
+    // Beside a caveat, a zero would claim too much.
+    { id: 'findings', title: 'Findings', count: count === 0 && caveats > 0 ? undefined : count, colours },
   ];
+  if (caveats > 0)
+    tabs.push({ id: 'caveats', title: 'Caveats', count: caveats, colours: 'bg-unknown-soft text-unknown' });
   if (kustomize?.references) tabs.push({ id: 'references', title: '$(NAME)', count: kustomize.references });
-  if (kustomize) tabs.push({ id: 'manifests', title: 'Built manifests' });
+  if (build.builder !== 'plain') tabs.push({ id: 'manifests', title: 'Built manifests' });
   if (table && !compact) tabs.push({ id: 'pod', title: 'Check a pod' });
   return tabs;
 }
@@ -46,7 +55,8 @@ function handleTabKey({ key, currentTarget: tab }: KeyboardEvent): void {
 }
 
 function Results({ screen, compact }: { screen: Screen; compact: boolean }): ReactElement {
-  const { overview, table } = screen;
+  const { overview, table, values, caveats } = screen;
+  const chosen = table?.container ?? values?.release;
   const panel = useId();
   const [wanted, setWanted] = useState<TabId>('variables');
   useEffect(() => useRowRequests.subscribe(() => setWanted('variables')), []);
@@ -60,10 +70,10 @@ function Results({ screen, compact }: { screen: Screen; compact: boolean }): Rea
         </Deferred>
       )}
       <div className="flex flex-wrap items-center gap-x-2 border-b px-3">
-        {table && (
+        {chosen && (
           <div className="flex h-11 max-w-full min-w-0 flex-[1_1_30rem] items-center gap-2">
-            <ContainerPicker containers={overview.containers} chosen={table.container} />
-            {!table.stale && <StatusChip status={table.container.status} />}
+            <ContainerPicker containers={overview.containers} chosen={chosen} unrendered={overview.unrendered} />
+            {!table?.stale && <StatusChip status={table?.container.status ?? 'not rendered'} />}
           </div>
         )}
         <div role="tablist" aria-label="Results" className="flex gap-3 overflow-x-auto">
@@ -93,8 +103,11 @@ function Results({ screen, compact }: { screen: Screen; compact: boolean }): Rea
         aria-label={tabs.find(({ id }) => id === tab)?.title}
         className={`flex min-h-0 flex-auto flex-col ${compact ? 'max-h-[26rem] lg:max-h-[60rem]' : ''}`}
       >
+        {tab === 'pod' && (
+          <Caveats shown={caveats.items.slice(0, 1)} more={caveats.total - 1} onShowAll={() => setWanted('caveats')} />
+        )}
         {tab === 'variables' ? (
-          <TablePanel screen={screen} compact={compact} onShowFindings={() => setWanted('findings')} />
+          <TablePanel screen={screen} compact={compact} onShow={setWanted} />
         ) : (
           <Deferred>{tab === 'pod' ? <RealityPanel /> : <ListPanel tab={tab} />}</Deferred>
         )}

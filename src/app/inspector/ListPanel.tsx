@@ -3,6 +3,7 @@ import type { VarReference } from '../../engine/report.ts';
 import { useWorkbench } from '../state/workbench.ts';
 import { CopyButton } from '../ui/CopyButton.tsx';
 import { PlaceLink } from '../ui/PlaceLink.tsx';
+import { CaveatItem } from './Caveats.tsx';
 import { FindingItem } from './FindingItem.tsx';
 import { inspectorTasks } from './inspector-tasks.ts';
 import { RevealButton } from './RevealButton.tsx';
@@ -70,8 +71,14 @@ function Manifests(): ReactElement {
 }
 
 /** The inspector's tabs other than the table. */
-export default function ListPanel({ tab }: { tab: 'findings' | 'references' | 'manifests' }): ReactElement {
+export default function ListPanel({ tab }: { tab: 'findings' | 'caveats' | 'references' | 'manifests' }): ReactElement {
   if (tab === 'manifests') return <Manifests />;
+  if (tab === 'caveats')
+    return (
+      <SearchedList key={tab} noun="caveats" estimate={52} ask={inspectorTasks.caveats}>
+        {(caveat) => <CaveatItem caveat={caveat} />}
+      </SearchedList>
+    );
   return tab === 'findings' ? (
     <SearchedList key={tab} noun="findings" estimate={84} ask={inspectorTasks.findings}>
       {(finding) => <FindingItem finding={finding} />}

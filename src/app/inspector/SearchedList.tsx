@@ -1,6 +1,8 @@
 import { type ReactElement, type ReactNode, useState } from 'react';
+import { counted } from '../../engine/model/prose.ts';
 import { SearchBox } from '../ui/SearchBox.tsx';
 import { VirtualList } from '../ui/VirtualList.tsx';
+import { useOverview } from '../worker/client.ts';
 import type { Slice } from '../worker/protocol.ts';
 import { useAnswer } from '../worker/use-answer.ts';
 import type { ListQuery } from './tasks.ts';
@@ -21,6 +23,11 @@ export function SearchedList<Item>({ noun, estimate, ask, input, actions, childr
   const [search, setSearch] = useState('');
   const [page, setPage] = useState(0);
   const { value, error } = useAnswer(() => ask({ search, page }), [search, page, input]);
+  const caveats = useOverview()?.caveats ?? 0;
+  const none =
+    caveats > 0
+      ? `No ${noun} in what could be read. See the ${counted(caveats, 'caveat')} for what could not.`
+      : `No ${noun}.`;
   return (
     <>
       <div className="flex items-center gap-2 border-b px-3 py-2">
@@ -40,7 +47,7 @@ export function SearchedList<Item>({ noun, estimate, ask, input, actions, childr
           {children}
         </VirtualList>
       ) : (
-        <p className="p-8 text-center text-muted">{error ?? (value && `No ${noun}${search ? ' match' : ''}.`)}</p>
+        <p className="p-8 text-center text-muted">{error ?? (value && (search ? `No ${noun} match.` : none))}</p>
       )}
     </>
   );

@@ -1,5 +1,6 @@
 import { ChevronRight } from 'lucide-react';
 import { memo, type ReactElement } from 'react';
+import type { Caveat } from '../../engine/model/caveat.ts';
 import { listed } from '../../engine/model/prose.ts';
 import { partsOf, valueText } from '../../engine/model/value.ts';
 import type { Layer, Row } from '../../engine/report.ts';
@@ -8,14 +9,15 @@ import { Breakable } from '../ui/Breakable.tsx';
 import { CopyButton } from '../ui/CopyButton.tsx';
 import { SeverityIcon } from '../ui/SeverityIcon.tsx';
 import { ValueText } from '../ui/ValueText.tsx';
-import type { TableLine } from '../worker/protocol.ts';
+import type { ChainLink, TableLine } from '../worker/protocol.ts';
 import { candidatesOf } from '../worker/table-lines.ts';
 import { Account } from './Account.tsx';
 import { CandidateButton } from './CandidateButton.tsx';
+import { Chain } from './Chain.tsx';
 import { LayerMarks, type MarkedFate } from './LayerMarks.tsx';
 
 /** Any other name may have characters that need drawing. */
-const PLAIN_NAME = /^[\w.-]{1,200}$/;
+const PLAIN_NAME = /^[\w./[\]-]{1,200}$/;
 
 export function Chevron({ open }: { open: boolean }): ReactElement {
   return <ChevronRight aria-hidden size={14} className={`mt-0.75 shrink-0 text-muted ${open ? 'rotate-90' : ''}`} />;
@@ -58,12 +60,14 @@ function FinalValue({ row }: { row: Row }): ReactElement {
 interface Props {
   readonly line: Exclude<TableLine, { type: 'links' }>;
   readonly layers: readonly Layer[];
-  readonly open: boolean;
+  /** For the open row: the builds that lead to it, and the caveats that name it. */
+  readonly opened?: { readonly chain: readonly ChainLink[]; readonly caveats: readonly Caveat[] };
   /** Its place among the table's rows, from 1. */
   readonly rowIndex: number;
 }
 
-function Lines({ line, layers, open, rowIndex }: Props): ReactElement {
+function Lines({ line, layers, opened, rowIndex }: Props): ReactElement {
+  const open = opened !== undefined;
   const { name } = line.row;
   const row = line.type === 'set' ? line.row : undefined;
   const candidates = candidatesOf(line);
@@ -125,10 +129,17 @@ function Lines({ line, layers, open, rowIndex }: Props): ReactElement {
           )}
         </td>
       </tr>
-      {open && (
+      {opened && (
         <tr aria-rowindex={rowIndex + 1}>
           <td colSpan={5} className="border-t bg-sunken py-3 pr-3 pl-6.5 @max-[40rem]:pl-3">
-            <Account name={name} candidates={candidates} layers={layers} mayBeOverriddenBy={row?.mayBeOverriddenBy} />
+            <Account
+              name={name}
+              candidates={candidates}
+              layers={layers}
+              mayBeOverriddenBy={row?.mayBeOverriddenBy}
+              caveats={opened.caveats}
+            />
+            {opened.chain.length > 0 && <Chain links={opened.chain} />}
           </td>
         </tr>
       )}

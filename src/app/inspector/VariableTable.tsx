@@ -1,10 +1,11 @@
 import { type CSSProperties, type KeyboardEvent, lazy, type ReactElement, useRef, useState } from 'react';
+import type { Caveat } from '../../engine/model/caveat.ts';
 import { counted } from '../../engine/model/prose.ts';
 import { useTableQuery } from '../state/table-query.ts';
 import { useWorkbench } from '../state/workbench.ts';
 import { Deferred } from '../ui/Deferred.tsx';
 import type { ListWindow } from '../ui/use-window.ts';
-import { PAGE_SIZE, type Table, type TableLine } from '../worker/protocol.ts';
+import { PAGE_SIZE, type Table, type TableLine, type ValuesTable } from '../worker/protocol.ts';
 import { nameOf } from '../worker/table-lines.ts';
 import { TableHead } from './TableHead.tsx';
 import { useCursorRows } from './use-cursor-rows.ts';
@@ -68,13 +69,14 @@ function Spacer({ height }: { height: number }): ReactElement | null {
 }
 
 interface Props {
-  readonly table: Table;
+  readonly table: Table | ValuesTable;
   readonly scroller: HTMLElement | null;
 }
 
 /** A short table is drawn whole, for find-in-page and screen readers. Of a long one, only the rows in view are. */
 export function VariableTable({ table, scroller }: Props): ReactElement {
-  const { container, columns, lines } = table;
+  const { columns, lines } = table;
+  const ofContainer = 'container' in table;
   const openIndex = table.open?.index;
   const openRow = useWorkbench((state) => state.scenario.view?.row);
   const element = useRef<HTMLTableElement>(null);
@@ -83,6 +85,8 @@ export function VariableTable({ table, scroller }: Props): ReactElement {
   const whole = lines.items.slice(0, PAGE_SIZE).map((_, index) => ({ index: lines.start + index, size: 0 }));
   const { virtualizer, items, above, below } =
     long && inView ? inView : { virtualizer: undefined, items: whole, above: 0, below: 0 };
+  const caveatsOn = (name = ''): Caveat[] =>
+    (ofContainer && table.container.caveats?.filter(({ variables }) => variables?.includes(name))) || [];
   const atCursor = useCursorRows();
   useRowInView({ table, element, scroller, virtualizer, atCursor });
 
@@ -90,12 +94,12 @@ export function VariableTable({ table, scroller }: Props): ReactElement {
     <>
       <table
         ref={element}
-        aria-label={`Variables of ${container.container}`}
+        aria-label={ofContainer ? `Variables of ${table.container.container}` : `Values of ${table.release.name}`}
         aria-rowcount={lines.total + 1 + Number(openIndex !== undefined)}
         style={{ '--longest-name': table.longestName, '--layers': columns.length } as CSSProperties}
-        className={`variables ${table.stale ? 'saturate-0' : ''}`}
+        className={`variables ${ofContainer ? '' : 'values'} ${ofContainer && table.stale ? 'saturate-0' : ''}`}
       >
-        <TableHead noun="Variable" columns={columns} />
+        <TableHead noun={ofContainer ? 'Variable' : 'Key'} columns={columns} />
         <Spacer height={above} />
         {items.map(({ index, size }) => {
           const line = lines.items[index - lines.start];
@@ -113,7 +117,12 @@ export function VariableTable({ table, scroller }: Props): ReactElement {
               {line.type === 'links' ? (
                 <LinksRow line={line} rowIndex={rowIndex} holdsOpenRow={(openIndex ?? 0) > index} />
               ) : (
-                <VariableRow line={line} layers={columns} open={name === openRow} rowIndex={rowIndex} />
+                <VariableRow
+                  line={line}
+                  layers={columns}
+                  opened={name === openRow ? { chain: table.chain, caveats: caveatsOn(name) } : undefined}
+                  rowIndex={rowIndex}
+                />
               )}
             </tbody>
           );

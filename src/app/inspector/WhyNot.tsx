@@ -1,6 +1,8 @@
 import { CircleHelp } from 'lucide-react';
 import type { ReactElement } from 'react';
+import { counted } from '../../engine/model/prose.ts';
 import type { Hint } from '../../engine/query/why-not.ts';
+import { Prose } from '../lessons/Prose.tsx';
 import { showRow } from '../state/table-query.ts';
 import { Button } from '../ui/Button.tsx';
 import { PlaceLink } from '../ui/PlaceLink.tsx';
@@ -8,11 +10,13 @@ import { useEngine } from '../worker/client.ts';
 import { useAnswer } from '../worker/use-answer.ts';
 import { inspectorTasks } from './inspector-tasks.ts';
 
+const MOST_CAVEATS = 3;
+
 function HintItem({ hint }: { hint: Hint }): ReactElement {
   const { text, variable, container } = hint;
   return (
     <li>
-      {text} <PlaceLink at={hint} />{' '}
+      <Prose text={text} /> <PlaceLink at={hint} />{' '}
       {variable !== undefined && (
         <Button
           small
@@ -43,6 +47,18 @@ export default function WhyNot({ name }: { name: string }): ReactElement | null 
             <HintItem key={`${hint.file}:${hint.line} ${hint.text}`} hint={hint} />
           ))}
         </ul>
+        {value.caveats.length > 0 && (
+          <ul aria-label="Caveats" className="mt-2 space-y-1 text-unknown">
+            {value.caveats.slice(0, MOST_CAVEATS).map((caveat, index) => (
+              <li key={index}>
+                <Prose text={caveat.message} /> <PlaceLink at={caveat} quiet />
+              </li>
+            ))}
+            {value.caveats.length > MOST_CAVEATS && (
+              <li>… and {counted(value.caveats.length - MOST_CAVEATS, 'more caveat')}.</li>
+            )}
+          </ul>
+        )}
       </div>
     </section>
   );

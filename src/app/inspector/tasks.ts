@@ -1,10 +1,14 @@
+import type { DeployedRelease } from '../../engine/gitops-report.ts';
+import type { Caveat } from '../../engine/model/caveat.ts';
 import type { Finding } from '../../engine/model/finding.ts';
 import type { Origin } from '../../engine/model/origin.ts';
 import { type WhyNot, whyNot } from '../../engine/query/why-not.ts';
 import type { Candidate, Container, JsonObject, VarReference } from '../../engine/report.ts';
 import { type Slice, sliceAround, type TableQuery, type TaskContext } from '../worker/protocol.ts';
-import { candidatesOf, findingsFor, nameOf, tableLines } from '../worker/table-lines.ts';
+import { unrenderedOf } from '../worker/screen.ts';
+import { candidatesOf, findingsFor, nameOf, tableLines, valuesOf } from '../worker/table-lines.ts';
 import { manifestTitle, manifestWriter } from './manifest-text.ts';
+import type { Deployments } from './picker-entries.ts';
 
 export interface ListQuery {
   readonly search: string;
@@ -27,6 +31,20 @@ export const findings = ({ report }: TaskContext, query: ListQuery): Slice<Findi
     query,
     ({ severity, rule, message, file = '' }) => `${severity} ${rule} ${message} ${file}`,
   );
+
+export const caveats = ({ report }: TaskContext, query: ListQuery): Slice<Caveat> =>
+  searched(report.caveats, query, ({ message, file = '' }) => `${message} ${file}`);
+
+export const deployments = ({ report }: TaskContext): Deployments => ({
+  deployers: report.gitops?.deployers ?? [],
+  releases: unrenderedOf(report).map(({ id, deployer, name, namespace, chart }) => ({
+    id,
+    deployer,
+    name,
+    namespace,
+    chart,
+  })),
+});
 
 /** Those left literal come first. */
 export function references({ report }: TaskContext, query: ListQuery): Slice<VarReference> {
@@ -58,20 +76,21 @@ export interface CursorRows {
   readonly names: readonly string[];
   /** Where the first of them is in the table. */
   readonly index?: number;
-  /** The only container that has a variable there, where the chosen one has none. */
+  /** The only container or release that has a variable there, where the chosen one has none. */
   readonly elsewhere?: string;
 }
 
 export function rowsAt(
-  { scenario, report, container }: TaskContext,
+  { scenario, report, container, release }: TaskContext,
   { file, line, query }: { file: string; line: number; query: TableQuery },
 ): CursorRows {
-  if (!container) return { names: [] };
+  const source = release ? valuesOf(release) : container;
+  if (!source) return { names: [] };
   const covers = (at: Partial<Origin> | undefined): boolean =>
     at?.file === file && (at.line ?? 0) <= line && line <= (at.endLine ?? 0);
   const isHere = (candidate: Candidate): boolean =>
     covers(candidate) || covers(candidate.via) || covers(candidate.cause);
-  const lines = tableLines(container, findingsFor(report, container.id), query, scenario.view?.row);
+  const lines = tableLines(source, container ? findingsFor(report, container.id) : [], query, scenario.view?.row);
   const hits = lines.filter((each) => candidatesOf(each).some(isHere));
   if (hits[0]) return { names: hits.flatMap((hit) => nameOf(hit) ?? []), index: lines.indexOf(hits[0]) };
 
@@ -79,6 +98,7 @@ export function rowsAt(
     ownEnv.some(({ winner, shadowed }) =>
       [winner, ...shadowed].some((each) => covers(each.via) || (!each.holder && covers(each))),
     );
-  const [only, another] = report.containers.filter(definesHere);
-  return { names: [], elsewhere: another || only?.id === container.id ? undefined : only?.id };
+  const setsHere = ({ values }: DeployedRelease): boolean => values.some(({ winner }) => covers(winner));
+  const [only, another] = [...report.containers.filter(definesHere), ...unrenderedOf(report).filter(setsHere)];
+  return { names: [], elsewhere: another || only?.id === (container ?? release)?.id ? undefined : only?.id };
 }

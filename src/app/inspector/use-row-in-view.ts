@@ -4,7 +4,7 @@ import { useRowRequests } from '../state/table-query.ts';
 import { useWorkbench } from '../state/workbench.ts';
 import type { ListWindow } from '../ui/use-window.ts';
 import { useEngine } from '../worker/client.ts';
-import type { Table } from '../worker/protocol.ts';
+import type { Rows } from '../worker/protocol.ts';
 import type { CursorRows } from './tasks.ts';
 
 /** Whether `showRow` was called and its row has yet to get the focus. It outlives the table of one container. */
@@ -15,7 +15,7 @@ useWorkbench.subscribe((now, before) => {
 });
 
 interface Options {
-  readonly table: Table;
+  readonly table: Rows;
   readonly element: RefObject<HTMLTableElement | null>;
   readonly scroller: HTMLElement | null;
   /** For a long table, of which only a part is drawn. */

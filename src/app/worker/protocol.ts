@@ -1,3 +1,5 @@
+import type { DeployedRelease, Deployer } from '../../engine/gitops-report.ts';
+import type { Caveat } from '../../engine/model/caveat.ts';
 import type { Finding, Severity } from '../../engine/model/finding.ts';
 import type { MissingChart } from '../../engine/model/helm-summary.ts';
 import type { Build, Container, KustomizeSummary, Layer, Report, Row, UnsetRow } from '../../engine/report.ts';
@@ -42,14 +44,30 @@ export interface Column extends Layer {
   readonly loses: number;
 }
 
-export interface Table {
-  readonly container: Omit<Container, 'env' | 'ownEnv' | 'unset' | 'layers'>;
+export type ChainLink = Omit<Deployer, 'containers'>;
+
+/** Rows with their layers, as far as the page draws them. */
+export interface Rows {
   readonly columns: readonly Column[];
   readonly lines: Slice<TableLine>;
   /** The view's open row, where it is among the lines. */
   readonly open?: { readonly name?: string; readonly index: number };
   /** The length of the longest name among the lines, so that the column keeps its width while they scroll. */
   readonly longestName: number;
+  /** The builds that lead here, outermost first. It is empty outside Flux and Argo CD. */
+  readonly chain: readonly ChainLink[];
+}
+
+/** The merged values of a release that is not rendered. */
+export interface ValuesTable extends Rows {
+  readonly release: Omit<DeployedRelease, 'layers' | 'values'>;
+  readonly counts: { readonly values: number; readonly conflicts: number };
+}
+
+export type ReleaseSummary = Pick<DeployedRelease, 'id' | 'deployer' | 'name' | 'namespace' | 'chart'>;
+
+export interface Table extends Rows {
+  readonly container: Omit<Container, 'env' | 'ownEnv' | 'unset' | 'layers'>;
   /** The filter, where it reads as a question about a name that the container does not get. */
   readonly asked?: string;
   /** True where the container's document is half typed, and this is its last readable state. */
@@ -65,7 +83,7 @@ export interface ContainerSummary
 
 export interface Overview {
   readonly containers: readonly ContainerSummary[];
-  /** The id of the container whose table is shown: the view's, or else the one most worth a look. */
+  /** The id of the container or release whose table is shown: the view's, or else the one most worth a look. */
   readonly chosen?: string;
   readonly systems: readonly string[];
   readonly builds: readonly Build[];
@@ -78,14 +96,23 @@ export interface Overview {
   readonly chartlessValues: readonly string[];
   readonly kustomize?: Omit<KustomizeSummary, 'references' | 'files'> & { readonly references: number };
   readonly findings: Readonly<Record<Severity, number>>;
+  readonly caveats: number;
+  /** Whether a caveat says that there may be containers which are not listed. */
+  readonly mayLackContainers: boolean;
+  /** Under Flux or Argo CD, the number of releases that are not rendered. */
+  readonly unrendered?: number;
 }
 
 /** What the inspector draws. */
 export interface Screen {
   readonly overview: Overview;
   readonly table?: Table;
+  /** In place of `table`, where a release that is not rendered is chosen. */
+  readonly values?: ValuesTable;
   /** The first findings about the chosen container, or about no container at all. */
   readonly findings: Slice<Finding>;
+  /** The first caveats that could change the table or, without one, hide containers. */
+  readonly caveats: Slice<Caveat>;
 }
 
 export interface Update {
@@ -112,6 +139,8 @@ export interface TaskContext {
   readonly report: Report;
   /** The container whose table is shown. */
   readonly container?: Container;
+  /** The release whose values are shown instead. */
+  readonly release?: DeployedRelease;
 }
 
 export interface EngineApi {

@@ -1,16 +1,16 @@
+import type { DeployedRelease } from '../../engine/gitops-report.ts';
 import { EMPTY_REPORT } from '../../engine/pipeline/engine.ts';
 import type { Container, Report } from '../../engine/report.ts';
 import { resolve } from '../../engine/resolve.ts';
 import type { Scenario } from '../../engine/scenario.ts';
 import { sizeOf, textOf } from '../state/files.ts';
 import { counterpart } from './counterpart.ts';
-import type { ContainerSummary, Overview, Reply, TaskContext, Update } from './protocol.ts';
-import { findingsFor, tableOf } from './table-lines.ts';
+import type { ContainerSummary, Reply, TaskContext, Update } from './protocol.ts';
+import { screenOf, unrenderedOf } from './screen.ts';
+import { findingsFor } from './table-lines.ts';
 
 /** An edit that changes the size by no more than this many characters counts as typing. */
 const TYPED = 120;
-/** More would push the table out of sight. */
-const FINDINGS_ON_SCREEN = { withTable: 2, alone: 20 } as const;
 
 function summarise({ containers, findings }: Report): ContainerSummary[] {
   const problems = new Map<string, number>();
@@ -41,19 +41,6 @@ const mostTelling = (summaries: readonly ContainerSummary[]): ContainerSummary |
 const fileErrors = (report: Report): number =>
   findingsFor(report, undefined).filter(({ severity }) => severity === 'error').length;
 
-function buildsOf({ builds, build, failed, helm }: Report): Omit<Overview, 'containers' | 'systems' | 'findings'> {
-  const releases = helm?.releases ?? [];
-  const layers = releases[0]?.layers ?? [];
-  return {
-    builds,
-    build,
-    failed,
-    valuesSources: layers.filter(({ kind }) => kind === 'file' || kind === 'flag').length,
-    missingCharts: releases.flatMap(({ missing }) => missing),
-    chartlessValues: build.builder === 'plain' ? (helm?.unusedValues ?? []) : [],
-  };
-}
-
 /** The worker's state: the scenario, its report, and what the page has been sent of it. */
 export class Session {
   #scenario: Scenario = { files: {} };
@@ -61,9 +48,16 @@ export class Session {
   #summaries: readonly ContainerSummary[] = [];
   /** The container on screen, and the number of errors about files in the last report that had it. */
   #shown?: { readonly container: Container; readonly fileErrors: number };
+  /** The release whose values are on screen instead. */
+  #release?: DeployedRelease;
 
   get context(): TaskContext {
-    return { scenario: this.#scenario, report: this.#report, container: this.#shown?.container };
+    return {
+      scenario: this.#scenario,
+      report: this.#report,
+      container: this.#shown?.container,
+      release: this.#release,
+    };
   }
 
   update({ files: sent, settings, view, redacted, resolve: changed, loaded, query }: Update): Reply {
@@ -74,45 +68,21 @@ export class Session {
     this.#scenario = { files, settings, view, redacted };
     const lastBuild = this.#report.build.id;
     const containers = changed ? this.#resolve() : undefined;
-    if (loaded) this.#shown = undefined;
+    if (loaded) {
+      this.#shown = undefined;
+      this.#release = undefined;
+    }
     const typed = !changed || (sent !== undefined && Math.abs(sizeOf(files) - sizeOf(before.files)) <= TYPED);
     const isNew = !loaded && view?.file !== undefined && textOf(before.files, view.file) === undefined;
     const wanted = view?.container ?? (isNew ? this.#firstIn(view.file) : undefined);
     const { build, failed } = this.#report;
     // A chart fails as a whole, also on a flag or a values file that was not typed.
     const brokeChart = failed && build.builder === 'helm' && build.id === lastBuild;
-    const stale = this.#choose(wanted, brokeChart || (typed && view?.container === before.view?.container));
-
-    const { systems, kustomize, findings: all } = this.#report;
-    const container = this.#shown?.container;
-    const findings = findingsFor(this.#report, container?.id);
-    const counts = { error: 0, warning: 0, info: 0 };
-    for (const { severity } of all) counts[severity] += 1;
-    const table = container && { ...tableOf(container, findings, query, view?.row), stale };
-    return {
-      overview: {
-        containers,
-        chosen: container?.id,
-        systems,
-        ...buildsOf(this.#report),
-        kustomize: kustomize && {
-          roots: kustomize.roots,
-          folders: kustomize.folders,
-          root: kustomize.root,
-          failed: kustomize.failed,
-          missing: kustomize.missing,
-          bareKeys: kustomize.bareKeys,
-          references: kustomize.references.length,
-        },
-        findings: counts,
-      },
-      table,
-      findings: {
-        total: findings.length,
-        start: 0,
-        items: findings.slice(0, FINDINGS_ON_SCREEN[table ? 'withTable' : 'alone']),
-      },
-    };
+    const stale =
+      !this.#chooseRelease(wanted) &&
+      this.#choose(wanted, brokeChart || (typed && view?.container === before.view?.container));
+    const screen = screenOf(this.context, query, stale);
+    return { ...screen, overview: { ...screen.overview, containers } };
   }
 
   /** Returns the container summaries, unless they are as they were. */
@@ -123,6 +93,25 @@ export class Session {
     const same =
       before.length === this.#summaries.length && before.every((a, at) => sameSummary(a, this.#summaries[at]));
     return same ? undefined : this.#summaries;
+  }
+
+  /** Chooses a release that is not rendered: the one that is asked for or on screen or, with no container, the first. */
+  #chooseRelease(wanted: string | undefined): boolean {
+    const { containers } = this.#report;
+    const releases = unrenderedOf(this.#report);
+    const byId = (id: string | undefined): DeployedRelease | undefined => releases.find((each) => each.id === id);
+    const last = this.#release;
+    const kept = containers.some(({ id }) => id === wanted) ? undefined : byId(last?.id);
+    this.#release = byId(wanted) ?? kept ?? (containers.length === 0 && !this.#shown ? releases[0] : undefined);
+    if (this.#release) this.#shown = undefined;
+    else if (last) {
+      // Its chart has arrived, so one of its containers takes its place.
+      const own = this.#report.gitops?.deployers.find(({ id }) => id === last.deployer)?.containers ?? [];
+      const id = mostTelling(this.#summaries.filter((each) => own.includes(each.id)))?.id;
+      const container = containers.find((each) => each.id === id);
+      this.#shown = container && { container, fileErrors: fileErrors(this.#report) };
+    }
+    return this.#release !== undefined;
   }
 
   /** Chooses the container to show. Returns true where typing broke its document, so that its last table is kept. */

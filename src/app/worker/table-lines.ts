@@ -1,7 +1,17 @@
+import type { DeployedRelease, Deployer } from '../../engine/gitops-report.ts';
 import type { Finding, Severity } from '../../engine/model/finding.ts';
 import { valueText } from '../../engine/model/value.ts';
+import { chainTo, deployedBy } from '../../engine/query/deployed-by.ts';
 import type { Candidate, Container, Report, Row } from '../../engine/report.ts';
-import { type Column, sliceAround, type Table, type TableLine, type TableQuery } from './protocol.ts';
+import {
+  type Column,
+  type Rows,
+  sliceAround,
+  type Table,
+  type TableLine,
+  type TableQuery,
+  type ValuesTable,
+} from './protocol.ts';
 
 /** The findings about a container, and those about no container, in the report's order. */
 export const findingsFor = (report: Report, id: string | undefined): Finding[] =>
@@ -14,7 +24,12 @@ export const candidatesOf = (line: TableLine): readonly Candidate[] => {
   return line.type === 'set' ? [line.row.winner, ...line.row.shadowed] : line.row.candidates;
 };
 
-function columnsOf({ layers, env, unset }: Container): Column[] {
+/** What a table is made from: a container, or a release's values. */
+export type RowSource = Pick<Container, 'layers' | 'env' | 'unset'>;
+
+export const valuesOf = ({ layers, values }: DeployedRelease): RowSource => ({ layers, env: values, unset: [] });
+
+function columnsOf({ layers, env, unset }: RowSource): Column[] {
   const columns = new Map(layers.map((layer) => [layer.id, { ...layer, wins: 0, loses: 0 }]));
   function count(winner: Candidate | undefined, losers: readonly Candidate[]): void {
     const won = winner && columns.get(winner.layerId);
@@ -38,7 +53,7 @@ function rankOf(line: TableLine): number {
 
 /** A container's table, surprises first. Secret values are not searched, since a match would give them away. */
 export function tableLines(
-  container: Container,
+  container: RowSource,
   findings: readonly Finding[],
   { filter, conflictsOnly, linksOpen, layer }: TableQuery,
   openRow?: string,
@@ -76,22 +91,51 @@ function askedName({ env }: Container, lines: readonly TableLine[], filter: stri
   return isName || lines.length === 0 ? filter : undefined;
 }
 
-/** The part of a container's table that the page draws. */
-export function tableOf(
-  container: Container,
-  findings: readonly Finding[],
-  query: TableQuery,
+function rowsOf(
+  source: RowSource,
+  lines: readonly TableLine[],
+  page: number,
   openRow: string | undefined,
-): Omit<Table, 'stale'> {
-  const { env, ownEnv, unset, layers, ...rest } = container;
-  const lines = tableLines(container, findings, query, openRow);
+  chain: readonly Deployer[],
+): Rows {
   const openIndex = openRow === undefined ? -1 : lines.findIndex((line) => nameOf(line) === openRow);
   return {
-    container: rest,
-    columns: columnsOf(container),
-    lines: sliceAround(lines, query.page),
+    columns: columnsOf(source),
+    lines: sliceAround(lines, page),
     open: openIndex < 0 ? undefined : { name: openRow, index: openIndex },
     longestName: lines.reduce((most, line) => Math.max(most, nameOf(line)?.length ?? 0), 0),
+    chain: chain.map(({ containers, ...link }) => link),
+  };
+}
+
+/** The part of a container's table that the page draws. */
+export function tableOf(
+  report: Report,
+  container: Container,
+  query: TableQuery,
+  openRow?: string,
+): Omit<Table, 'stale'> {
+  const { env, ownEnv, unset, layers, ...rest } = container;
+  const lines = tableLines(container, findingsFor(report, container.id), query, openRow);
+  return {
+    ...rowsOf(container, lines, query.page, openRow, deployedBy(report, container)),
+    container: rest,
     asked: askedName(container, lines, query.filter.trim()),
+  };
+}
+
+/** The same for the values of a release that is not rendered. */
+export function valuesTableOf(
+  report: Report,
+  release: DeployedRelease,
+  query: TableQuery,
+  openRow?: string,
+): ValuesTable {
+  const { layers, values, ...rest } = release;
+  const source = valuesOf(release);
+  return {
+    ...rowsOf(source, tableLines(source, [], query, openRow), query.page, openRow, chainTo(report, release.deployer)),
+    release: rest,
+    counts: { values: values.length, conflicts: values.filter(({ conflict }) => conflict).length },
   };
 }

@@ -1,0 +1,79 @@
+import type { DeployedRelease } from '../../engine/gitops-report.ts';
+import { hidesContainers } from '../../engine/model/caveat.ts';
+import type { Finding } from '../../engine/model/finding.ts';
+import type { Report } from '../../engine/report.ts';
+import type { Overview, Reply, Slice, TableQuery, TaskContext } from './protocol.ts';
+import { findingsFor, tableOf, valuesTableOf } from './table-lines.ts';
+
+/** More would push the table out of sight. */
+const FINDINGS_ON_SCREEN = { withTable: 2, alone: 20 } as const;
+const CAVEATS_SENT = 20;
+
+const firstOf = <Item>(all: readonly Item[], most: number): Slice<Item> => ({
+  total: all.length,
+  start: 0,
+  items: all.slice(0, most),
+});
+
+export const unrenderedOf = ({ gitops }: Report): DeployedRelease[] =>
+  gitops?.releases.filter(({ rendered }) => !rendered) ?? [];
+
+/** The findings in the files of a release and, where its render fails, in its chart. */
+function findingsAbout(report: Report, { file: own, values, source }: DeployedRelease): Finding[] {
+  const files = new Set([own, ...values.map(({ winner }) => winner.file)]);
+  const isNear = (file: string): boolean =>
+    files.has(file) || (source !== undefined && file.startsWith(`${source.folder}/`));
+  return findingsFor(report, undefined).filter(({ file }) => file !== undefined && isNear(file));
+}
+
+function buildsOf({ builds, build, failed, helm }: Report): Omit<Overview, 'containers' | 'systems' | 'findings'> {
+  const releases = helm?.releases ?? [];
+  const layers = releases[0]?.layers ?? [];
+  return {
+    builds,
+    build,
+    failed,
+    valuesSources: layers.filter(({ kind }) => kind === 'file' || kind === 'flag').length,
+    missingCharts: releases.flatMap(({ missing }) => missing),
+    chartlessValues: build.builder === 'plain' ? (helm?.unusedValues ?? []) : [],
+  };
+}
+
+/** What the page draws of a report, but for the list of containers. */
+export function screenOf(
+  { scenario, report, container, release }: TaskContext,
+  query: TableQuery,
+  stale: boolean,
+): Reply {
+  const { systems, kustomize, gitops } = report;
+  const row = scenario.view?.row;
+  const counts = { error: 0, warning: 0, info: 0 };
+  for (const { severity } of report.findings) counts[severity] += 1;
+  const findings = release ? findingsAbout(report, release) : findingsFor(report, container?.id);
+  const chosen = container?.id ?? release?.id;
+  const caveats = chosen ? (container?.caveats ?? []) : report.caveats;
+  return {
+    overview: {
+      chosen,
+      systems,
+      ...buildsOf(report),
+      kustomize: kustomize && {
+        roots: kustomize.roots,
+        folders: kustomize.folders,
+        root: kustomize.root,
+        failed: kustomize.failed,
+        missing: kustomize.missing,
+        bareKeys: kustomize.bareKeys,
+        references: kustomize.references.length,
+      },
+      findings: counts,
+      caveats: report.caveats.length,
+      mayLackContainers: report.caveats.some(hidesContainers),
+      unrendered: gitops && unrenderedOf(report).length,
+    },
+    table: container && { ...tableOf(report, container, query, row), stale },
+    values: release && valuesTableOf(report, release, query, row),
+    findings: firstOf(findings, FINDINGS_ON_SCREEN[chosen ? 'withTable' : 'alone']),
+    caveats: firstOf(caveats, CAVEATS_SENT),
+  };
+}
