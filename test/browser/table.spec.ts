@@ -141,16 +141,13 @@ test('what is not known shows beside each answer that it could change', async ({
   await expect(finalValue(page, 'MODE')).toContainText('unless Secret elsewhere sets it');
   await expect(row(page, 'MODE').getByRole('button', { name: 'wins so far' })).toBeVisible();
   await page.getByRole('searchbox', { name: /Filter/ }).fill('OTHER');
-  await expect(page.getByRole('region', { name: 'Why not?' }).getByRole('list', { name: 'Caveats' })).toContainText(
-    'Secret elsewhere',
-  );
+  await expect(page.getByRole('region', { name: 'Why not?' })).toContainText('Secret elsewhere');
 
-  const runner =
-    'apiVersion: example.org/v1\nkind: Runner\nmetadata: { name: jobs }\nspec:\n  containers: [{ name: a, image: b, env: [{ name: C, value: d }] }]\n';
-  await replaceText(page, runner);
+  const release = 'apiVersion: helm.cattle.io/v1\nkind: HelmChart\nmetadata: { name: jobs }\nspec: { chart: jobs }\n';
+  await replaceText(page, release);
   await expect(page.getByRole('heading', { name: 'The containers are not known' })).toBeVisible();
   await page.getByRole('tab', { name: 'Caveats 1' }).click();
-  await expect(page.getByRole('region', { name: 'List of caveats' })).toContainText('Runner');
+  await expect(page.getByRole('region', { name: 'List of caveats' })).toContainText('HelmChart');
   await expect(page.getByRole('tab', { name: 'Findings 0' })).toHaveCount(0);
 });
 

@@ -34,6 +34,7 @@ function HintItem({ hint }: { hint: Hint }): ReactElement {
 export default function WhyNot({ name }: { name: string }): ReactElement | null {
   const { value } = useAnswer(() => inspectorTasks.whyNotSet(name), [name]);
   if (!value || value.isSet) return null;
+  const caveats = value.caveats.filter(({ message }) => !value.hints.some(({ text }) => text === message));
   return (
     <section aria-label="Why not?" aria-live="polite" className="flex gap-2 border-b bg-sunken p-3 wrap-anywhere">
       <CircleHelp aria-hidden size={14} className="mt-0.75 shrink-0 text-accent" />
@@ -47,16 +48,14 @@ export default function WhyNot({ name }: { name: string }): ReactElement | null 
             <HintItem key={`${hint.file}:${hint.line} ${hint.text}`} hint={hint} />
           ))}
         </ul>
-        {value.caveats.length > 0 && (
+        {caveats.length > 0 && (
           <ul aria-label="Caveats" className="mt-2 space-y-1 text-unknown">
-            {value.caveats.slice(0, MOST_CAVEATS).map((caveat, index) => (
+            {caveats.slice(0, MOST_CAVEATS).map((caveat, index) => (
               <li key={index}>
                 <Prose text={caveat.message} /> <PlaceLink at={caveat} quiet />
               </li>
             ))}
-            {value.caveats.length > MOST_CAVEATS && (
-              <li>… and {counted(value.caveats.length - MOST_CAVEATS, 'more caveat')}.</li>
-            )}
+            {caveats.length > MOST_CAVEATS && <li>… and {counted(caveats.length - MOST_CAVEATS, 'more caveat')}.</li>}
           </ul>
         )}
       </div>

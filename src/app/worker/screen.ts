@@ -26,7 +26,12 @@ function findingsAbout(report: Report, { file: own, values, source }: DeployedRe
   return findingsFor(report, undefined).filter(({ file }) => file !== undefined && isNear(file));
 }
 
-function buildsOf({ builds, build, failed, helm }: Report): Omit<Overview, 'containers' | 'systems' | 'findings'> {
+function buildsOf({
+  builds,
+  build,
+  failed,
+  helm,
+}: Report): Pick<Overview, 'builds' | 'build' | 'failed' | 'valuesSources' | 'missingCharts' | 'chartlessValues'> {
   const releases = helm?.releases ?? [];
   const layers = releases[0]?.layers ?? [];
   return {
