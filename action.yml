@@ -43,7 +43,7 @@ runs:
     - id: diff
       name: Compare
       shell: bash
-      run: node "$GITHUB_ACTION_PATH/lib/cli/action/main.js"
+      run: node "$GITHUB_ACTION_PATH/lib/cli/action.js"
       env:
         INPUT_BASE: ${{ inputs.base }}
         INPUT_HEAD: ${{ inputs.head }}

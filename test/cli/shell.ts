@@ -39,28 +39,14 @@ spec:
         - {name: TARGET, value: "redis:$(REDIS_PORT)"}
 `;
 
-/**
- * Builds the command line into a package of its own, with a one-page site, unless an earlier test file has. It is
- * bundled, since a process would spend most of its time finding modules. scripts/check-package.mjs runs the real build.
- */
+/** Builds the command line into a package of its own, with a one-page site, unless an earlier test file has. */
 async function install(home) {
   if (existsSync(join(home, 'package.json'))) return;
   const { build } = await import('vite');
   await build({
-    configFile: false,
+    configFile: join(PROJECT, 'vite.cli.config.ts'),
     root: PROJECT,
-    publicDir: false,
-    logLevel: 'error',
-    // `open` runs a script that lies beside its own code.
-    ssr: { noExternal: true, external: ['open'] },
-    build: {
-      ssr: true,
-      outDir: join(home, 'lib/cli'),
-      rolldownOptions: {
-        input: { main: 'src/cli/main.ts', action: 'src/cli/action/main.ts' },
-        output: { chunkFileNames: '[name]-[hash].js' },
-      },
-    },
+    build: { outDir: join(home, 'lib/cli'), emptyOutDir: false },
   });
   symlinkSync(join(PROJECT, 'node_modules'), join(home, 'node_modules'), 'junction');
   writeFiles(home, { 'dist/index.html': '<title>whyenv</title>' });

@@ -1,0 +1,19 @@
+import { defineConfig } from 'vite';
+
+// The command line is bundled, since a process would spend half a second finding its modules.
+export default defineConfig({
+  publicDir: false,
+  logLevel: 'warn',
+  // `open` runs a script that lies beside its own code.
+  ssr: { noExternal: true, external: ['open'] },
+  build: {
+    ssr: true,
+    target: 'node20',
+    outDir: 'lib/cli',
+    license: { fileName: 'licenses.md' },
+    rolldownOptions: {
+      input: { main: 'src/cli/main.ts', action: 'src/cli/action/main.ts' },
+      output: { chunkFileNames: '[name]-[hash].js' },
+    },
+  },
+});
