@@ -9,6 +9,7 @@ import { decode } from './decode.ts';
 import { checkKind, intendedType, isBuiltInGroup, isClusterWide } from './kinds.ts';
 import { dnsLabel, dnsSubdomain, serviceName } from './names.ts';
 import { settleNullData } from './null-data.ts';
+import { checkServerSide } from './server-side.ts';
 import { validateData } from './validate-data.ts';
 import { validateLimitRange } from './validate-limit-range.ts';
 import { CONTAINER_LISTS, validatePodEnv } from './validate-pod.ts';
@@ -116,7 +117,7 @@ function acceptAnew(manifest: Manifest, customTypes: CustomTypes, settings: Chec
   const type = typeOf({ group, kind });
   const findings: Finding[] = [];
   const hasData = type === 'ConfigMap' || type === 'Secret';
-  const node = hasData ? settleNullData(manifest.node, settings, findings) : manifest.node;
+  const node = hasData ? settleNullData(manifest, settings, findings) : manifest.node;
   const hasNamespace = !(customTypes.get(type) ?? isClusterWide(apiVersion, kind));
   // Each edit reads all objects again, and V8 is several times slower with objects that began as a spread.
   const object: ApiObject = {
@@ -138,6 +139,7 @@ function acceptAnew(manifest: Manifest, customTypes: CustomTypes, settings: Chec
         ? 'The cluster fills a service account token Secret.'
         : manifest.moreKeys,
   };
+  if (manifest.serverSide) findings.push(...checkServerSide(object));
   // What follows a syntax error may be half an object, whose faults would only bury the real one.
   const all = manifest.unsent ? [] : [...judge(object, apiVersion, customTypes.has(type), settings), ...findings];
   const refusal = manifest.unsent ?? firstError(all);

@@ -1,9 +1,10 @@
 import { fixOf, replaceText, writtenText } from '../fixes/edits.ts';
 import { stringNode, withEntry, withLost } from '../model/build.ts';
 import { defineRule, type Finding } from '../model/finding.ts';
+import type { Manifest } from '../model/manifest.ts';
 import { isNull, type MapNode, mapAt, type Node } from '../model/node.ts';
 import { entryOriginOf } from '../model/origin.ts';
-import type { Releases } from '../model/release.ts';
+import type { CheckedSettings } from '../scenario.ts';
 import { kubernetesReleases } from './releases.ts';
 
 const nullValue = defineRule(
@@ -22,23 +23,25 @@ function describe(key: string, node: Node, isDropped: boolean): Finding {
   const [now, other] = isDropped ? [drops, empties] : [empties, drops];
   return nullValue({
     at: entryOriginOf(node),
-    summary: `${key} is null, so kubectl apply ${now}. ${isDropped ? 'Before' : 'From'} ${nullDropsKey.from} it ${other}.`,
+    summary: `${key} is null, so kubectl apply ${now}. ${isDropped ? 'Before' : 'From'} ${nullDropsKey.from} it ${other}.${node.derivation ? ' helm install always makes it an empty text.' : ''}`,
     remedy: 'Write "" for an empty value.',
     fixes: [fixOf('Make it an empty text', replaceText(node, writtenText(node) ? '""' : ' ""'))],
   });
 }
 
-/** What `kubectl apply` makes of null values in a ConfigMap or Secret. */
-export function settleNullData(object: MapNode, releases: Releases, findings: Finding[]): MapNode {
+/** What becomes of null values in a ConfigMap or Secret. Only client-side `kubectl apply` drops them. */
+export function settleNullData(manifest: Manifest, settings: CheckedSettings, findings: Finding[]): MapNode {
+  const { node: object, isSentByHelm } = manifest;
+  const isKubectl = !isSentByHelm;
   let settled = object;
   for (const field of ['data', 'stringData']) {
     const data = mapAt(object, field);
     const nulls = [...(data?.entries ?? [])].filter(([, node]) => isNull(node));
     if (!data || nulls.length === 0) continue;
-    const isDropped = nullDropsKey.in(releases);
+    const isDropped = isKubectl && nullDropsKey.in(settings);
     const entries = new Map(data.entries);
     for (const [key, node] of nulls) {
-      findings.push(describe(key, node, isDropped));
+      if (isKubectl) findings.push(describe(key, node, isDropped));
       if (isDropped) entries.delete(key);
       else entries.set(key, stringNode('', node));
     }

@@ -30,6 +30,8 @@ export interface Finding extends Partial<Origin> {
   /** The ids of the containers that it is about. Absent where it is about a file or the whole scenario. */
   readonly containers?: readonly string[];
   readonly fixes?: readonly Fix[];
+  /** Other places that it is about, such as the values line behind a template's failure. `summary` names them too. */
+  readonly related?: readonly Origin[];
 }
 
 export interface FindingDetails {
@@ -39,6 +41,7 @@ export interface FindingDetails {
   readonly remedy?: string;
   readonly variable?: string;
   readonly containers?: readonly string[];
+  readonly related?: readonly Origin[];
   /** A fix that cannot be made for this text may be given as undefined. */
   readonly fixes?: readonly (Fix | undefined)[];
   /** Departs from the rule's usual severity. */

@@ -14,6 +14,10 @@ export interface Manifest {
   readonly settledKeys?: readonly string[];
   /** For an object that names no namespace, where its build has one of its own. Default: the `namespace` setting. */
   readonly defaultNamespace?: string;
+  /** True where its builder uses server-side apply. The `serverSideApply` setting overrides it. */
+  readonly serverSide?: boolean;
+  /** True where Helm itself sends it, and not `kubectl apply`. */
+  readonly isSentByHelm?: boolean;
   /** Set where kubectl never sends it. */
   readonly unsent?: Finding;
   /** Set where the user pasted only a part of a pod, such as `container`, and the reader supplied the rest. */

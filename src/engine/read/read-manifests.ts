@@ -81,7 +81,7 @@ function findProblem({ source, root, problem }: Document): Problem | undefined {
 }
 
 /** The object itself or, for a list of any kind, its items. */
-function unwrap(node: Node): Node[] {
+export function unwrap(node: Node): Node[] {
   const items = listAt(node, 'items');
   const kind = textAt(node, 'kind') ?? '';
   if (node.type !== 'map' || !kind.endsWith('List') || !(items || node.entries.has('items'))) return [node];

@@ -23,7 +23,7 @@ export function pastsOf(node: Node): Past[] {
 
 /** `strong`, which also remembers that it beat `weak`, behind all that it has beaten already. */
 export function overriding<N extends Node>(strong: N, weak: Node | undefined): N {
-  if (!weak) return strong;
+  if (!weak || weak === strong) return strong;
   const known = pastsOf(strong);
   // Helm lays a subchart's defaults and the globals under the same values more than once.
   const isNew = ({ node }: Past): boolean =>

@@ -1,0 +1,202 @@
+import { writtenText } from '../../../fixes/edits.ts';
+import { derived } from '../../../model/caches.ts';
+import type { ValuesKey } from '../../../model/helm-summary.ts';
+import type { Node } from '../../../model/node.ts';
+import { headOriginOf, originOf, placeOf, placeText } from '../../../model/origin.ts';
+import type { SkippedBranch } from '../../../template/usage.ts';
+import { type Choice, placedCharts } from '../chart/dependencies.ts';
+import { withSubcharts } from '../chart/load.ts';
+import type { Run } from '../render/run-templates.ts';
+import type { Layer } from '../values/layers.ts';
+import { ByPlace, childAt, childrenOf, pathText, type Step, walk } from '../values/paths.ts';
+import { pathOfMissing, type ReleaseValues } from '../values/release-values.ts';
+import { type Mentions, mentionsIn, mentionsOfFile } from './mentions.ts';
+import { switchesOf, switchesText } from './switches.ts';
+
+export type Fate = Pick<ValuesKey, 'fate' | 'reason' | 'cause'>;
+
+const mentionsOfBranch = derived(({ texts }: SkippedBranch): Mentions => mentionsIn(texts.map(writtenText).join('\n')));
+
+const startsWith = (path: readonly Step[], prefix: readonly Step[]): boolean =>
+  prefix.every((step, index) => path[index] === step);
+
+/** What one render did with the values. */
+export class Reading {
+  readonly release: ReleaseValues;
+  /** The paths that a template asked for, whether or not the values have them. */
+  readonly asked = new Map<string, readonly Step[]>();
+  readonly #run: Run;
+  readonly #read = new ByPlace<true>();
+  readonly #present = new ByPlace<true>();
+  readonly #whole = new Set<string>();
+  /** Maps of which a template asked for some key. */
+  readonly #opened = new Set<string>();
+  readonly #charts: ReadonlySet<string>;
+  readonly #absent: readonly { readonly path: readonly Step[]; readonly choice: Choice }[];
+  #mentions: readonly Mentions[] | undefined;
+
+  constructor(release: ReleaseValues, run: Run) {
+    this.release = release;
+    this.#run = run;
+    const placed = placedCharts(release.installed);
+    this.#charts = new Set(placed.map(({ prefix }) => pathText(prefix)));
+    const choices = placed.flatMap(({ installed, prefix }) =>
+      installed.choices.map((choice) => ({ path: [...prefix, choice.name], choice })),
+    );
+    this.#absent = choices.filter(({ path }) => !this.#charts.has(pathText(path)));
+    this.#note(release.values, [], false);
+    const conditions = choices.flatMap(({ choice }) => choice.paths);
+    const missing = new Set(run.usage.missing).values();
+    for (const path of [...conditions, ...placed.map(({ prefix }) => prefix)]) this.#ask(path);
+    for (const key of missing) this.#ask(pathOfMissing(release, key) ?? []);
+  }
+
+  #ask(path: readonly Step[]): void {
+    const text = pathText(path);
+    if (path.length === 0 || this.asked.has(text)) return;
+    this.asked.set(text, path);
+    this.#opened.add(pathText(path.slice(0, -1)));
+    this.#ask(path.slice(0, -1));
+    const global = path.indexOf('global');
+    if (global > 0 && this.#charts.has(pathText(path.slice(0, global)))) this.#ask(path.slice(global));
+  }
+
+  #note(node: Node, path: readonly Step[], isInWhole: boolean): void {
+    const { usage, readByMethod } = this.#run;
+    const isWhole = isInWhole || usage.readWhole.has(node) || readByMethod.get(node) === true;
+    this.#present.add(node, true);
+    if (isWhole || usage.read.has(node) || readByMethod.has(node)) {
+      if (node.type === 'scalar') this.#read.add(node, true);
+      if (!isInWhole) this.#ask(path);
+      if (isWhole && !isInWhole) this.#whole.add(pathText(path));
+    }
+    for (const [step, child] of childrenOf(node)) this.#note(child, [...path, step], isWhole);
+  }
+
+  /** True where a template reached this text, here or at another path, as through an anchor or `import-values`. */
+  isReached(node: Node, path: readonly Step[]): boolean {
+    let isFound =
+      this.asked.has(pathText(path)) ||
+      [...path.keys(), path.length].some((end) => this.#whole.has(pathText(path.slice(0, end))));
+    walk(node, (each) => {
+      isFound ||= each.type === 'scalar' && this.#read.get(each) === true;
+      return !isFound;
+    });
+    return isFound;
+  }
+
+  /** For a leaf that a stronger layer has taken the place of. */
+  overridden(leaf: Node, path: readonly Step[], layer: Layer): Fate | undefined {
+    if (this.#present.get(leaf)) return undefined;
+    for (let end = 1; end <= path.length; end += 1) {
+      const parent = childAt(this.release.values, path.slice(0, end - 1));
+      const node = childAt(parent, path.slice(end - 1, end));
+      const by =
+        node ?? (parent?.type === 'map' ? parent.lost?.findLast(({ key }) => key === path[end - 1])?.cause : undefined);
+      if (node?.type === 'map' && (end < path.length || leaf.type === 'map')) continue;
+      if (!by || by.source === leaf.source || node?.writer === layer.writer) return undefined;
+      const cause = headOriginOf(by);
+      const what = !node ? 'The null' : node.type === 'list' ? 'The list' : 'The value';
+      const rule = node?.type === 'list' ? ' Helm merges maps, but never lists.' : '';
+      return { fate: 'overridden', reason: `${what} at ${placeText(cause)} takes its place.${rule}`, cause };
+    }
+    return undefined;
+  }
+
+  /** For a key that is under a subchart which is switched off or absent. */
+  #ofAbsentChart(path: readonly Step[]): Fate | undefined {
+    const own = this.#absent.find((each) => startsWith(path, each.path));
+    const { choice } = own ?? (path[0] === 'global' ? this.#absent[0] : undefined) ?? {};
+    if (!choice) return undefined;
+    if (!choice.chart)
+      return { fate: 'unknown', reason: `The chart ${choice.name}, which may read it, is not among the files.` };
+    if (!own) return undefined;
+    const switches = switchesOf(this.release, [{ values: choice.switches, missing: [] }]);
+    const reason = `The subchart ${choice.name} is switched off${switches.length > 0 ? ` by ${switchesText(switches)}` : ''}.`;
+    return { fate: 'switched-off', reason, cause: headOriginOf(choice.switches[0]) };
+  }
+
+  get #allMentions(): readonly Mentions[] {
+    this.#mentions ??= [
+      ...withSubcharts(this.release.installed.chart).flatMap(({ templates, files }) => [
+        ...templates.values(),
+        ...[...files].flatMap(([path, source]) => (/^crds\/|\.md$/.test(path) ? [] : [source])),
+      ]),
+      ...this.release.layers.flatMap(({ source, values }) => source ?? values.source ?? []),
+    ].map(mentionsOfFile);
+    return this.#mentions;
+  }
+
+  #switchedOff(test: (mentions: Mentions) => boolean, name: string): Fate | undefined {
+    const branches = this.#run.usage.skipped.filter(
+      (branch) => branch.names.has(name) && test(mentionsOfBranch(branch)),
+    );
+    for (const { conditions } of branches) {
+      const switches = switchesOf(this.release, conditions);
+      const at = originOf(conditions[0]?.at);
+      if (switches.length === 0 || !at) continue;
+      const reason = `Only a branch that is not taken may read it: ${placeText(at)} turns on ${switchesText(switches)}.`;
+      return { fate: 'switched-off', reason, cause: (switches[0] && placeOf(switches[0])) ?? at };
+    }
+    return branches.length > 0 ? UNUSED_BRANCH : undefined;
+  }
+
+  /**
+   * For the outermost key that no template reached. It is `unread` only where no text of the chart could read it with
+   * other values. `isMisspelt` leaves out the branches that would take its parent whole.
+   */
+  unreached(path: readonly Step[], isMisspelt = false): Fate {
+    const ofChart = this.#ofAbsentChart(path);
+    if (ofChart) return ofChart;
+    const [name, parent] = [path.at(-1), path.slice(0, -1)];
+    const isTop = this.#charts.has(pathText(parent));
+    // A map or list that is only tested or counted is true because of what it holds.
+    if (typeof name !== 'string' || (!isTop && !this.#opened.has(pathText(parent)) && parent.at(-1) !== 'global'))
+      return TESTED;
+    const above = parent
+      .filter((step, index) => typeof step === 'string' && !this.#charts.has(pathText(parent.slice(0, index + 1))))
+      .map(String);
+    const owner = isTop ? 'Values' : String(above.at(-1));
+    const isPassedOn = !isTop && this.#allMentions.some(({ passedOn }) => above.some((each) => passedOn.has(each)));
+    const names = ({ owners, passedOn }: Mentions): boolean => {
+      const found = owners.get(name);
+      return (
+        !!found &&
+        (found.has(owner) ||
+          found.has(String(parent.at(-1))) ||
+          (found.has('') && (isPassedOn || passedOn.has('Values'))))
+      );
+    };
+    if (this.#allMentions.some(names)) return this.#switchedOff(names, name) ?? UNUSED_BRANCH;
+    const wholes = isMisspelt ? [] : above.toReversed();
+    const whole = wholes.map((each) => this.#switchedOff(({ passedOn }) => passedOn.has(each), each)).find(Boolean);
+    return whole ?? { fate: 'unread', reason: `No template reads ${pathText(path)}.` };
+  }
+}
+
+const UNUSED_BRANCH: Fate = {
+  fate: 'switched-off',
+  reason: 'Only a part of the chart that these values do not use may read it.',
+};
+const TESTED: Fate = {
+  fate: 'switched-off',
+  reason: 'With these values a template only tests the map or list that holds it.',
+};
+
+/** Calls `visit` for each outermost key of a layer that no template reached. */
+export function eachUnreached(
+  reading: Reading,
+  layer: Layer,
+  visit: (node: Node, path: readonly Step[]) => void,
+): void {
+  walk(
+    layer.values,
+    (node, path) => {
+      if (path.length === layer.prefix.length || (path.at(-1) === 'global' && node.type === 'map')) return true;
+      if (reading.isReached(node, path)) return true;
+      visit(node, path);
+      return false;
+    },
+    layer.prefix,
+  );
+}

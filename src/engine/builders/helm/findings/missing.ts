@@ -1,0 +1,79 @@
+import type { Caveat } from '../../../model/caveat.ts';
+import { defineRule, type Finding } from '../../../model/finding.ts';
+import type { MissingChart } from '../../../model/helm-summary.ts';
+import { headOriginOf, type Origin, placeOf } from '../../../model/origin.ts';
+import { shownFolder } from '../../../model/paths.ts';
+import { shellWord } from '../args/split-command.ts';
+import type { Chart } from '../chart/load.ts';
+import type { Dependency } from '../chart/metadata.ts';
+
+const missingDependency = defineRule(
+  'helm-missing-dependency',
+  'error',
+  'A chart that `Chart.yaml` names is not in `charts`.',
+);
+export const missingChart = defineRule('helm-missing-chart', 'error', 'The chart is not among the files.');
+const missingValues = defineRule('helm-missing-values', 'error', 'A values file is not among the files.');
+
+/** Something that a render lacks. */
+export interface Lack {
+  readonly finding: Finding;
+  readonly caveat: Caveat;
+  /** In a few words, for the rows that it may change. */
+  readonly name: string;
+  readonly chart?: MissingChart;
+}
+
+/** An address without its user, password and query, which may be secret. */
+export const withoutLogin = (address: string): string => address.replace(/(?<=:\/\/)[^/@]*@|\?.*/g, '');
+
+/** Those that `charts` has under no version, which is all that Helm asks of the outermost chart. */
+export const absentDependencies = ({ metadata, subcharts }: Chart): Dependency[] =>
+  metadata.dependencies.filter(({ name }) => !subcharts.some((each) => each.metadata.name === name));
+
+export function dependencyLack(
+  { name, version, repository, node }: Dependency,
+  parent: Chart,
+  isOutermost: boolean,
+): Lack {
+  const folder = shownFolder(parent.folder);
+  const command = `helm dependency update ${shellWord(folder)}`;
+  const at = headOriginOf(node);
+  const what = [`${name} ${version}`.trim(), withoutLogin(repository)].filter(Boolean).join(' from ');
+  return {
+    name: `chart ${name}`,
+    chart: {
+      ...at,
+      name,
+      version: version || undefined,
+      repository: withoutLogin(repository) || undefined,
+      parent: folder,
+      command,
+    },
+    caveat: { ...at, message: `The chart ${name}, which ${parent.metadata.name} depends on, is not among the files.` },
+    finding: missingDependency({
+      at,
+      severity: isOutermost ? 'error' : 'warning',
+      summary: `${parent.metadata.name} depends on ${what}, which is not in its charts folder.${isOutermost ? '' : ' Helm goes on without it.'}`,
+      remedy: `Run \`${command}\`, and add the charts folder to the files.`,
+      realError: isOutermost ? `found in Chart.yaml, but missing in charts/ directory: ${name}` : undefined,
+    }),
+  };
+}
+
+/** `isFatal` says that Helm would not have the file either. */
+export function valuesLack(path: string, at: Origin | undefined, isFatal: boolean): Lack {
+  const name = withoutLogin(path);
+  const message = `The values file ${name} is not among the files, and it may change any variable.`;
+  return {
+    name,
+    caveat: { ...(at && placeOf(at)), message },
+    finding: missingValues({
+      at,
+      severity: isFatal ? 'error' : 'warning',
+      summary: message,
+      remedy: 'Add it, or correct its path.',
+      realError: isFatal ? `open ${name}: no such file or directory` : undefined,
+    }),
+  };
+}

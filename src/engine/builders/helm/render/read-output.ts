@@ -1,0 +1,156 @@
+import { defineRule, type Finding, inputLimit } from '../../../model/finding.ts';
+import { at, entriesAt, isNull, type MapNode, type Node, textAt } from '../../../model/node.ts';
+import { headOriginOf, originIn, originOf, type SourceText } from '../../../model/origin.ts';
+import { byText } from '../../../model/prose.ts';
+import type { Releases } from '../../../model/release.ts';
+import { kubectlDialect } from '../../../read/dialect.ts';
+import type { Document } from '../../../read/document.ts';
+import { readDocuments } from '../../../read/documents.ts';
+import { unwrap } from '../../../read/read-manifests.ts';
+import { readTraced } from '../../../template/read-traced.ts';
+import { PieceIndex, piece, type TracedText } from '../../../template/traced-text.ts';
+import type { ChartRequest } from '../../chart-renderer.ts';
+import { type Installed, placedCharts } from '../chart/dependencies.ts';
+import { HelmFailure } from '../failure.ts';
+import { helm4 } from '../releases.ts';
+import type { Output } from './run-templates.ts';
+
+const invalidOutput = defineRule(
+  'helm-invalid-output',
+  'error',
+  'What a template prints is no YAML, or no Kubernetes object.',
+);
+
+const INSTALL_ORDER =
+  `PriorityClass Namespace NetworkPolicy ResourceQuota LimitRange PodSecurityPolicy PodDisruptionBudget
+  ServiceAccount Secret SecretList ConfigMap StorageClass PersistentVolume PersistentVolumeClaim CustomResourceDefinition
+  ClusterRole ClusterRoleList ClusterRoleBinding ClusterRoleBindingList Role RoleList RoleBinding RoleBindingList Service
+  DaemonSet Pod ReplicationController ReplicaSet Deployment HorizontalPodAutoscaler StatefulSet Job CronJob IngressClass
+  Ingress APIService`.split(/\s+/);
+const INSTALL_ORDER_4 = [...INSTALL_ORDER, 'MutatingWebhookConfiguration', 'ValidatingWebhookConfiguration'];
+
+const HOOK_EVENT = /^(?:(?:pre|post)-(?:install|delete|upgrade|rollback)|test|test-success)$/;
+
+/** One object that a chart makes. */
+export interface ChartObject {
+  readonly node: MapNode;
+  /** The template that printed it, as Helm names it. */
+  readonly template: string;
+}
+
+/** Helm cuts at each line that begins with `---`, whatever follows on it, and trims what is between. */
+function splitOutput({ text, pieces }: TracedText): TracedText[] {
+  const first = text.search(/\S/);
+  if (first < 0) return [];
+  const index = new PieceIndex(pieces);
+  const documents: TracedText[] = [];
+  for (let start = first + (text.startsWith('---', first) ? 3 : 0); start < text.length; ) {
+    const found = text.indexOf('\n---', start);
+    const end = found < 0 ? text.length : found;
+    const own = text.slice(start, end).trim();
+    const from = end - text.slice(start, end).trimStart().length;
+    // The branches that were skipped at its end stay with it.
+    const rest = index.slice(from + own.length, end).filter((each) => each.text === '');
+    const body = index.slice(from, from + own.length);
+    if (own) documents.push({ text: `${own}\n`, pieces: [...new Set([...body, ...rest]), piece('\n', 'layout')] });
+    start = end + 4;
+  }
+  return documents;
+}
+
+/** Helm reads each document's kind, name and annotations, and fails where it cannot. */
+function rootOf({ root, problem }: Document, name: string, source: SourceText): Node | undefined {
+  const fallback = originIn(source, 0, 0);
+  if (problem?.kind === 'limit')
+    throw new HelmFailure(
+      inputLimit({ at: originOf(problem) ?? fallback, summary: `What ${name} prints is refused. ${problem.text}` }),
+    );
+  const isWrong = (node: Node | undefined, type: Node['type']): boolean =>
+    !!node && !isNull(node) && node.type !== type;
+  const wrong = [
+    ...[root, at(root, 'metadata'), at(root, 'metadata', 'annotations')].filter((node) => isWrong(node, 'map')),
+    ...[at(root, 'metadata', 'name'), ...entriesAt(root, 'metadata', 'annotations').values()].filter((node) =>
+      isWrong(node, 'scalar'),
+    ),
+  ][0];
+  if (!problem && !wrong) return isNull(root) ? undefined : root;
+  throw new HelmFailure(
+    invalidOutput({
+      at: (problem ? originOf(problem) : headOriginOf(wrong)) ?? fallback,
+      summary: problem
+        ? `What ${name} prints is no YAML. ${problem.text}`
+        : `What ${name} prints has a ${wrong?.type === 'scalar' ? 'text' : wrong?.type} where Helm expects something else.`,
+      remedy: problem && 'Check the indentation here, and whether a value needs quote.',
+      realError: `YAML parse error on ${name}`,
+    }),
+  );
+}
+
+function byKind(releases: Releases): (a: ChartObject, b: ChartObject) => number {
+  const order = helm4.in(releases) ? INSTALL_ORDER_4 : INSTALL_ORDER;
+  const rankOf = (kind: string): number => (order.includes(kind) ? order.indexOf(kind) : order.length);
+  return (a, b) => {
+    const [first = '', second = ''] = [textAt(a.node, 'kind'), textAt(b.node, 'kind')];
+    return rankOf(first) - rankOf(second) || byText(first, second);
+  };
+}
+
+/** The files of each chart's `crds` folder, which are no templates. */
+function crdsOf(root: Installed): ChartObject[] {
+  return placedCharts(root).flatMap(({ installed: { chart, name } }) =>
+    [...chart.files]
+      .filter(([path]) => /^crds\/.*\.(?:ya?ml|json)$/i.test(path))
+      .flatMap(([path, source]) =>
+        readDocuments(source.file, source.text, kubectlDialect).flatMap((document) => {
+          const node = rootOf(document, path, source);
+          return node?.type === 'map' ? [{ node, template: `${name}/${path}` }] : [];
+        }),
+      ),
+  );
+}
+
+function withoutUntyped(objects: readonly ChartObject[], findings: Finding[]): ChartObject[] {
+  return objects.flatMap(({ node, template }) =>
+    unwrap(node).flatMap((item) => {
+      const missing = ['apiVersion', 'kind'].filter((key) => !textAt(item, key));
+      if (item.type === 'map' && missing.length === 0) return [{ node: item, template }];
+      findings.push(
+        invalidOutput({
+          at: headOriginOf(item),
+          summary: `${template} prints a document with no ${missing.join(' and no ')}, which helm install refuses.`,
+          realError: missing.map((key) => `${key} not set`).join(', '),
+        }),
+      );
+      return [];
+    }),
+  );
+}
+
+/** The objects in the order of `helm template`: definitions from `crds`, the others by kind, and then the hooks. */
+export function readOutput(
+  outputs: readonly Output[],
+  root: Installed,
+  { includeCrds, skipHooks, skipTests }: ChartRequest,
+  releases: Releases,
+): { objects: ChartObject[]; findings: Finding[] } {
+  const ordinary: ChartObject[] = [];
+  const hooks: ChartObject[] = [];
+  for (const { name, source, text } of outputs.toSorted((a, b) => byText(a.name, b.name))) {
+    for (const document of splitOutput(text)) {
+      const node = rootOf(readTraced(document, kubectlDialect), name, source);
+      if (node?.type !== 'map') continue;
+      const hook = entriesAt(node, 'metadata', 'annotations').get('helm.sh/hook');
+      const events = (textAt(hook) ?? '').split(',').map((event) => event.trim().toLowerCase());
+      const isSkipped = skipHooks || (skipTests && events.some((event) => event.startsWith('test')));
+      if (!hook) ordinary.push({ node, template: name });
+      else if (!isSkipped && events.every((event) => HOOK_EVENT.test(event))) hooks.push({ node, template: name });
+    }
+  }
+  const findings: Finding[] = [];
+  const sorted = [
+    ...(includeCrds ? crdsOf(root) : []),
+    ...ordinary.sort(byKind(releases)),
+    ...hooks.sort(byKind(releases)),
+  ];
+  return { objects: withoutUntyped(sorted, findings), findings };
+}
