@@ -3,7 +3,8 @@ import { expect, test } from 'vitest';
 import { COMMANDS, DEFAULT_PORT, FLAGS, flagText, synopsisOf } from '../../src/cli/usage.ts';
 import { listSystems } from '../../src/index.ts';
 
-const page = readFileSync(new URL('../../docs/cli.md', import.meta.url), 'utf8');
+const read = (name) => readFileSync(new URL(`../../docs/${name}`, import.meta.url), 'utf8');
+const page = read('settings.md') + read('cli.md');
 const codeIn = (cell) => [...cell.matchAll(/`([^`]+)`/g)].map(([, code]) => code);
 const rows = page
   .split('\n')
