@@ -1,19 +1,21 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { join, resolve } from 'node:path';
 import {
   account,
   editor,
+  editorText,
   expect,
   expectAccessible,
   finalValue,
   findings,
   open,
   paste,
+  replaceText,
   row,
   selectedText,
   test,
   toggle,
 } from './support/app.ts';
+import { drop, write } from './support/drop.ts';
 import { configMap, deployment, service } from './support/manifests.ts';
 
 const overlay = (level) => `resources: [../../base]
@@ -46,29 +48,6 @@ const CLUTTER = {
   '.env': 'NOT_FOR_THE_CLUSTER=1',
 };
 
-function write(files) {
-  const folder = test.info().outputPath('shop');
-  for (const [path, content] of Object.entries(files)) {
-    mkdirSync(dirname(join(folder, path)), { recursive: true });
-    writeFileSync(join(folder, path), content);
-  }
-  return folder;
-}
-
-async function drop(page, paths) {
-  // The editor takes the place of the element under the pointer when it loads, and this drag has only one move.
-  await editor(page);
-  const session = await page.context().newCDPSession(page);
-  for (const type of ['dragEnter', 'dragOver', 'drop']) {
-    await session.send('Input.dispatchDragEvent', {
-      type,
-      x: 300,
-      y: 300,
-      data: { items: [], files: paths, dragOperationsMask: 1 },
-    });
-  }
-}
-
 async function pick(page, folder) {
   const chooser = page.waitForEvent('filechooser');
   await page.getByRole('button', { name: 'Open a folder' }).click();
@@ -83,7 +62,7 @@ for (const [how, bring] of [
     await open(page);
     await bring(page, write({ ...TREE, ...CLUTTER }));
     await expect(page.getByRole('status', { name: 'Notices' })).toContainText(
-      'Opened 5 files; skipped 4 unrelated files',
+      'Opened 5 files; set aside 3 that no build reads; skipped logo.png (binary)',
     );
     const root = page.getByRole('combobox', { name: 'Folder to build' });
     await root.selectOption('overlays/staging');
@@ -110,9 +89,35 @@ test('dropped files join the open ones, a folder asks first, and a binary is ref
     'mine.yaml',
     'redis.yaml',
   ]);
+  await drop(page, [join(write({ 'other/mine.yaml': deployment('other') }), 'other/mine.yaml')]);
+  await expect(page.getByRole('status', { name: 'Notices' })).toContainText('this replaces your mine.yaml');
   await drop(page, [folder]);
   await page.getByRole('button', { name: 'Add beside them' }).click();
-  await expect(page.getByRole('button', { name: '8 files' })).toBeVisible();
+  await expect(page.getByRole('button', { name: '9 files' })).toBeVisible();
+});
+
+test('a file that no build named joins in once a slip is mended, and the workload outlasts a change of overlay', async ({
+  page,
+}) => {
+  await open(page);
+  await drop(
+    page,
+    ['test/app/inputs/envtypo'].map((path) => resolve(path)),
+  );
+  await expect(page.getByText('Partial: built without base/app.evn')).toBeVisible();
+  await page.getByRole('button', { name: /^Container:/ }).click();
+  await page.getByRole('option', { name: /worker/ }).click();
+  await page.getByRole('combobox', { name: 'Folder to build' }).selectOption('overlays/staging');
+  await expect(page.getByRole('button', { name: /^Container:/ })).toContainText('stg-worker');
+
+  await expect(page.getByRole('banner').getByText(/^Saved/)).toBeVisible();
+  await page.reload();
+  await page.getByRole('button', { name: '2 set aside' }).click();
+  await expect(page.getByRole('dialog').getByRole('listitem')).toHaveText([/README.md/, /base\/app.env/]);
+  await page.keyboard.press('Escape');
+  await replaceText(page, (await editorText(page)).replace('app.evn', 'app.env'));
+  await expect(page.getByRole('treeitem', { name: 'app.env' })).toBeVisible();
+  await expect(page.getByText('Partial: built without')).toHaveCount(0);
 });
 
 test('the tree is worked by keyboard', async ({ page }) => {
@@ -140,6 +145,22 @@ test('a bare key is empty in a new kustomize, and takes the build environment in
   await expect(finalValue(page, 'TAG')).toHaveText('v2');
   await page.getByRole('button', { name: 'Unset TAG' }).click();
   await expect(finalValue(page, 'TAG')).toHaveText('empty');
+  await page.getByRole('textbox', { name: 'Another variable' }).fill('TAG="v=3"');
+  await page.keyboard.press('Enter');
+  await expect(finalValue(page, 'TAG')).toHaveText('v=3');
+  await page.keyboard.press('Escape');
+
+  await release.selectOption('Other…');
+  await page.getByRole('button', { name: /^Environment/ }).click();
+  const panel = page.getByRole('dialog', { name: 'Environment' });
+  await panel.getByRole('combobox', { name: 'kustomize release' }).selectOption('5.8.1');
+  await expect(release.first()).toHaveValue('5.8.1');
+  const vcluster = panel.getByRole('region', { name: 'vcluster' });
+  await vcluster.getByRole('checkbox').check();
+  const [older] = await vcluster.getByRole('combobox').selectOption({ index: 1 });
+  await vcluster.getByRole('checkbox').uncheck();
+  await vcluster.getByRole('checkbox').check();
+  await expect(vcluster.getByRole('combobox')).toHaveValue(older);
 });
 
 test('the built manifests have their hashes, with Secret data masked until it is revealed', async ({ page }) => {

@@ -142,21 +142,38 @@ test('where storage is full, the reader is told and asked before leaving', async
   await asked.accept();
 });
 
-test('what a released version stored still opens', async ({ page }) => {
-  const frozen = JSON.parse(readFileSync('test/scenario/frozen/v1-storage.json', 'utf8'));
+async function storeFrozen(page, name) {
+  const frozen = JSON.parse(readFileSync(`test/scenario/frozen/${name}.json`, 'utf8'));
   await page.goto('./favicon.svg');
-  await page.evaluate(async ({ local, database, store, records }) => {
+  await page.evaluate(async ({ local, session, database, store, records }) => {
     Object.assign(localStorage, local);
+    Object.assign(sessionStorage, session);
+    indexedDB.deleteDatabase(database);
     const request = indexedDB.open(database, 1);
     request.onupgradeneeded = () => {
       const created = request.result.createObjectStore(store);
-      for (const [key, value] of Object.entries(records)) created.put(value, key);
+      for (const [key, value] of Object.entries(records))
+        created.put(value.base64 ? Uint8Array.from(atob(value.base64), (each) => each.charCodeAt(0)) : value, key);
     };
     await new Promise((resolve) => request.addEventListener('success', resolve));
   }, frozen);
+  return frozen.records;
+}
+
+test('what a released version stored still opens, and is saved again whole', async ({ page }) => {
+  const { files, settings } = (await storeFrozen(page, 'v1-storage'))['v1/scenario/k3x9'];
   await open(page);
   await expect(finalValue(page, 'GREETING')).toHaveText('grüße 世界 🌍');
   await expect(page.locator('html')).toHaveAttribute('data-theme', 'dark');
+  await expect(page.getByText('This was saved without its secret values')).toBeVisible();
+  await stored(page).toContain('"title":"api"');
+  const [records] = JSON.parse(await storedIn(page));
+  expect(records.filter((each) => each.files)).toEqual([expect.objectContaining({ files, settings, redacted: true })]);
+
+  await storeFrozen(page, 'v1-tab-storage');
+  await open(page);
+  expect(await editorText(page)).toContain('PIN: sésame');
+  await expect(page.getByRole('button', { name: '1 set aside' })).toBeVisible();
 });
 
 test('the chosen theme lasts', async ({ page }) => {

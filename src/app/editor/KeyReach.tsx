@@ -29,24 +29,21 @@ function Use({ use }: { use: KeyUse }): ReactElement {
   );
 }
 
-/** Where the cursor is on a ConfigMap or Secret key, the containers that it reaches and those where it loses. */
+/** Where the cursor is on a key of a ConfigMap, a Secret or a chart's values, the containers that it reaches and those where it loses. */
 export function KeyReach({ path }: { path: string }): ReactElement | null {
   const cursor = useWorkbench((state) => (state.cursor?.file === path ? state.cursor : undefined));
   const [page, setPage] = useState(0);
   const [open, setOpen] = useState(true);
   const { value } = useAnswer(() => cursor && editorTasks.keyReach({ ...cursor, page }), [cursor, page]);
   if (!cursor || !value) return null;
-  const { key, summary, uses } = value;
+  const { name, holder, summary, cause, uses } = value;
   return (
     <section aria-label="Reach of this key" className="flex max-h-[35%] shrink-0 flex-col border-t bg-sunken">
       <div className="flex items-start gap-2 py-2 pr-2 pl-3">
         <KeyRound aria-hidden size={14} className="m-0.75 shrink-0 text-muted" />
         <p className="min-w-0 flex-1 wrap-anywhere">
-          <span className="font-mono font-semibold">{key.key}</span>{' '}
-          <span className="text-muted">
-            of {key.kind} {key.name}.
-          </span>{' '}
-          {summary}
+          <span className="font-mono font-semibold">{name}</span> <span className="text-muted">of {holder}.</span>{' '}
+          {summary} <PlaceLink at={cause} />
         </p>
         {uses.total > 0 && (
           <Button

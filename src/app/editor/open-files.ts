@@ -16,7 +16,7 @@ export const useFilling = create<{ readonly paths: readonly string[] }>(() => ({
 function languageOf(path: string, text: string): string {
   if (text.length > LONGEST_COLOURED) return 'plaintext';
   if (isDockerfileName(path)) return 'dockerfile';
-  if (/\.(?:ya?ml|json)$|(?:^|\/)[^./]+$/i.test(path)) return 'yaml';
+  if (/\.(?:ya?ml|json|tpl)$|(?:^|\/)[^./]+$/i.test(path)) return 'yaml';
   return /\.(?:env|properties|ini|conf|toml)\b/i.test(path) ? 'ini' : 'plaintext';
 }
 

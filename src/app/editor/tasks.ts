@@ -1,6 +1,6 @@
 import type { Finding } from '../../engine/model/finding.ts';
 import { type Origin, placeOf, placeText } from '../../engine/model/origin.ts';
-import { type KeyUse, type Reach, reachAt } from '../../engine/query/reach.ts';
+import { type KeyUse, reachAt } from '../../engine/query/reach.ts';
 import type { Candidate, Container, Layer } from '../../engine/report.ts';
 import { isUnread } from '../../scenario/unread.ts';
 import { type Slice, sliceAround, type TaskContext } from '../worker/protocol.ts';
@@ -59,12 +59,30 @@ export function annotations(
   };
 }
 
-export function keyReach(
+export interface KeyReach {
+  readonly name: string;
+  /** What it is a key of: `ConfigMap settings`. */
+  readonly holder: string;
+  readonly summary: string;
+  /** The text that overrides it or switches it off. */
+  readonly cause?: Origin;
+  readonly uses: Slice<KeyUse>;
+}
+
+/** What the key at a position reaches: one of a chart's values, or else of a ConfigMap or Secret. */
+export async function keyReach(
   { report }: TaskContext,
   { file, line, column, page }: { file: string; line: number; column: number; page: number },
-): (Omit<Reach, 'uses'> & { readonly uses: Slice<KeyUse> }) | undefined {
+): Promise<KeyReach | undefined> {
+  const values = report.helm && (await import('../../engine/query/values-reach.ts')).valuesReachAt(report, file, line);
+  if (values) {
+    const { key, summary, uses } = values;
+    return { name: key.path, holder: 'the values', summary, cause: key.cause, uses: sliceAround(uses, page) };
+  }
   const reach = reachAt(report, file, line, column);
-  return reach && { ...reach, uses: sliceAround(reach.uses, page) };
+  if (!reach) return undefined;
+  const { key, summary, uses } = reach;
+  return { name: key.key, holder: `${key.kind} ${key.name}`, summary, uses: sliceAround(uses, page) };
 }
 
 /** Where a file lies in a kustomization's folder and the build does not read it, the files that the build lacks. */

@@ -9,9 +9,12 @@ const OTHER = 'other';
 /** Offers a release on each side of every boundary, and takes any other number. */
 export function ReleasePicker({
   system,
+  named = false,
   className = '',
 }: {
   system: SystemInfo;
+  /** Puts the system's title in front of each release. */
+  named?: boolean;
   className?: string;
 }): ReactElement | null {
   const { setting, title, offered } = system;
@@ -38,6 +41,7 @@ export function ReleasePicker({
       >
         {choices.map(({ version, note }) => (
           <option key={version} value={version}>
+            {named && `${title} `}
             {note ? `${version} (${note})` : version}
           </option>
         ))}

@@ -32,7 +32,7 @@ export function DropZone(): ReactElement | null {
   return (
     <div className="pointer-events-none absolute inset-3 z-50 grid place-content-center justify-items-center gap-2 rounded-xl border-2 border-dashed border-accent bg-accent-soft/95">
       <FolderDown aria-hidden size={32} className="text-accent" />
-      <p className="text-lg font-semibold">Drop manifests or a kustomize folder</p>
+      <p className="text-lg font-semibold">Drop manifests, a folder or a chart</p>
       <p className="text-muted">They are read here, and go nowhere else.</p>
     </div>
   );

@@ -19,6 +19,7 @@ import { Deferred } from '../ui/Deferred.tsx';
 import { Menu, type MenuItem } from '../ui/Menu.tsx';
 import { pickFiles, replaceFiles } from './intake.ts';
 import { pasteFromClipboard } from './paste.ts';
+import { SpareButton } from './SpareButton.tsx';
 
 const FileTree = lazy(() => import('./FileTree.tsx'));
 const RenameForm = lazy(() => import('./RenameForm.tsx'));
@@ -119,6 +120,7 @@ export function FileTabs({ manageable, children }: Props): ReactElement {
         )}
         {manageable && (
           <>
+            <SpareButton />
             <Button variant="ghost" icon={FilePlus2} aria-label="New file" onClick={addFile} />
             <Menu variant="ghost" icon={Ellipsis} aria-label="File actions" items={actions} />
           </>

@@ -2,7 +2,8 @@ import type { ReactElement } from 'react';
 import { counted } from '../../engine/model/prose.ts';
 import { Button } from '../ui/Button.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
-import { takeOpened, useIntake } from './intake.ts';
+import { useIntake } from './intake.ts';
+import { takeOpened } from './open-sources.ts';
 import type { Opened } from './read-files.ts';
 
 export default function FolderDialog({ opened }: { opened: Opened }): ReactElement {

@@ -1,32 +1,40 @@
 import { useEffect } from 'react';
+import { isValuesFile } from '../../engine/builders/helm/detect.ts';
 import { LIMITS } from '../../engine/limits.ts';
 import { freePath } from '../state/files.ts';
 import { notify } from '../state/notice.ts';
 import { useWorkbench } from '../state/workbench.ts';
 import { isExample } from '../workbench/example.ts';
-import { isDisposable, replaceFiles } from './intake.ts';
+import { isDisposable, isHelmWork, replaceFiles } from './intake.ts';
 
 export const PASTE_KEYS = /Mac|iP/.test(navigator.platform) ? '⌘V' : 'Ctrl+V';
 
-/** Pasted text takes the example's place. Beside the reader's own files it becomes a new one. A link opens. */
-function takeText(text: string): void {
+/** Whether a text is a helm command, or a short script, and not the output of one or a file that mentions one. */
+const isHelmCommand = (text: string): boolean =>
+  text.length < 20_000 &&
+  /\bhelm3?(?:\.exe)?\s[^\n]*\b(?:template|install|upgrade)\b/.test(text) &&
+  !/^[\w-]+:(?:\s|$)/m.test(text);
+
+/** Pasted text takes the example's place. Beside the reader's own files it becomes a new one. A link opens, and a helm command is followed. */
+async function takeText(text: string): Promise<void> {
   // A link that was made on another machine names an address that this reader may not have.
   const fragment = /^\s*https?:\/\/[^\s#]+(#v\d+=\S*)\s*$/.exec(text)?.[1];
   if (fragment) {
     location.assign(fragment);
     return;
   }
+  if (isHelmCommand(text) && (await import('../environment/helm/paste-command.ts')).takeHelmCommand(text)) return;
+  const helm = isHelmWork() ? await import('../environment/helm/arrange.ts') : undefined;
   const { scenario, change } = useWorkbench.getState();
-  if (isDisposable(scenario.files)) {
-    replaceFiles(isExample(scenario.files) ? 'Pasted over the example' : 'Pasted', { 'app.yaml': text });
+  if (!helm && isDisposable(scenario.files)) {
+    replaceFiles(isExample(scenario.files) ? 'Pasted over the example' : 'Pasted', {
+      [isValuesFile('app.yaml', text) ? 'values.yaml' : 'app.yaml']: text,
+    });
     return;
   }
-  const file = freePath(scenario.files, 'pasted');
-  change(`Pasted as ${file}`, {
-    ...scenario,
-    files: { ...scenario.files, [file]: text },
-    view: { ...scenario.view, file },
-  });
+  const file = helm?.lackingValuesFile(scenario, text) ?? freePath(scenario.files, 'pasted');
+  const after = { ...scenario, files: { ...scenario.files, [file]: text }, view: { ...scenario.view, file } };
+  change(`Pasted as ${file}`, helm?.arranged(after, { paths: [file], single: [file] }) ?? after);
 }
 
 function refusesSize(text: string): boolean {
@@ -64,7 +72,8 @@ function handlePaste(event: ClipboardEvent): void {
   const overExample =
     isExample(useWorkbench.getState().scenario.files) &&
     /^(?:[\w-]+:\s.*\n|env:|---|\{|[\s>`]*apiVersion:)/m.test(text);
-  if (!refused && (inEditor ? !overExample : !/\S/.test(text))) return;
+  const isCommand = /^\s*(?:\$ )?helm\s/.test(text) && isHelmCommand(text);
+  if (!refused && (inEditor ? !overExample && !isCommand : !/\S/.test(text))) return;
   event.preventDefault();
   event.stopPropagation();
   // Reading a long clipboard is work enough for one task.

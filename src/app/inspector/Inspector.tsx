@@ -12,7 +12,7 @@ import { TablePanel } from './TablePanel.tsx';
 
 const ListPanel = lazy(() => import('./ListPanel.tsx'));
 const RealityPanel = lazy(() => import('../reality/RealityPanel.tsx'));
-const KustomizeBar = lazy(() => import('../environment/KustomizeBar.tsx'));
+const BuildBar = lazy(() => import('../environment/BuildBar.tsx'));
 
 type TabId = 'variables' | 'findings' | 'caveats' | 'references' | 'manifests' | 'pod';
 
@@ -64,9 +64,9 @@ function Results({ screen, compact }: { screen: Screen; compact: boolean }): Rea
   const tab = tabs.some(({ id }) => id === wanted) ? wanted : 'variables';
   return (
     <>
-      {overview.kustomize && (
+      {(overview.build.builder !== 'plain' || overview.builds.length > 1) && (
         <Deferred fallback={<div className="h-11.25 shrink-0 border-b bg-sunken" />}>
-          <KustomizeBar kustomize={overview.kustomize} />
+          <BuildBar overview={overview} />
         </Deferred>
       )}
       <div className="flex flex-wrap items-center gap-x-2 border-b px-3">

@@ -27,7 +27,7 @@ function Notice({ tone, icon: Icon, action, onDismiss, children }: Props): React
   return (
     <div className={`flex min-h-9 items-center gap-2 border-b py-1 pr-2 pl-3 ${TONES[tone].ground}`}>
       <Icon aria-hidden size={15} className={`shrink-0 ${TONES[tone].icon}`} />
-      <div className="flex min-w-0 flex-1 flex-wrap items-center gap-x-2 gap-y-1">
+      <div className="flex min-w-0 flex-1 flex-wrap items-center gap-x-2 gap-y-1 py-0.5">
         <p role={tone === 'plain' ? 'status' : 'alert'} className="min-w-0 flex-[1_1_12rem] wrap-anywhere">
           {children}
         </p>

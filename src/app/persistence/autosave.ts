@@ -57,7 +57,7 @@ export function saveSoon(work: Work): void {
   const status = useSaveStatus.getState()[visit.id];
   const isUntouched = sameInput(scenario, visit.original) || sameInput(scenario, disposable.get(scenario.files));
   const size = sizeOf(scenario.files);
-  if (status === undefined && (isUntouched || size === 0)) return;
+  if (status === undefined && (isUntouched || (size === 0 && !scenario.settings?.helmArgs))) return;
   const isSame = visit.keep === last?.visit.keep && sameInput(scenario, last.scenario) && spare === last.spare;
   if (isSame && scenario === last.scenario && title === last.title && !waiting.has(visit.id)) return;
   waiting.set(visit.id, work);

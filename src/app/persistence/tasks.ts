@@ -1,5 +1,6 @@
 import type { Scenario } from '../../engine/scenario.ts';
 import { withRedactedMark } from '../state/redacted-mark.ts';
+import { loadBuilders } from '../worker/builders.ts';
 import type { TaskContext } from '../worker/protocol.ts';
 import { seal } from './seal.ts';
 
@@ -17,6 +18,7 @@ export async function withheld(
   _: TaskContext,
   { scenario, isLesson }: { scenario: Scenario; isLesson: boolean },
 ): Promise<Withheld> {
+  await loadBuilders(scenario);
   let redaction = (await import('../../scenario/redact.ts')).withholdSecrets(scenario);
   if (isLesson) redaction = (await import('../../lessons/made-up-values.ts')).keepMadeUpValues(scenario, redaction);
   // The further lines of a long value are left empty.

@@ -1,6 +1,7 @@
 import { create } from 'zustand';
 import { applyFix } from '../../engine/fixes/apply-fix.ts';
 import type { Fix } from '../../engine/model/finding.ts';
+import { HELM_ARGS } from '../../engine/model/helm-summary.ts';
 import { type Origin, placeOf } from '../../engine/model/origin.ts';
 import type { Files, Scenario, Settings, View } from '../../engine/scenario.ts';
 import { noteFix } from '../workbench/example.ts';
@@ -28,6 +29,8 @@ export interface WorkbenchState {
   readonly filledUnknowns: ReadonlyMap<string, string>;
   /** The text that the editor was last asked to select. Each request is a new object. */
   readonly shownOrigin?: Origin & { readonly quiet?: boolean };
+  /** The same, for a piece of `helmArgs`, until the panel of values has shown it. */
+  readonly shownArgument?: Origin;
   /** Where the editor's cursor was last put. It `jumped` where it was not the reader who moved it. */
   readonly cursor?: {
     readonly file: string;
@@ -93,6 +96,7 @@ export const useWorkbench = create<WorkbenchState>((set, get) => {
         revealed: false,
         filledUnknowns: NONE_FILLED,
         shownOrigin: undefined,
+        shownArgument: undefined,
         cursor: undefined,
         changes: [],
       }),
@@ -137,6 +141,7 @@ export const useWorkbench = create<WorkbenchState>((set, get) => {
     showOrigin(located, quiet) {
       const shownOrigin = placeOf(located);
       const { scenario } = get();
+      if (shownOrigin?.file === HELM_ARGS && !quiet) return set({ shownArgument: shownOrigin });
       if (!shownOrigin || !Object.hasOwn(scenario.files, shownOrigin.file)) return;
       set({
         shownOrigin: { ...shownOrigin, quiet },

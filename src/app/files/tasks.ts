@@ -1,0 +1,15 @@
+import type { BuildInput } from '../../engine/builders/builder.ts';
+import { defaultEngine } from '../../engine/resolve.ts';
+import type { Files } from '../../engine/scenario.ts';
+import { loadBuilders } from '../worker/builders.ts';
+import type { TaskContext } from '../worker/protocol.ts';
+
+/** What the builds among files that are being opened read. */
+export async function inputsAmong(_: TaskContext, files: Files): Promise<readonly BuildInput[]> {
+  await loadBuilders({ files });
+  return defaultEngine.listInputs({ files });
+}
+
+/** What the build on screen reads and the scenario lacks, and the folders that it reads whole. */
+export const lackingInputs = ({ scenario, report }: TaskContext): readonly BuildInput[] =>
+  defaultEngine.listInputs(scenario, report.build).filter(({ path }) => !Object.hasOwn(scenario.files, path));
