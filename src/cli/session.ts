@@ -108,7 +108,7 @@ export function withRows(container: Container, env: Container['env']): Container
 
 /** The part of a report that is about to be printed, masked unless the user asks for secrets. */
 export function printable({ input, report }: Session, { flags }: Invocation, part: Partial<Report>): Report {
-  const { systems, kustomize, builds, build, failed, caveats } = report;
+  const { systems, kustomize, builds, build, failed, caveats, secretNames } = report;
   const shown = {
     containers: [],
     findings: [],
@@ -119,11 +119,10 @@ export function printable({ input, report }: Session, { flags }: Invocation, par
     failed,
     caveats,
     kustomize,
+    ...(secretNames && { secretNames }),
     ...part,
   };
-  // Masking redacts and resolves the whole input, however little is printed.
-  const isEmpty = Object.values(part).every((list) => Array.isArray(list) && list.length === 0);
-  return flags['show-secrets'] || isEmpty ? shown : maskReport(shown, input.scenario);
+  return flags['show-secrets'] ? shown : maskReport(shown, input.scenario);
 }
 
 /** For `JSON.stringify`: gives each `file` as the shell knows it. */

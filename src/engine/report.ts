@@ -40,8 +40,10 @@ export interface Candidate extends Partial<Origin> {
   /** The `id` of its column in the container's `layers`. */
   readonly layerId: string;
   readonly value: Value;
-  /** Built from a Secret, or kept under a name like PASSWORD. It covers `written` and `steps` too. */
+  /** The value is a secret, or has one in it. That covers `written` and `steps` too. */
   readonly secret?: boolean;
+  /** Where only a part is secret: the value with a mask in place of that part. */
+  readonly masked?: Value;
   /** The source in words: `ConfigMap api`. */
   readonly source: string;
   /** `skipped` is an optional reference to something absent; it has no value. */
@@ -65,6 +67,7 @@ export interface Row {
   readonly name: string;
   readonly value: Value;
   readonly secret?: boolean;
+  readonly masked?: Value;
   readonly winner: Candidate;
   /** All other candidates, strongest first. */
   readonly shadowed: readonly Candidate[];
@@ -89,6 +92,7 @@ export interface Word extends Partial<Origin> {
   readonly value: Value;
   readonly written: Value;
   readonly secret?: boolean;
+  readonly masked?: Value;
   readonly steps: readonly ExpansionStep[];
 }
 
@@ -153,6 +157,8 @@ export interface Container extends Partial<Origin> {
   /** Those of the report's caveats that could change this container's variables. Absent where none could. */
   readonly caveats?: readonly Caveat[];
   readonly notes: readonly Note[];
+  /** The report's `secretNames`, where it has any. */
+  readonly secretNames?: readonly string[];
 }
 
 /** One `$(NAME)` in a field of a kustomize build. */
@@ -271,6 +277,8 @@ export interface Report {
   readonly caveats: readonly Caveat[];
   /** Refused objects, and those that controllers make, are among them. The lists are put together when first read. */
   readonly objects?: ClusterObjects;
+  /** Pieces of secrets that a program took for names, such as the second line of a password in an env file. */
+  readonly secretNames?: readonly string[];
   readonly kustomize?: KustomizeSummary;
   readonly helm?: HelmSummary;
   readonly gitops?: GitOpsSummary;

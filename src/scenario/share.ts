@@ -27,7 +27,7 @@ function changedContainers(before: Scenario, after: Scenario): string[] {
 /** The scenario as it goes into a link or a file: releases pinned, secrets redacted and, if asked, shrunk. */
 export function prepareShare(scenario: Scenario, { includeSecrets = false, only }: ShareOptions = {}): Share {
   const pinned = pinReleases(scenario);
-  const redaction = includeSecrets ? { scenario: pinned, lines: [], buildEnv: [] } : redact(pinned);
+  const redaction = includeSecrets ? { scenario: pinned, lines: [], buildEnv: [], items: [] } : redact(pinned);
   const changed = redaction.lines.length > 0 ? changedContainers(pinned, redaction.scenario) : [];
   if (only === undefined) return { ...redaction, changed };
   // Redaction comes first, since a Secret that is cut may be all that marks a copy of its value elsewhere.
@@ -42,5 +42,11 @@ export function prepareShare(scenario: Scenario, { includeSecrets = false, only 
     const line = each.text === '' ? undefined : numbers.get(each.file)?.get(each.text);
     return line === undefined ? [] : [{ ...each, line }];
   });
-  return { scenario: shrunk, lines, buildEnv: redaction.buildEnv, changed: changed.filter((id) => id === only) };
+  return {
+    scenario: shrunk,
+    lines,
+    buildEnv: redaction.buildEnv,
+    items: redaction.items,
+    changed: changed.filter((id) => id === only),
+  };
 }

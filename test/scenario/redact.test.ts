@@ -121,6 +121,7 @@ test('names that only point at a secret keep their values, and nothing is called
     scenario: { files: { 'app.yaml': text } },
     lines: [],
     buildEnv: [],
+    items: [],
   });
 });
 

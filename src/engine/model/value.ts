@@ -42,6 +42,12 @@ export function valueText(value: Value): string {
   return value.map((part) => (typeof part === 'string' ? part : `‹${part.unknown}›`)).join('');
 }
 
+/** The text with each unknown part as one character, so that a URL with an unknown host keeps its form. */
+export function knownText(value: Value): string {
+  if (typeof value === 'string') return value;
+  return value.map((part) => (typeof part === 'string' ? part : '\uFFFC')).join('');
+}
+
 /** True where both have the same text and the same unknown parts in the same places. */
 export function sameValue(a: Value, b: Value): boolean {
   return typeof a === typeof b && valueText(a) === valueText(b);

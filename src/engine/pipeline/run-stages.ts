@@ -7,9 +7,11 @@ import type { Finding } from '../model/finding.ts';
 import { toJson } from '../model/node.ts';
 import type { Build, ClusterObjects, JsonObject, Report } from '../report.ts';
 import type { Files } from '../scenario.ts';
+import { applySecrecy, withSecrecy } from '../secrecy/apply.ts';
 import { collectCaveats } from './caveats.ts';
 import { collectFindings } from './collect.ts';
 import { describeObjects } from './describe-objects.ts';
+import { inputsOf } from './find-builds.ts';
 import { runBuild } from './run-build.ts';
 import { runControllers, SYSTEM_TYPES } from './run-controllers.ts';
 import { runPods } from './run-pods.ts';
@@ -66,18 +68,22 @@ export function runStages(build: Build, repository: Repository, context: BuildCo
     survey.findings,
   ].flat();
   const findings = collectFindings(general, pods.started);
-  return withLists(
+  const { secrecy, answers } = applySecrecy(
+    { ...collectCaveats(built.caveats, findings, containers), findings, ...summary?.report },
+    { ...context, files: repository.files, inputs: inputsOf(context), objects },
+  );
+  const report = withLists(
     {
-      ...collectCaveats(built.caveats, findings, containers),
-      findings,
       systems: ['kubernetes', ...built.systems, ...survey.systems],
       builds: repository.builds,
       build,
       failed: built.failed,
       ...summary?.report,
+      ...answers,
     },
     () =>
       built.manifests.flatMap(({ node, unsent, fragment }) => (unsent || fragment ? [] : [toJson(node) as JsonObject])),
-    () => describeObjects(objects, { containers, findings }, repository.files),
+    () => describeObjects(objects, answers, repository.files),
   );
+  return withSecrecy(report, secrecy);
 }

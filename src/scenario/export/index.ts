@@ -17,14 +17,14 @@ export interface ExportOptions {
   readonly ownOnly?: boolean;
 }
 
-/** One container's table as text. `scenario` is the one that it was resolved from; it shows what is secret. */
+/** One container's table as text. The container's own marks say what is secret. */
 export function exportTable(
-  scenario: Scenario,
+  _scenario: Scenario,
   container: Container,
   format: ExportFormat,
   options: ExportOptions = {},
 ): string {
-  const shown = options.includeSecrets ? container : maskContainer(container, scenario);
+  const shown = options.includeSecrets ? container : maskContainer(container);
   return WRITERS[format](
     options.ownOnly
       ? { container: shown, rows: portableRows(shown), omitted: 'the runtime’s variables and the Service links' }

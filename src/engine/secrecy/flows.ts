@@ -1,0 +1,106 @@
+import { decodeBase64 } from '../model/base64.ts';
+import { derived } from '../model/caches.ts';
+import type { ApiObject } from '../model/cluster.ts';
+import { entriesAt, type Node } from '../model/node.ts';
+import { type Origin, originOf, placeOf } from '../model/origin.ts';
+import { isHidden } from '../model/secrecy.ts';
+import { judgeValue } from '../model/secret-values.ts';
+import { knownText, type Value } from '../model/value.ts';
+import type { Candidate, Container, Word } from '../report.ts';
+import { commandHits } from './commands.ts';
+import { guessed, type Hit, hitsAround, NO_HITS, type Seen, type Verdict } from './hit.ts';
+import { inlineHits } from './inline.ts';
+import { lineHits } from './lines.ts';
+import { isOwnUserName, withRepeats } from './secret-objects.ts';
+
+/**
+ * A place whose text ends up in a secret. A ConfigMap key that is read into DB_PASSWORD, or a chart's value that fills
+ * a Secret, does not show that by itself.
+ */
+export interface Flow extends Origin {
+  readonly verdict: Verdict;
+  /** The secret. A value at that place counts if it is a part of it. Without it, any value there does. */
+  readonly secret?: string;
+}
+
+export const originsOf = (source: Candidate | Word): Origin[] =>
+  [source, ...(('inputs' in source && (source.inputs as readonly Partial<Origin>[])) || [])].flatMap(
+    (each) => placeOf(each) ?? [],
+  );
+
+export function candidatesOf({ ownEnv, unset }: Pick<Container, 'ownEnv' | 'unset'>): [string, Candidate][] {
+  const all: [string, Candidate][] = [];
+  for (const { name, winner, shadowed } of ownEnv) {
+    all.push([name, winner]);
+    for (const each of shadowed) all.push([name, each]);
+  }
+  for (const { name, candidates } of unset) for (const each of candidates) all.push([name, each]);
+  return all;
+}
+
+/** The secrets that a finished value shows by its own text. */
+export function valueHits(value: Value): readonly Hit[] {
+  const text = knownText(value);
+  const hits = text.includes('\n') ? lineHits(text) : inlineHits(text);
+  return hits.length === 0 ? NO_HITS : hits.filter((hit) => isHidden(hit) && hit.value !== '\uFFFC');
+}
+
+export interface ContainerSecrets {
+  /** What `valueHits` gives, where it gives any. */
+  readonly hits: ReadonlyMap<Candidate | Word, readonly Hit[]>;
+  readonly flows: readonly Flow[];
+}
+
+export const secretsOfContainer = derived((container: Container): ContainerSecrets => {
+  const hits = new Map<Candidate | Word, readonly Hit[]>();
+  const flows: Flow[] = [];
+  const follow = (source: Candidate | Word, secret: string, verdict: Verdict): void => {
+    const read = source.steps?.flatMap(({ from, outcome }) => (from && outcome === 'expanded' ? [from] : [])) ?? [];
+    for (const place of [...originsOf(source), ...read]) flows.push({ ...place, secret, verdict });
+  };
+  const note = (source: Candidate | Word, found: readonly Hit[]): void => {
+    if (found.length > 0) hits.set(source, found);
+    for (const { value, reason, name } of found) follow(source, value, guessed(reason, name));
+  };
+  for (const [name, candidate] of candidatesOf(container)) {
+    const { holder, value, written, secret } = candidate;
+    if (holder?.kind === 'Service' || holder?.kind === 'Secret') continue;
+    if (secret && judgeValue(name, knownText(value)) === 'guessed')
+      follow(candidate, `${knownText(value)}\n${knownText(written ?? '')}`, guessed(`the value of ${name}`, name));
+    else note(candidate, valueHits(value));
+  }
+  const { words, image = '' } = container;
+  const inCommand = commandHits([image.replace(/[:@][^/]*$/, ''), ...words.map(({ value }) => knownText(value))]);
+  for (const [index, word] of words.entries())
+    note(word, [...valueHits(word.value), ...(inCommand.get(index + 1) ?? []).filter(isHidden)]);
+  return { hits, flows };
+});
+
+/** Where the values of a Secret are written, and those that they replaced. */
+export const flowsIntoSecret = derived(({ node: secret }: ApiObject): readonly Flow[] =>
+  ['data', 'stringData'].flatMap((field) =>
+    [...entriesAt(secret, field)].flatMap(([name, value]) =>
+      withRepeats(value).flatMap((node: Node): Flow[] => {
+        const place = originOf(node);
+        if (!place || node.type !== 'scalar') return [];
+        if (name === 'username' && isOwnUserName(secret, node, field === 'data')) return [];
+        const text = field === 'data' ? `${node.text}\n${decodeBase64(node.text).text}` : node.text;
+        return [{ ...place, secret: text, verdict: { level: 'certain', reason: 'put into a Secret', name } }];
+      }),
+    ),
+  ),
+);
+
+/** The hits in a value at a place that these flows begin at. */
+export function flowHits({ text, name, isFile, isComment }: Seen, flows: readonly Flow[]): readonly Hit[] {
+  const value = text.trim();
+  const takes = ({ secret }: Flow): boolean => {
+    if (secret === undefined) return !isFile && (!/^[\d.]+$/.test(value) || judgeValue(name, value) === 'guessed');
+    return value.length < 4 || isFile
+      ? `\n${secret}\n`.includes(`\n${value}\n`) || (secret.includes(`\n${text}`) && isFile === true)
+      : secret.includes(value);
+  };
+  const taking = isComment || value === '' ? [] : flows.filter(takes);
+  const flow = taking.find(({ verdict }) => verdict.level === 'certain') ?? taking[0];
+  return flow ? hitsAround(text, { ...flow.verdict, name: name || flow.verdict.name }) : NO_HITS;
+}

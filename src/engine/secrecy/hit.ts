@@ -1,0 +1,139 @@
+import type { SecrecyLevel, SecretText } from '../model/secrecy.ts';
+import { isDoubtful, isWords, judgeValue } from '../model/secret-values.ts';
+
+/** A secret in some text, by its offsets there. It begins and ends with a character that is not white space. */
+export interface Hit extends SecretText {
+  readonly start: number;
+  readonly end: number;
+  /** See `SecretRange`. Default: its end. */
+  readonly breaksAt?: number;
+}
+
+export type Verdict = Omit<SecretText, 'value'>;
+
+/** A value that a scan comes across. */
+export interface Seen {
+  readonly text: string;
+  readonly name: string;
+  /** True where it is, or may become, a variable's value or an argument. */
+  readonly isValue: boolean;
+  readonly isComment?: boolean;
+  /** True for all of a file. Its parts follow, unless it is a secret as a whole. */
+  readonly isFile?: boolean;
+}
+
+/** Finds further secrets in a value, by what one file cannot tell. */
+export type Extra = (seen: Seen, start: number, end: number) => readonly Hit[];
+
+export const NO_HITS: readonly Hit[] = [];
+
+export const guessed = (reason: string, name?: string): Verdict => ({ level: 'guessed', reason, name });
+
+export const moved = (hits: readonly Hit[], by: number): Hit[] =>
+  hits.map((hit) => ({
+    ...hit,
+    start: hit.start + by,
+    end: hit.end + by,
+    breaksAt: hit.breaksAt === undefined ? undefined : hit.breaksAt + by,
+  }));
+
+/** A placeholder, also in base64, a value that SOPS encrypted, and a template's action that holds no literal. */
+const NOTHING_TO_HIDE =
+  /^(?:REDACTED-\d+\0?|\{"redacted":"REDACTED-\d+"\}|UkVEQUNURUQt[\w+/=]{4,12}|ENC\[\w+,data:\S*\]|\{\{-? ?(?:[.$]\w|(?:if|else|end|range|with|include|toYaml|template)\b)(?:[^"`{}]|(?<=(?:include|template) )"[\w.-]+")*\}\})$/;
+
+export const hasNothingToHide = (text: string): boolean => text === '' || NOTHING_TO_HIDE.test(text);
+
+/** A range of a text, less the white space at its ends, which is often the very fault being shared. */
+export function hitIn(text: string, verdict: Verdict, from = 0, to = text.length): Hit[] {
+  const range = text.slice(from, to);
+  const value = range.trim();
+  if (hasNothingToHide(value)) return [];
+  const start = from + range.length - range.trimStart().length;
+  return [{ ...verdict, value, start, end: start + value.length }];
+}
+
+const REFERENCE = /\$\$|\$\(([\w.-]{1,128})\)|\$\{([\w.]{1,128})(?:\}|:?[-=])|\$([A-Z][A-Z\d_]{1,127})(?![a-z])/g;
+/** What stands between the references of a connection string. */
+const JOINT = /^(?:[a-z+]{2,16}:\/\/|@tcp\(|\)?[:@/]?|Bearer |Basic )$/;
+
+/** A range, less its `$$` and its references to variables, so that expansion takes the same steps without it. */
+export function hitsAround(text: string, verdict: Verdict, from = 0, to = text.length): Hit[] {
+  const range = text.slice(from, to);
+  if (!range.includes('$') || hasNothingToHide(range.trim())) return hitIn(text, verdict, from, to);
+  const hasEscape = range.includes('$$');
+  const hits: Hit[] = [];
+  let [done, isOpen] = [from, false];
+  const take = (end: number): void => {
+    const close = isOpen ? done + text.slice(done, end).indexOf('}') : -1;
+    for (const [a, b] of close < done
+      ? [[done, end]]
+      : [
+          [done, close],
+          [close + 1, end],
+        ]) {
+      if (hasEscape || !JOINT.test(text.slice(a, b))) hits.push(...hitIn(text, verdict, a, b));
+    }
+  };
+  for (const { 0: whole, 1: round, 2: curly, 3: bare, index } of range.matchAll(REFERENCE)) {
+    const name = round ?? curly ?? bare;
+    // Nothing expands in a Secret but Flux's variables.
+    if (verdict.level === 'certain' && !/^[A-Z][A-Z\d_]*$/.test(curly ?? '')) continue;
+    // Anything else is more likely a piece of the password.
+    if (
+      name !== undefined &&
+      !(isWords(name) && (name === name.toUpperCase() || whole === range || /[_.-]/.test(name)))
+    )
+      continue;
+    take(from + index);
+    [done, isOpen] = [from + index + whole.length, curly !== undefined && !whole.endsWith('}')];
+  }
+  if (done === from) return hitIn(text, verdict, from, to);
+  take(to);
+  return hits;
+}
+
+/** The range between the quotes at a range's ends, closed or not. */
+export function insideQuotes(text: string, from = 0, to = text.length): [number, number] {
+  const range = text.slice(from, to).trimEnd();
+  const open = /^\s*["']/.exec(range)?.[0] ?? '';
+  const close = open && range.length > open.length ? new RegExp(`${open.at(-1)},?$`).exec(range)?.[0] : '';
+  return [from + open.length, from + range.length - (close?.length ?? 0)];
+}
+
+export const namedVerdict = (level: SecrecyLevel, name: string): Verdict => ({
+  level,
+  name,
+  reason: level === 'doubtful' ? 'under a name that hints at a secret' : 'under a secret name',
+});
+
+/** The value of a variable, key or flag, where its name makes it a secret. */
+export function namedHits(name: string, text: string, from = 0, to = text.length): readonly Hit[] {
+  const level = judgeValue(name, text.slice(from, to));
+  return level ? hitsAround(text, namedVerdict(level, name), from, to) : NO_HITS;
+}
+
+/** A value that only its looks speak against. */
+export const doubtfulHits = (name: string, text: string): readonly Hit[] =>
+  isDoubtful(name, text) ? hitIn(text, { level: 'doubtful', name, reason: 'random-looking text' }) : NO_HITS;
+
+const RANK = { certain: 0, guessed: 1, doubtful: 2 } as const;
+
+/** In the order of the text, without those that say nothing new. A guess may still overlap what is certain. */
+export function distinct(hits: readonly Hit[]): readonly Hit[] {
+  if (hits.length < 2) return hits;
+  const sorted = hits.toSorted(
+    (a, b) =>
+      a.start - b.start ||
+      b.end - a.end ||
+      RANK[a.level] - RANK[b.level] ||
+      Number(a.isUnplaced ?? 0) - Number(b.isUnplaced ?? 0),
+  );
+  const reach = [-1, -1, -1];
+  const kept = sorted.filter(({ level, end }) => {
+    if (reach.slice(0, RANK[level] + 1).some((furthest) => furthest >= end)) return false;
+    reach[RANK[level]] = end;
+    return true;
+  });
+  // Once a part of a doubtful value is hidden, the doubt is settled.
+  return kept.filter((hit, index) => hit.level !== 'doubtful' || (kept[index + 1]?.start ?? hit.end) >= hit.end);
+}

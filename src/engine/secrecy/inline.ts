@@ -1,0 +1,146 @@
+import { kindOfName, SECRET_HINT } from '../model/secret-names.ts';
+import { isWords } from '../model/secret-values.ts';
+import { ANY_PROGRAM, commandHits, commandsIn } from './commands.ts';
+import { guessed, type Hit, hitIn, hitsAround, insideQuotes, moved, NO_HITS, namedHits } from './hit.ts';
+import { SECRETLINT_FORMS } from './token-forms.generated.ts';
+
+/** Vendors that secretlint 10 lacks, and looser forms of some that it has. */
+const MORE_FORMS = [
+  /(?<![\w-])(?:gh[pousr]_|github_pat_|gl(?:pat|rt|dt|ptt)-|xox[abeprs]-|[sr]k_(?:live|test)_|whsec_|sk-(?:ant|proj)-|AIza|GOCSPX-|ya29\.|hv[sbr]\.|do[opr]_v1_|dckr_pat_|pypi-AgE|gl(?:sa|c)_|sq0(?:atp|csp)-|dp\.(?:st|pt)\.|tskey-|NRAK-|ATATT3|AGE-SECRET-KEY-1|eyJ[\w-]{8,512}\.eyJ)[\w.-]{16,}/,
+  /\b(?:hf_[A-Za-z\d]{30,}|sk-[A-Za-z\d]{32,}|(?:dapi|key-|SK)[a-f\d]{32}\b|\d{8,10}:AA[\w-]{33})/,
+  /\$(?:2[aby]|apr1|argon2id?|[56])\$[\w$./+=,]{20,}/,
+];
+const TOKEN_FORMS = new RegExp([...MORE_FORMS, ...SECRETLINT_FORMS].map(({ source }) => source).join('|'), 'g');
+
+/** In each, the first group is the secret. Every repetition is bounded, or ends the match. */
+const PLACES: readonly (readonly [RegExp, string])[] = [
+  [/:\/\/[^\s:/]{0,128}:(?!\d{1,5}[/,]|\/)(\S{1,256}?)@(?=[^\s@/,"']{0,256}(?:[\s/,"']|$))/dg, 'a password in a URL'],
+  [/:\/\/([\w-]{20,256})@/dg, 'a token in a URL'],
+  [/[?&;](?:sig|X-Amz-Signature)=([\w%+/=-]{16,})/dg, 'a token in a URL'],
+  [/(?:hooks\.slack\.com\/services|discord(?:app)?\.com\/api\/webhooks)\/([\w/-]{8,})/dg, 'a token in a URL'],
+  [/(?<![^\s="'])[\w.-]{1,64}:(\S{1,256})@(?:tcp|unix)\(/dg, 'a password in a connection string'],
+  [/jdbc:oracle:\w{1,8}:\w{1,64}\/([^\s@]{1,256})@/dg, 'a password in a connection string'],
+  [/^[\w.*-]{1,253}:(?:\d{4,5}|\*):[\w*-]{1,64}:[\w*-]{1,64}:(\S+)$/dgm, 'a password in a .pgpass line'],
+  [/\b(?:Bearer|Basic) (?![A-Za-z][a-z]{1,20}\b)([\w.~+/=-]{8,})/dg, 'an HTTP credential'],
+  [
+    /\b(?:IDENTIFIED(?: WITH \w{1,64})? BY(?: PASSWORD)?|PASSWORD)[ (]{1,4}\\?["']([^"'\n]{1,256}?)\\?["']/dgi,
+    'a password in SQL',
+  ],
+  [/\bIDENTIFIED BY (?!PASSWORD)([^\s"'\\;]{1,256})/dg, 'a password in SQL'],
+  [/^[ \t]{0,64}user \S{1,64} [^\n>]{0,256}>(\S+)/dgm, 'a password in an access list'],
+  [/\blogin \S{1,64} password (\S+)/dg, 'a password in a .netrc line'],
+];
+
+/** In each, the first group is a name, and the second the value that it is given. */
+const PAIRS = [
+  /<([\w.:-]{1,128})(?: [^<>]{0,256})?>(?:<!\[CDATA\[)?([^<]{1,4096}?)(?:\]\]>)?<\//dg,
+  /(?:name|key)=["']([\w.-]{1,128})["'](?: {1,8}value=["']|>)([^"'<]{1,4096})/dgi,
+  /<(?:name|key)>([\w.-]{1,128})<\/\w{3,4}>\s{0,64}<(?:value|string)>([^<]{1,4096})/dg,
+  /\( ?["']([\w.-]{1,128})["'], {0,8}["']((?:[^"'\\\n]|\\.){1,4096})/dg,
+  /^[ \t]{0,64}([\w.-]{1,128})[ \t]{1,64}("[^"\n]{1,512}"|[^\s=:"]\S{0,512}?);?[ \t]{0,64}$/dgm,
+];
+
+const PRIVATE_KEY = /-----BEGIN [A-Z ]{0,32}PRIVATE KEY[A-Z ]{0,8}-----/g;
+const ASSIGNMENT = /(?<![\w.-])([\w.-]{1,128})(?:\\?["']\]?)?( {0,16}(?:=>|:?=(?!=)) {0,4}|(?<=["']): {0,4}|: {1,4})/g;
+const NAME_THEN_VALUE = /name\\?["']?: {0,4}\\?["']?([\w.-]{1,128})\\?["']?, {0,4}\\?["']?value\\?["']?(:) {0,4}/g;
+
+function quotedAt(text: string, start: number, quote: string): [number, number] {
+  let end = start;
+  while (end < text.length && text[end] !== '\n' && !text.startsWith(quote, end)) end += text[end] === '\\' ? 2 : 1;
+  return [start, Math.min(end, text.length)];
+}
+
+/** The value that starts here: what is inside its quotes, or else the rest of the word. */
+function valueAt(text: string, start: number, isInQuery: boolean): [number, number] {
+  const quote = /^\\?["']/.exec(text.slice(start, start + 2))?.[0];
+  if (quote) return quotedAt(text, start + quote.length, quote);
+  const stop = isInQuery ? /[\s&"']/g : /(?<!\\)\s|[;,](?=[\w .]{1,32}=|\s|$)|["'](?=[\s,\]}]|$)/g;
+  stop.lastIndex = start;
+  return [start, stop.exec(text)?.index ?? text.length];
+}
+
+/** Code that fetches a secret, and the words of a sentence such as `Invalid token: try again`. */
+const NO_LITERAL = /^(?:\$\(\w+ |`|[[{(|>]|\$[a-z_]+\b(?!\S*\d)|<\w|[\w.]+[([]|\$\{?\d|%[sv(])/;
+
+function assignedIn(text: string, pattern: RegExp): Hit[] {
+  const hits: Hit[] = [];
+  let done = 0;
+  for (const { 0: whole, 1: name = '', 2: separator = '', index } of text.matchAll(pattern)) {
+    if (index < done || !kindOfName(name)) continue;
+    const start = index + whole.length;
+    const before = text[index - 1] ?? '';
+    const line = text.slice(start, start + 1024).split('\n', 1)[0] ?? '';
+    // In `"--password=a b"` the quotes are round the name too.
+    const isQuotedWhole = whole === `${name}=` && /["']/.test(before) && line.indexOf(before) > 0;
+    const [from, to] = isQuotedWhole ? quotedAt(text, start, before) : valueAt(text, start, /[?&]/.test(before));
+    const rest = line.replace(/["'.!]*$/, '');
+    const isProse = from === start && separator.startsWith(':') && /^\w+ \w/.test(rest) && isWords(rest);
+    if (
+      isProse ||
+      (NO_LITERAL.test(text.slice(from, from + 64)) &&
+        (from === start || (text[from] === '$' && !separator.startsWith(':'))))
+    )
+      continue;
+    const named = namedHits(name, text, from, to);
+    hits.push(...named);
+    if (named.length > 0) done = to;
+  }
+  return hits;
+}
+
+function privateKeysIn(text: string): Hit[] {
+  const hits: Hit[] = [];
+  let done = 0;
+  for (const { 0: header, index } of text.matchAll(PRIVATE_KEY)) {
+    if (index < done) continue;
+    const end = text.indexOf('-----END', index);
+    done = end < 0 ? text.length : end;
+    // Line by line, since each may stand behind the marks of a comment or in a quote of its own.
+    for (const line of text.slice(index + header.length, done).matchAll(/(?:(?<=\\n)|(?<!\\))[\w+/=-]{2,}/g)) {
+      const start = index + header.length + line.index;
+      hits.push(...hitIn(text, guessed('a private key'), start, start + line[0].length));
+    }
+  }
+  return hits;
+}
+
+function pairsIn(text: string): Hit[] {
+  return PAIRS.flatMap((pattern) =>
+    Array.from(text.matchAll(pattern)).flatMap(({ 1: name = '', indices }) =>
+      namedHits(name, text, ...insideQuotes(text, ...(indices?.[2] ?? [0, 0]))),
+    ),
+  );
+}
+
+function commandsOf(text: string): Hit[] {
+  return commandsIn(text).flatMap((words) => {
+    const own = [...commandHits(words.map((word) => word.text))].flatMap(([index, hits]) =>
+      NO_LITERAL.test(words[index]?.text ?? '') ? [] : moved(hits, words[index]?.start ?? 0),
+    );
+    // `sh -c '…'` holds a command of its own.
+    const scripts = words.filter((word) => word.text.includes(' -') && word.text.length < text.length);
+    return own.concat(scripts.flatMap((word) => moved(commandsOf(word.text), word.start)));
+  });
+}
+
+/** The secrets inside a text of any kind: in URLs, commands and configuration, and the tokens of well-known vendors. */
+export function inlineHits(text: string): readonly Hit[] {
+  const hasParts = text.length >= 6 && /[\s=:<]/.test(text);
+  if (!hasParts && text.length < 20) return NO_HITS;
+  const hits: Hit[][] = [];
+  for (const { 0: token, index } of text.length < 20 ? [] : text.matchAll(TOKEN_FORMS)) {
+    hits.push(hitIn(text, guessed('in the form of a token'), index, index + token.length));
+  }
+  const isHinted = hasParts && SECRET_HINT.test(text);
+  if (isHinted || /@|sig|hooks|:.*:.*:.*:|Basic |identified |user /i.test(text)) {
+    for (const [pattern, reason] of PLACES) {
+      for (const { indices } of text.matchAll(pattern))
+        hits.push(hitsAround(text, guessed(reason), ...(indices?.[1] ?? [0, 0])));
+    }
+  }
+  if (isHinted) {
+    hits.push(assignedIn(text, ASSIGNMENT), assignedIn(text, NAME_THEN_VALUE), pairsIn(text), privateKeysIn(text));
+  }
+  if (/[\s,]/.test(text) && (isHinted || ANY_PROGRAM.test(text))) hits.push(commandsOf(text));
+  return hits.length === 0 ? NO_HITS : hits.flat();
+}
