@@ -4,6 +4,7 @@ import { fileURLToPath } from 'node:url';
 import tailwindcss from '@tailwindcss/vite';
 import react from '@vitejs/plugin-react';
 import { defineConfig, type Plugin, transformWithOxc } from 'vite';
+import { standIns } from './scripts/stand-ins-plugin.ts';
 
 const POLICY = [
   "default-src 'none'",
@@ -62,7 +63,7 @@ export default defineConfig({
   optimizeDeps: { entries: ['index.html', 'src/app/**/*.worker.ts', 'src/app/*/tasks.ts'] },
   worker: {
     format: 'es',
-    plugins: () => [lazyBuilders()],
+    plugins: () => [lazyBuilders(), standIns()],
     rolldownOptions: {
       // Otherwise the worker's lazy chunks import its entry, which a browser may then run a second time.
       output: {

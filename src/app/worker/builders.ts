@@ -14,13 +14,18 @@ export const BUILDERS: Builder[] = [plain];
 
 const isLoaded = ({ id }: Detection): boolean => BUILDERS.some((builder) => builder.id === id);
 
-/** Loads the builders that these files or settings may need. Call it before the engine sees them. */
-export async function loadBuilders({ files, settings = {} }: Scenario): Promise<void> {
+/** The builders that these files or settings may need, and that are not loaded yet. */
+export function buildersToLoad({ files, settings = {} }: Scenario): Detection[] {
   const texts = Object.entries(files);
-  const needed = Object.values(detections).filter(
+  return Object.values(detections).filter(
     (each) =>
       !isLoaded(each) && (each.isNeededBy?.(settings) || texts.some(([path, text]) => each.isNeededFor(path, text))),
   );
+}
+
+/** Call it before the engine sees a scenario. */
+export async function loadBuilders(scenario: Scenario): Promise<void> {
+  const needed = buildersToLoad(scenario);
   const loaded = await Promise.all(needed.map(({ id }) => loaders[`../../engine/builders/${id}/index.ts`]?.()));
   for (const builder of loaded) if (builder && !isLoaded(builder)) BUILDERS.push(builder);
 }

@@ -25,7 +25,8 @@ function validated(pod: Pod, settings: CheckedSettings): Pod {
 /** Takes a workload's first pod through admission and the kubelet. */
 export function runWorkload(workload: Workload, podId: string, cluster: Cluster, envByImage: EnvByImage): Started[] {
   const systems = SYSTEMS.filter((system) => isSwitchedOn(system, cluster.settings));
-  const created = applyLimitRanges(validated(firstPod(workload, cluster.settings), cluster.settings), cluster);
+  const first = validated(firstPod(workload, cluster.settings), cluster.settings);
+  const created = cluster.list('LimitRange', first.namespace).length > 0 ? applyLimitRanges(first, cluster) : first;
   const pod = systems.reduce((admitted, system) => system.admit?.(admitted, cluster) ?? admitted, created);
   return runPod(pod, podId, cluster, envByImage, diagnose).map(({ container, spec, findings }) => {
     const more = systems.flatMap((system) => system.diagnose?.({ container, spec, pod, cluster }) ?? []);

@@ -1,8 +1,9 @@
-import { CST } from 'yaml';
+import type { CST } from 'yaml';
 import { LIMITS } from '../limits.ts';
 import type { Node, Scalar } from '../model/node.ts';
 import type { SourceText } from '../model/origin.ts';
 import type { Dialect } from './dialect.ts';
+import { scalarText } from './scalar-text.ts';
 
 /** Thrown at the first thing that is not everyday YAML. It is no Error, as nobody needs its stack. */
 const UNUSUAL = Symbol('unusual');
@@ -151,7 +152,7 @@ class QuickReader {
 
   /** Escapes and the folding of lines are the library's work. */
   #resolved(token: CST.FlowScalar | CST.BlockScalar): string {
-    return CST.resolveAsScalar(token, true, giveUp).value;
+    return scalarText(token, giveUp);
   }
 
   #plain(start: number, indent: number, keyStart?: number): Scalar {

@@ -2,6 +2,7 @@ import type { ApiObject, Cluster } from '../../model/cluster.ts';
 import { defineRule, type Finding } from '../../model/finding.ts';
 import { at, textAt } from '../../model/node.ts';
 import { headOriginOf } from '../../model/origin.ts';
+import { CSV, SUBSCRIPTION } from './types.ts';
 
 const paired = defineRule('olm-paired', 'info', 'A Subscription was paired with a CSV that its status does not name.');
 const csvNotProvided = defineRule(
@@ -9,9 +10,6 @@ const csvNotProvided = defineRule(
   'warning',
   'A Subscription’s ClusterServiceVersion is not among the files.',
 );
-
-export const CSV = 'ClusterServiceVersion.operators.coreos.com';
-export const SUBSCRIPTION = 'Subscription.operators.coreos.com';
 
 /** An operator in one namespace. It has a CSV, a Subscription or both. */
 export interface Installation {

@@ -5,14 +5,13 @@ import { at, booleanAt, entriesAt, itemsAt, type Node, type Scalar, scalarAt, te
 import { headOriginOf } from '../../model/origin.ts';
 import { byText, listed } from '../../model/prose.ts';
 import { unknown } from '../../model/value.ts';
+import { OPERATOR_GROUP } from './types.ts';
 
 const notInstalled = defineRule(
   'olm-operator-group',
   'error',
   'The namespace’s OperatorGroup keeps OLM from installing a CSV.',
 );
-
-export const OPERATOR_GROUP = 'OperatorGroup.operators.coreos.com';
 
 const textsAt = (node: Node | undefined, ...path: string[]): string[] =>
   itemsAt(node, ...path).map((item) => textAt(item) ?? '');

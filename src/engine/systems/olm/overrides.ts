@@ -5,6 +5,7 @@ import { headOriginOf } from '../../model/origin.ts';
 import { listed } from '../../model/prose.ts';
 import { credited, FIRST_RANK, ignored, literal, nameOf } from '../entries.ts';
 import { olmReleases } from './releases.ts';
+import { PROXY } from './types.ts';
 
 const proxyIgnored = defineRule('olm-proxy-ignored', 'warning', 'OLM does not pass on a value of the cluster Proxy.');
 
@@ -13,8 +14,6 @@ export const appendsEmpty = olmReleases.change(
   '0.12.0',
   'An empty value in config.env is added too, and an empty field of the Proxy no longer blanks the CSV’s variable.',
 );
-
-export const PROXY = 'Proxy.config.openshift.io';
 
 const column = (layer: string, title: string, detail: string, rank: number, wins: string): Writer => ({
   id: layer,

@@ -4,6 +4,7 @@ import { at, itemsAt, type Node, type Scalar, scalarAt, textAt } from '../../mod
 import { headOriginOf } from '../../model/origin.ts';
 import { nameOf } from '../entries.ts';
 import { Config } from './config.ts';
+import { CONFIGURATION } from './types.ts';
 
 const configNotProvided = defineRule(
   'postgres-config-not-provided',
@@ -15,8 +16,6 @@ const notWatched = defineRule(
   'warning',
   'The operator in the files does not handle this Postgres cluster.',
 );
-
-export const CONFIGURATION = 'OperatorConfiguration.acid.zalan.do';
 
 /** One running postgres-operator. */
 export interface Operator {

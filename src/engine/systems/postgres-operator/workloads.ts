@@ -16,8 +16,7 @@ import { postgresContainer } from './postgres-container.ts';
 import { checkName, checkSchema, checkSwitches, checkUsers } from './refusals.ts';
 import { credentialSecrets } from './roles.ts';
 import { sidecarsOf } from './sidecars.ts';
-
-export const ID = 'postgres-operator';
+import { ID } from './types.ts';
 
 function templateOf(database: Database, containers: readonly MapNode[], initContainers?: Node): MapNode {
   const { owner, spec, config } = database;

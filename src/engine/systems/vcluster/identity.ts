@@ -5,6 +5,7 @@ import { at, booleanAt, itemsAt, type MapNode, mapsAt, type Node, type Scalar, t
 import type { Pod } from '../../model/pod.ts';
 import { unknown } from '../../model/value.ts';
 import { withItems } from '../entries.ts';
+import { OWN_PREFIX } from './prefix.ts';
 import { vclusterReleases } from './releases.ts';
 
 vclusterReleases.change(
@@ -12,7 +13,6 @@ vclusterReleases.change(
   'Most labels keep their keys on the host. fieldRef gives the virtual pod’s label in every release.',
 );
 
-export const OWN_PREFIX = 'vcluster.loft.sh/';
 const AUTOSCALER = 'cluster-autoscaler.kubernetes.io/';
 const FIELD_PATH = ['valueFrom', 'fieldRef', 'fieldPath'];
 

@@ -1,99 +1,10 @@
 import { TEMPLATE_PATHS } from '../../../api-server/validate-workload.ts';
-import { editContainers } from '../../../controllers/first-pod.ts';
 import type { Cluster } from '../../../model/cluster.ts';
-import { defineRule, type Finding } from '../../../model/finding.ts';
-import { at, entriesAt, itemsAt, type MapNode, mapsAt, type Node, type Writer } from '../../../model/node.ts';
-import { headOriginOf } from '../../../model/origin.ts';
-import type { Pod } from '../../../model/pod.ts';
-import { nameOf } from '../../entries.ts';
+import { at, entriesAt, type Node } from '../../../model/node.ts';
 import { webhook } from '../webhook.ts';
-import { Injection } from './injection.ts';
 import { LANGUAGES } from './languages.ts';
-import { INSTRUMENTATION, PREFIX, type Request, requestsOf, skipping } from './requests.ts';
-import { ATTRIBUTES, addCommonEnv, addSdkConfig, NODE_NAME } from './sdk-config.ts';
-
-const breaksPod = defineRule(
-  'webhook-invalid-pod',
-  'error',
-  'A webhook’s edit makes a pod that the API server refuses.',
-);
-
-const isInjected = ({ spec }: Pod): boolean =>
-  itemsAt(spec, 'initContainers').some((container) =>
-    nameOf(container).startsWith('opentelemetry-auto-instrumentation-'),
-  ) ||
-  itemsAt(spec, 'containers').some(
-    (container) =>
-      nameOf(container) !== 'otc-container' && itemsAt(container, 'env').some((entry) => nameOf(entry) === NODE_NAME),
-  );
-
-function obstacleIn(
-  env: Injection,
-  { language, annotation, platform }: Request,
-  own: readonly MapNode[],
-): Finding | undefined {
-  const container = nameOf(env.container);
-  const referenced = language.extended?.find((name) => at(env.find(name), 'valueFrom'));
-  if (referenced) {
-    const cause = `Container ${container} sets ${referenced} with valueFrom, to which it cannot add.`;
-    return skipping(
-      annotation,
-      cause,
-      `Read the source into another name, and set ${referenced} to a $(…) reference to that.`,
-      referenced,
-    );
-  }
-  const { refused = '', platform: [key, ...platforms] = [''] } = language;
-  if (refused && (env.find(refused) ?? own.find((entry) => nameOf(entry) === refused))) {
-    return skipping(annotation, `${refused} is set already for container ${container}.`, 'Take it out.', refused);
-  }
-  return platform && !platforms.includes(platform)
-    ? skipping(annotation, `It does not know this ${key}.`, `Use ${platforms.join(' or ')}.`)
-    : undefined;
-}
-
-function inject(container: MapNode, request: Request, pod: Pod, writer: Writer, findings: Finding[]): MapNode {
-  const { language, instrumentation, platform } = request;
-  const spec = at(instrumentation.node, 'spec');
-  const section = language.section === undefined ? undefined : at(spec, language.section);
-  const env = new Injection(
-    container,
-    writer,
-    `the OpenTelemetry webhook, for Instrumentation ${instrumentation.name}`,
-  );
-  const obstacle = obstacleIn(env, request, mapsAt(section, 'env'));
-  if (obstacle) {
-    findings.push(obstacle);
-    return container;
-  }
-  env.appendIfFree(...mapsAt(section, 'env'));
-  language.before?.(env);
-  addCommonEnv(env, spec);
-  language.after?.(env, section, platform);
-  const referenced = at(env.find(ATTRIBUTES), 'valueFrom');
-  if (referenced) {
-    const summary = `The OpenTelemetry webhook gives ${ATTRIBUTES} a value beside its valueFrom, and the API server refuses the pod.`;
-    const remedy = `Read the source into another name, and set ${ATTRIBUTES} to a $(…) reference to that.`;
-    findings.push(breaksPod({ at: headOriginOf(referenced), summary, remedy, variable: ATTRIBUTES }));
-  }
-  addSdkConfig(env, pod, spec);
-  return env.finish();
-}
-
-function mutate(pod: Pod, cluster: Cluster, writer: Writer): Pod {
-  const { requests, findings } = requestsOf(pod, cluster);
-  if (requests.length + findings.length === 0 || isInjected(pod)) return pod;
-  const regular = itemsAt(pod.spec, 'containers').map(nameOf);
-  const spec = requests.reduce((edited, request) => {
-    const named = request.containers.length > 0 ? request.containers : regular.slice(0, 1);
-    const names = request.language.id === 'apache-httpd' ? named.filter((name) => regular.includes(name)) : named;
-    return editContainers(edited, (container) =>
-      names.includes(nameOf(container)) ? inject(container, request, pod, writer, findings) : container,
-    );
-  }, pod.spec);
-  const refusal = pod.refusal ?? findings.find(({ severity }) => severity === 'error');
-  return { ...pod, spec, refusal, findings: [...pod.findings, ...findings] };
-}
+import { mutate } from './mutate.ts';
+import { ATTRIBUTES, INSTRUMENTATION, PREFIX } from './names.ts';
 
 function asksForInjection(node: Node | undefined): boolean {
   for (const key of entriesAt(node, 'metadata', 'annotations').keys())

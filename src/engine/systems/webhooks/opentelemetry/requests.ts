@@ -5,9 +5,7 @@ import { headOriginOf } from '../../../model/origin.ts';
 import type { Pod } from '../../../model/pod.ts';
 import { notInjected } from '../webhook.ts';
 import { LANGUAGES, type Language } from './languages.ts';
-
-export const INSTRUMENTATION = 'Instrumentation.opentelemetry.io';
-export const PREFIX = 'instrumentation.opentelemetry.io/';
+import { INSTRUMENTATION, PREFIX } from './names.ts';
 
 /** One language that a pod's annotations ask for. */
 export interface Request {

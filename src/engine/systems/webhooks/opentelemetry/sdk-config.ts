@@ -14,8 +14,8 @@ import { byText } from '../../../model/prose.ts';
 import { concat, concatAll, unknown, type Value } from '../../../model/value.ts';
 import { fieldEntry, literal, nameOf } from '../../entries.ts';
 import type { Injection } from './injection.ts';
+import { ATTRIBUTES } from './names.ts';
 
-export const ATTRIBUTES = 'OTEL_RESOURCE_ATTRIBUTES';
 export const NODE_NAME = `${ATTRIBUTES}_NODE_NAME`;
 const POD_NAME = `${ATTRIBUTES}_POD_NAME`;
 const ANNOTATION = 'resource.opentelemetry.io/';

@@ -1,0 +1,14 @@
+// The functions of the engine that everyday manifests never call. In the site's build, every other import of one gets
+// a stand-in from `stand-ins.ts`, so that the first table does not wait for them or for what only they import.
+export { applyLimitRanges } from '../../engine/admission/limit-range.ts';
+export { parseJson } from '../../engine/read/parse-json.ts';
+export { parseYaml } from '../../engine/read/parse-yaml.ts';
+export { scalarText } from '../../engine/read/scalar-text.ts';
+export { control as controlOlm } from '../../engine/systems/olm/control.ts';
+export {
+  control as controlPostgres,
+  diagnose as diagnosePostgres,
+} from '../../engine/systems/postgres-operator/control.ts';
+export { admit as admitToVcluster } from '../../engine/systems/vcluster/admit.ts';
+export { diagnose as diagnoseVcluster } from '../../engine/systems/vcluster/findings.ts';
+export { mutate as injectOpenTelemetry } from '../../engine/systems/webhooks/opentelemetry/mutate.ts';

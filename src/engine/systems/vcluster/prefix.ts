@@ -1,0 +1,2 @@
+/** What the labels and annotations of vcluster begin with. */
+export const OWN_PREFIX = 'vcluster.loft.sh/';
