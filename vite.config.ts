@@ -72,5 +72,5 @@ export default defineConfig({
     },
   },
   // Monaco is one large chunk, and loads after the table.
-  build: { outDir: 'dist', target: 'es2023', chunkSizeWarningLimit: 4000 },
+  build: { outDir: 'dist', target: 'es2023', chunkSizeWarningLimit: 4000, modulePreload: { polyfill: false } },
 });

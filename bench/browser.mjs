@@ -13,7 +13,7 @@ import { serve } from '../test/browser/support/serve.mjs';
 import { cluster } from './generate.mjs';
 
 const FRAME_MS = 1000 / 60;
-const TARGETS = { kilobytes: 250, frames: 3, stallMs: 100 };
+const TARGETS = { kilobytes: 180, frames: 3, stallMs: 100 };
 const TYPED = 'abcdefghijklmnopqrstuvwxyz0123456789';
 
 const median = (numbers) => numbers.toSorted((a, b) => a - b)[numbers.length >> 1];

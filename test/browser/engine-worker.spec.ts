@@ -97,3 +97,29 @@ test('a crashed worker is replaced', async ({ page }) => {
   await replaceText(page, saying('second'));
   await expect(finalValue(page, 'WORD')).toHaveText('second');
 });
+
+test('the first table does not wait for the seldom needed code, unless its input calls for it', async ({
+  page,
+  context,
+}) => {
+  let release = () => {};
+  const isShown = new Promise<void>((resolve) => {
+    release = resolve;
+  });
+  const held = [];
+  await context.route(/seldom-needed/, async (route) => {
+    held.push(route);
+    await isShown;
+    await route.continue();
+  });
+  await open(page);
+  await expect(finalValue(page, 'LOG_LEVEL')).toHaveText('debug');
+  await expect.poll(() => held.length).toBeGreaterThan(0);
+  release();
+
+  const other = await context.newPage();
+  await open(other, {
+    files: { 'app.yaml': deployment('api', 'env: [{ name: A, value: &a x }, { name: B, value: *a }]') },
+  });
+  await expect(finalValue(other, 'B')).toHaveText('x');
+});

@@ -1,9 +1,20 @@
 // The functions of the engine that everyday manifests never call. In the site's build, every other import of one gets
 // a stand-in from `stand-ins.ts`, so that the first table does not wait for them or for what only they import.
 export { applyLimitRanges } from '../../engine/admission/limit-range.ts';
+export { reapply } from '../../engine/api-server/reapply.ts';
+export { checkServerSide } from '../../engine/api-server/server-side.ts';
+export { validateLimitRange } from '../../engine/api-server/validate-limit-range.ts';
+export { stripNewline } from '../../engine/fixes/strip-newline.ts';
+export { readResource } from '../../engine/kubelet/resource-ref.ts';
+export { fingerprintOf } from '../../engine/model/fingerprint.ts';
+export { describeObjects } from '../../engine/pipeline/describe-objects.ts';
+export { withCause } from '../../engine/read/causes.ts';
 export { parseJson } from '../../engine/read/parse-json.ts';
 export { parseYaml } from '../../engine/read/parse-yaml.ts';
+export { repeatFindings } from '../../engine/read/repeats.ts';
 export { scalarText } from '../../engine/read/scalar-text.ts';
+export { evaluateDockerfile } from '../../engine/runtime/dockerfile/evaluate.ts';
+export { guessedPairs } from '../../engine/runtime/guess.ts';
 export { control as controlOlm } from '../../engine/systems/olm/control.ts';
 export {
   control as controlPostgres,

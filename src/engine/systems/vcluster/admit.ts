@@ -2,7 +2,7 @@ import { editContainers } from '../../controllers/first-pod.ts';
 import type { Cluster } from '../../model/cluster.ts';
 import type { Pod } from '../../model/pod.ts';
 import { unknown } from '../../model/value.ts';
-import { hostAnnotations, OWN_PREFIX, withHostname, withRedirectedFields } from './identity.ts';
+import { hostAnnotations, withHostname, withRedirectedFields } from './identity.ts';
 import { vclusterReleases } from './releases.ts';
 import { serviceEnvOf, sharedLinks, withServiceEnv } from './service-env.ts';
 
