@@ -63,6 +63,7 @@ const VIEW = object({
   row: text,
   file: text,
   compare: object({ left: SIDE, right: SIDE }, ['left', 'right']),
+  across: text,
 } satisfies Record<keyof View, v.GenericSchema>);
 
 const SCENARIO = object(

@@ -37,6 +37,8 @@ export interface View {
   /** The file in the editor. */
   readonly file?: string;
   readonly compare?: { readonly left: Side; readonly right: Side };
+  /** With `compare`: the variable that is shown across all builds, in place of the two sides. */
+  readonly across?: string;
 }
 
 export interface Scenario {

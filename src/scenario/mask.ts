@@ -17,15 +17,11 @@ import { resolve } from '../engine/resolve.ts';
 import type { Scenario } from '../engine/scenario.ts';
 import { secrecyOf } from '../engine/secrecy/apply.ts';
 import { containerWith, mapKeeping } from '../engine/secrecy/marks.ts';
-import { type MarkedFix, withoutFragments } from '../engine/secrecy/messages.ts';
+import { maskedValue, withoutNames } from '../engine/secrecy/masked.ts';
+import type { MarkedFix } from '../engine/secrecy/messages.ts';
 import { manifestMasker } from './redaction/manifests.ts';
 
-const isUnknown = (value: Value): boolean =>
-  typeof value !== 'string' && value.every((part) => typeof part !== 'string');
-
-/** A value as it is shown until secrets are asked for. */
-export const maskedValue = ({ value, secret, masked }: Pick<Row, 'value' | 'secret' | 'masked'>): Value =>
-  !secret || isUnknown(value) ? value : (masked ?? MASK);
+export { maskedValue, withoutNames };
 
 function maskStep(step: ExpansionStep, masked: Value | undefined): ExpansionStep {
   if (step.outcome === 'expanded')
@@ -53,14 +49,6 @@ export function maskRow<AnyRow extends Row>(row: AnyRow): AnyRow {
   const winner = maskSource(row.secret && !row.winner.secret ? { ...row.winner, secret: true } : row.winner);
   const shadowed = mapKeeping(row.shadowed, maskSource);
   return winner === row.winner && shadowed === row.shadowed ? row : { ...row, value: winner.value, winner, shadowed };
-}
-
-/** A copy of plain data in which none of a report's `secretNames` appears. */
-export function withoutNames<Data>(data: Data, names: readonly string[] = []): Data {
-  if (names.length === 0 || data === undefined) return data;
-  return JSON.parse(JSON.stringify(data), (_, value) =>
-    typeof value === 'string' ? withoutFragments(value, names, true) : value,
-  );
 }
 
 /** A copy of one container with its secret values masked. `names` are its report's `secretNames`. */

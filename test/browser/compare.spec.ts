@@ -1,6 +1,6 @@
 import type { Page } from '@playwright/test';
 import { configMap, env, file, from, pod, secret, service } from '../query/manifests.ts';
-import { expect, expectAccessible, fragmentOf, open, table, test } from './support/app.ts';
+import { expect, expectAccessible, fragmentOf, open, replaceText, table, test } from './support/app.ts';
 
 const panel = (page: Page) => page.getByRole('region', { name: 'Compare', exact: true });
 const change = (page: Page, name: string) => panel(page).getByRole('article', { name, exact: true });
@@ -22,7 +22,7 @@ test('with and without vcluster shows the changed value and the reason', async (
   await open(page, { files: REDIS, settings: { vcluster: '0.15.0' } });
   await openCompare(page);
   await expect(values(page, 'REDIS_PORT')).toHaveText([/^6379/, /^tcp:\/\/‹clusterIP of Service redis›:80/]);
-  await expect(change(page, 'REDIS_PORT')).toContainText('On the right the first is shadowed');
+  await expect(change(page, 'REDIS_PORT')).toContainText('On the right, the left’s value is shadowed');
   await expect(page.getByLabel('Left side').locator(':checked')).toHaveText('without vcluster');
   await expectAccessible(page);
 
@@ -78,4 +78,99 @@ test('it fits a phone', async ({ page }) => {
   await expect(values(page, 'CDN').last()).toBeInViewport({ ratio: 1 });
   expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(360);
   await expectAccessible(page);
+});
+
+test('what a side lacks is said, and its rows only may differ; the grid groups equal values', async ({ page }) => {
+  const files = {
+    ...OVERLAYS,
+    'base/pod.json': pod('api', { envFrom: [from('c'), { secretRef: { name: 'db' } }], env: env({ FIXED: '1' }) }),
+    'prod/kustomization.yaml': `namespace: prod\n${OVERLAYS['prod/kustomization.yaml']}`,
+    'qa/kustomization.yaml': 'resources: [../base]\nnameprefixx: a\n',
+    'test/kustomization.yaml': overlay('LEVEL=debug'),
+  };
+  const [left, right] = ['staging', 'prod'].map((kustomizeRoot) => ({ settings: { kustomizeRoot } }));
+  await page.goto(`./${fragmentOf({ files, view: { compare: { left, right } } })}`);
+  await expect(panel(page).getByRole('status')).toContainText('The two sides may differ.');
+  await expect(panel(page).getByRole('region', { name: 'Caveats' })).toContainText(
+    'On the right: Secret db of namespace prod',
+  );
+  await expect(change(page, 'SAME')).toContainText('may differ');
+  await expect(values(page, 'CDN')).toHaveText(['not known', /^on-edge/]);
+  await expect(change(page, 'FIXED')).toHaveCount(0);
+
+  await page.getByLabel('Left side').selectOption({ label: 'qa' });
+  await expect(panel(page).getByRole('alert').getByRole('button')).toHaveText('qa/kustomization.yaml:2');
+
+  await page.getByLabel('Compare by').selectOption({ label: 'one variable across all builds' });
+  await expect(panel(page).getByRole('status')).toHaveText('LEVEL has 2 values in 3 containers of 4 builds.');
+  await expect(panel(page).getByRole('rowheader')).toHaveText([/^debug2 containers/, /^warn1 container/]);
+  await expectAccessible(page);
+  await panel(page)
+    .getByRole('row', { name: /^debug/ })
+    .getByRole('cell')
+    .last()
+    .getByRole('button')
+    .click();
+  await expect(page.getByLabel('Folder to build')).toHaveValue('test');
+  await expect(table(page)).toContainText('debug');
+});
+
+test('as opened, against now, shows all that an edit changes; Export says when its table is old', async ({ page }) => {
+  const text = (level: string, host: string) => `apiVersion: v1
+kind: ConfigMap
+metadata: {name: c}
+data:
+  LEVEL: ${level}
+  HOST: ${host}
+---
+apiVersion: v1
+kind: Pod
+metadata: {name: api}
+spec:
+  containers:
+  - {name: app, image: api, envFrom: [configMapRef: {name: c}], env: [{name: LEVEL, value: warn}, {name: URL, value: db://$(HOST)}]}
+`;
+  await open(page, { files: { 'app.yaml': text('info', 'one') } });
+  await openCompare(page);
+  await page.getByLabel('Compare by').selectOption({ label: 'as opened, against now' });
+  await expect(panel(page)).toContainText('Edit a file');
+  await replaceText(page, text('debug', 'two'));
+  await expect(values(page, 'URL')).toHaveText(['db://one', 'db://two']);
+  await expect(change(page, 'URL')).toContainText(/restarts no pod.*app.yaml:6/);
+  await expect(panel(page)).toContainText('Your edit of LEVEL does nothing.');
+  await page.getByRole('button', { name: 'Start from here' }).click();
+  await expect(panel(page)).toContainText('Edit a file');
+
+  await replaceText(page, text('debug', 'two').replace('kind: Pod', 'kind Pod'));
+  await page.getByRole('button', { name: 'Export' }).click();
+  await expect(page.getByRole('dialog').getByRole('alert')).toContainText('the table is from before it');
+  await page.getByRole('radio', { name: 'dotenv' }).check();
+  await page.getByLabel('Only its own variables').check();
+  await expect(page.getByRole('textbox', { name: 'Exported text' })).toHaveValue(
+    /from before it[^=]*\nLEVEL=warn\nHOST=two\nURL=db:..two\n$/,
+  );
+});
+
+test('a chart is compared by two versions and by two sets of values', async ({ page }) => {
+  const chart = (version: string, level: string) => ({
+    [`${version}/Chart.yaml`]: `apiVersion: v2\nname: shop\nversion: ${version}\n`,
+    [`${version}/values.yaml`]: `level: ${level}\nhost: local\n`,
+    [`${version}/templates/pod.yaml`]: pod('api', {
+      env: env({ LEVEL: '{{ .Values.level }}', HOST: '{{ .Values.host }}' }),
+    }),
+  });
+  const files = {
+    ...chart('1.0.0', 'info'),
+    ...chart('2.0.0', 'warn'),
+    'values-prod.yaml': 'host: prod\n',
+    'values-qa.yaml': 'host: qa\n',
+  };
+  await open(page, { files, settings: { helmArgs: ['shop', '2.0.0', '-f', 'values-prod.yaml'] } });
+  await openCompare(page);
+  await expect(page.getByLabel('Left side').locator(':checked')).toHaveText('shop 1.0.0');
+  await expect(panel(page).getByRole('article')).toHaveText([/^LEVEL.*info.*1.0.0\/values.yaml:1.*warn/]);
+  await page.getByLabel('Compare by').selectOption({ label: 'two sets of values' });
+  await expect(values(page, 'HOST')).toHaveText([/^qa.*values-qa.yaml:1/, /^prod/]);
+  await page.getByLabel('Left side').selectOption({ label: 'the chart’s defaults' });
+  await expect(values(page, 'HOST')).toHaveText([/^local/, /^prod/]);
 });

@@ -197,7 +197,7 @@ test('Export masks secrets until they are asked for, and downloads a file', asyn
   const box = page.getByRole('textbox', { name: 'Exported text' });
   await expect(box).toHaveValue(/\| `DB_PASSWORD` \| `•+` \|/);
   await page.getByRole('radio', { name: 'Shell' }).check();
-  await expect(box).toHaveValue(/export DB_PASSWORD='•+'/);
+  await expect(box).toHaveValue(/^# masked: DB_PASSWORD="•+"$/m);
   await page.getByLabel('Include secret values').check();
   await expect(box).toHaveValue(/export DB_PASSWORD='hunter-two'/);
   const [download] = await Promise.all([

@@ -1,13 +1,17 @@
 import type { SystemInfo } from '../../engine/catalog.ts';
-import type { Settings, Side, View } from '../../engine/scenario.ts';
+import type { Build } from '../../engine/report.ts';
+import type { Settings, Side } from '../../engine/scenario.ts';
 import { folderLabel } from '../ui/folder-names.ts';
 import type { Overview } from '../worker/protocol.ts';
 
-export type Sides = NonNullable<View['compare']>;
+/** `opened` stands for the files as they were opened. A link cannot hold those, so it drops the field. */
+export type Sides = Readonly<Record<'left' | 'right', Side & { readonly opened?: true }>>;
 
 export interface Choice {
   readonly label: string;
   readonly side: Side;
+  /** The files that it reads, which may be among the spare ones. */
+  readonly needs?: readonly string[];
 }
 
 /** One thing in which two sides can differ. */
@@ -23,22 +27,44 @@ export interface Axis {
 }
 
 export const CONTAINERS = 'containers';
+export const SINCE_OPENED = 'since-opened';
+
+export const isSinceOpened = ({ left }: Sides): boolean => left.opened === true;
+
+const EDITS: Axis = {
+  id: SINCE_OPENED,
+  title: 'as opened, against now',
+  choices: [],
+  start: { left: { opened: true }, right: {} },
+  holds: () => false,
+};
 
 const sets = (key: keyof Settings) => (side: Side) => Object.keys(side.settings ?? {}).join() === key;
 
 export const isSameSide = (a: Side, b: Side): boolean => JSON.stringify(a.settings) === JSON.stringify(b.settings);
 
-function overlayAxis({ kustomize }: Overview): Axis[] {
-  const folders = [...new Set([...(kustomize?.roots ?? []), ...(kustomize?.folders ?? [])])];
-  const other = folders.find((folder) => folder !== kustomize?.root);
-  if (!kustomize || other === undefined) return [];
-  const sideOf = (kustomizeRoot: string): Side => ({ settings: { kustomizeRoot } });
-  const choices = folders.map((folder) => ({
-    label: folder === '.' ? 'the top folder' : folderLabel(folder),
-    side: sideOf(folder),
+function buildAxis({ builds, build, kustomize }: Overview, settings: Settings): Axis[] {
+  const included = (kustomize?.folders ?? []).map((id) => ({
+    id,
+    builder: 'kustomize',
+    settings: { kustomizeRoot: id },
   }));
-  const start = { left: sideOf(other), right: sideOf(kustomize.root) };
-  return [{ id: 'overlays', title: 'two overlays', choices, start, holds: sets('kustomizeRoot') }];
+  // The chart on screen keeps its values files and flags.
+  const all = [...builds.map((each) => (each.id === build.id ? build : each)), ...included].filter(
+    ({ id }, at, list) => list.findIndex((each) => each.id === id) === at,
+  );
+  const other = all.find(({ id }) => id !== build.id);
+  if (!other) return [];
+  const sideOf = ({ settings: own }: Pick<Build, 'settings'>): Side => ({
+    settings: { kustomizeRoot: null, ...(settings.helmArgs && { helmArgs: null }), ...own },
+  });
+  const choices = all.map((each) => ({
+    label: each.id === '.' ? 'the top folder' : folderLabel(each.id),
+    side: sideOf(each),
+  }));
+  const title = all.every(({ builder }) => builder === 'kustomize') ? 'two overlays' : 'two builds';
+  const holds = (side: Side): boolean => /^kustomizeRoot(?:,helmArgs)?$/.test(Object.keys(side.settings ?? {}).join());
+  return [{ id: 'builds', title, choices, start: { left: sideOf(other), right: sideOf(build) }, holds }];
 }
 
 function containerAxis({ containers, chosen }: Overview): Axis[] {
@@ -78,11 +104,17 @@ function releaseAxis({ id, title, setting, offered, newest, activation }: System
 }
 
 /** What this scenario can be compared by, the most telling first. */
-export function axesOf(overview: Overview, systems: readonly SystemInfo[], settings: Settings): Axis[] {
+export function axesOf(
+  overview: Overview,
+  systems: readonly SystemInfo[],
+  settings: Settings,
+  ofChart: readonly Axis[],
+): Axis[] {
   const isInvolved = ({ id }: SystemInfo): boolean => overview.systems.includes(id);
   const isChosen = ({ id, setting }: SystemInfo): boolean =>
     setting ? settings[setting] !== undefined : settings.webhooks?.includes(id) === true;
-  const isBuiltIn = ({ id }: SystemInfo): boolean => id === 'kubernetes' || id === 'kustomize';
+  const isBuiltIn = ({ id }: SystemInfo): boolean =>
+    ['kubernetes', 'kustomize', 'helm', 'flux', 'argocd', 'argo-cd'].includes(id);
   const axesWhere = (test: (system: SystemInfo) => boolean): Axis[] =>
     systems
       .filter(test)
@@ -91,14 +123,23 @@ export function axesOf(overview: Overview, systems: readonly SystemInfo[], setti
       );
   const all = [
     ...axesWhere((system) => !isBuiltIn(system) && isInvolved(system) && isChosen(system)),
-    ...overlayAxis(overview),
+    ...ofChart,
+    ...buildAxis(overview, settings),
     ...axesWhere((system) => !isBuiltIn(system) && isInvolved(system) && system.activation !== 'release'),
     ...axesWhere((system) => system.activation === 'release'),
     ...containerAxis(overview),
+    EDITS,
     ...axesWhere((system) => isInvolved(system) || system.activation === 'webhook'),
   ];
   return all.filter((axis, index) => all.findIndex(({ id }) => id === axis.id) === index);
 }
 
-export const axisOf = (axes: readonly Axis[], { left, right }: Sides): Axis | undefined =>
-  axes.find((axis) => axis.holds(left) && axis.holds(right));
+/** The axis that has both sides among its choices or, failing that, one that they are of. */
+export function axisOf(axes: readonly Axis[], sides: Sides): Axis | undefined {
+  const { left, right } = sides;
+  if (isSinceOpened(sides)) return EDITS;
+  const holding = axes.filter((axis) => axis.holds(left) && axis.holds(right));
+  const offers = ({ choices }: Axis): boolean =>
+    [left, right].every((side) => choices.some((choice) => isSameSide(choice.side, side)));
+  return holding.find(offers) ?? holding[0];
+}

@@ -7,6 +7,7 @@ import { useEngine } from '../worker/client.ts';
 import { useAnswer } from '../worker/use-answer.ts';
 import { Option, Output, Segments, Warning } from './controls.tsx';
 import { download, fileStem } from './download.ts';
+import { StaleWarning } from './StaleWarning.tsx';
 import { sharingTasks } from './sharing-tasks.ts';
 
 const FORMATS = [
@@ -24,11 +25,17 @@ const MOST_SHOWN = 100_000;
 export default function ExportPanel(): ReactElement {
   const [format, setFormat] = useState<ExportFormat>('markdown');
   const [includeSecrets, setIncludeSecrets] = useState(false);
+  const [ownOnly, setOwnOnly] = useState(false);
   const workload = useEngine((state) => state.screen?.table?.container.workload);
-  const { value, error } = useAnswer(() => sharingTasks.exported({ format, includeSecrets }), [format, includeSecrets]);
-  const text = value?.format === format && value.includeSecrets === includeSecrets ? value.text : '';
+  const { value, error } = useAnswer(
+    () => sharingTasks.exported({ format, includeSecrets, ownOnly }),
+    [format, includeSecrets, ownOnly],
+  );
+  const text =
+    value?.format === format && value.includeSecrets === includeSecrets && value.ownOnly === ownOnly ? value.text : '';
   return (
     <div className="flex flex-col gap-3">
+      <StaleWarning>Mend the error to export what the files give now.</StaleWarning>
       <Segments label="Format" options={FORMATS} chosen={format} onChoose={setFormat} />
       <Output
         label="Exported text"
@@ -36,7 +43,13 @@ export default function ExportPanel(): ReactElement {
         rows={16}
       />
       {error && <Warning>{error}</Warning>}
-      <div className="flex flex-wrap items-center justify-between gap-3">
+      <div className="flex flex-wrap items-center gap-x-6 gap-y-3">
+        <Option
+          label="Only its own variables"
+          detail="Leaves out the runtime’s and the Service links."
+          checked={ownOnly}
+          onChange={setOwnOnly}
+        />
         <Option
           label="Include secret values"
           detail="Otherwise they are masked."

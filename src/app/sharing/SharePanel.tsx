@@ -10,6 +10,7 @@ import { useAnswer } from '../worker/use-answer.ts';
 import { Option, Output, Segments, Warning } from './controls.tsx';
 import { download, fileStem } from './download.ts';
 import { ShareContents } from './ShareContents.tsx';
+import { StaleWarning } from './StaleWarning.tsx';
 import { sharingTasks } from './sharing-tasks.ts';
 import { embedSnippet, markdownLink } from './snippets.ts';
 import type { SharePreview } from './tasks.ts';
@@ -81,6 +82,7 @@ export default function SharePanel({ initialForm }: { initialForm: ShareForm }):
 
   return (
     <div className="flex flex-col gap-3">
+      <StaleWarning>What you share has the error, and not that table.</StaleWarning>
       <Segments label="Share as" options={FORMS} chosen={form} onChoose={setForm} />
       {form === 'file' ? (
         <div className="flex items-center justify-between gap-3">

@@ -1,5 +1,4 @@
 import type { Scenario } from '../../engine/scenario.ts';
-import { type ExportFormat, exportTable } from '../../scenario/export/index.ts';
 import { formatScenarioFile } from '../../scenario/file.ts';
 import { encodeLink } from '../../scenario/link.ts';
 import { LONGEST_LINK } from '../../scenario/link-length.ts';
@@ -67,14 +66,4 @@ export function preview(context: TaskContext, choices: ShareChoices): SharePrevi
 export const scenarioFile = (context: TaskContext, choices: ShareChoices): string =>
   formatScenarioFile(prepare(context, choices).scenario);
 
-export interface ExportChoices {
-  readonly format: ExportFormat;
-  readonly includeSecrets: boolean;
-}
-
-export function exported(
-  { scenario, container }: TaskContext,
-  choices: ExportChoices,
-): ExportChoices & { text: string } {
-  return { ...choices, text: container ? exportTable(scenario, container, choices.format, choices) : '' };
-}
+export { exported } from './export-task.ts';

@@ -23,20 +23,16 @@ export const failureOf = ({ containers, findings, failed }: Report): Finding | u
 
 const rankOf = ({ differs, isUncertain }: ContainerComparison): number => (isUncertain ? 1 : differs ? 0 : 2);
 
-/** A side that is resolved already. Its `label` is used in place of what its settings would give. */
-export interface ResolvedSide extends Pick<ComparedSide, 'settings' | 'report'>, Pick<Side, 'container'> {
-  readonly label?: string;
-}
+type ResolvedSide = Pick<ComparedSide, 'settings' | 'report'> & Pick<Side, 'container'>;
 
-/** As `compare`, for two reports, which may be of different files. */
-export function compareReports(left: ResolvedSide, right: ResolvedSide): Comparison {
+function compareReports(left: ResolvedSide, right: ResolvedSide): Comparison {
   const comparer = new ContainerComparer(left.report, right.report);
   const pairs = pairContainers(left.report, right.report, left.container, right.container);
   const containers = pairs.map((pair) => comparer.compare(pair));
-  const { labels, boundaries } = describeSettings([left.settings, right.settings], listSystems());
+  const { labels, boundaries } = describeSettings([left, right], listSystems());
   const namesTwo = left.container && right.container && left.container !== right.container;
-  const sideOf = ({ label, settings, report, container }: ResolvedSide, own: string[], hand: string): ComparedSide => ({
-    label: label ?? ([...own, ...(namesTwo ? [container] : [])].join(', ') || hand),
+  const sideOf = ({ settings, report, container }: ResolvedSide, own: string[], hand: string): ComparedSide => ({
+    label: [...own, ...(namesTwo ? [container] : [])].join(', ') || hand,
     settings,
     report,
     failure: failureOf(report),

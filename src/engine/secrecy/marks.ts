@@ -157,7 +157,10 @@ export function containerWith(
     env ??= container.env.map((row) => own.get(row) ?? other(row));
     return env;
   };
-  return Object.defineProperty(body, 'env', { enumerable: true, configurable: true, get: () => env ?? allRows() });
+  return Object.defineProperties(body, {
+    env: { enumerable: true, configurable: true, get: () => env ?? allRows() },
+    linkRows: { get: () => container.linkRows },
+  });
 }
 
 export function markContainer(container: Container, secrecy: Secrecy, shellKeys: ReadonlySet<string>): Container {

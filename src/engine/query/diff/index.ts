@@ -5,6 +5,7 @@ import { EMPTY_REPORT, type Engine } from '../../pipeline/engine.ts';
 import type { Report } from '../../report.ts';
 import { defaultEngine } from '../../resolve.ts';
 import type { Scenario, Settings } from '../../scenario.ts';
+import { withoutNames } from '../../secrecy/masked.ts';
 import { withoutHash } from '../compare/unknowns.ts';
 import { failureOf } from '../compare.ts';
 import { BuildChanges } from './build-changes.ts';
@@ -79,13 +80,16 @@ export function diff(before: Scenario, after: Scenario, options: DiffOptions = {
   const tracer = new Tracer(edits);
   const idle = new IdleEdits(edits, tracer);
 
+  const secretNames: string[] = [];
   const parts = affected.map((pair) => {
     const reportOf = (side: Revision): Report => (pair[side] && built[side].next().value) ?? EMPTY_REPORT;
     const reports = { before: reportOf('before'), after: reportOf('after') };
+    secretNames.push(...(reports.before.secretNames ?? []), ...(reports.after.secretNames ?? []));
     const failed = reports.before.failed || reports.after.failed;
     const sound = failed ? { before: EMPTY_REPORT, after: EMPTY_REPORT } : reports;
     const found = new BuildChanges(pair.id, sound, tracer, includeSecrets);
-    findByTrial(edits, editsOf(pair, edits), found.untraced, (undone) => {
+    // Where the settings differ too, an edit need not be the cause of anything.
+    findByTrial(edits, editsOf(pair, edits), isSameSettings ? found.untraced : [], (undone) => {
       const [report] =
         pair.before && pair.after ? engine.resolveAll({ ...after, files: edits.without(undone) }, [pair.after]) : [];
       return report;
@@ -103,7 +107,7 @@ export function diff(before: Scenario, after: Scenario, options: DiffOptions = {
   if (!options.builds?.length && !engine.chosenBuild(after)) for (const file of unread) idle.addUnread(file);
 
   const caveats = parts.flatMap((part) => part.caveats).sort((a, b) => Number(b.isNear) - Number(a.isNear));
-  return {
+  const found: Diff = {
     changes: parts.flatMap((part) => part.changes),
     arguments: parts.flatMap((part) => part.arguments),
     containers: parts.flatMap((part) => part.containers),
@@ -125,6 +129,7 @@ export function diff(before: Scenario, after: Scenario, options: DiffOptions = {
       failed: parts.flatMap(({ id, failed }) => (failed ? id : [])),
     },
   };
+  return includeSecrets ? found : withoutNames(found, secretNames);
 }
 
 /** Whether any container gets, or may get, something else. Idle edits and findings do not count. */
