@@ -1,5 +1,6 @@
 import type { GitOpsSummary } from './gitops-report.ts';
 import type { Caveat } from './model/caveat.ts';
+import type { TemplateOrigins } from './model/derivation.ts';
 import type { Finding } from './model/finding.ts';
 import type { HelmSummary } from './model/helm-summary.ts';
 import type { Holder, Json, Loss } from './model/node.ts';
@@ -35,7 +36,7 @@ export interface ExpansionStep {
 }
 
 /** One source's value for a variable. Its origin is the text that supplied the value, where a file did. */
-export interface Candidate extends Partial<Origin> {
+export interface Candidate extends Partial<Origin>, TemplateOrigins {
   readonly layer: string;
   /** The `id` of its column in the container's `layers`. */
   readonly layerId: string;

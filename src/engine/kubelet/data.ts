@@ -29,6 +29,8 @@ interface Data {
 const TOKEN_KEYS = ['ca.crt', 'namespace', 'token'];
 
 function datumOf(node: Scalar, isEncoded: boolean): Datum {
+  const decoded = isEncoded && node.parts ? node.derivation?.decoded : undefined;
+  if (decoded) return { value: decoded, node, isUtf8: true, isEncoded };
   if (!isEncoded || node.parts) return { value: contentOf(node), node, isUtf8: true, isEncoded };
   const { text, isUtf8, badByte } = decodeBase64(textOf(node));
   return { value: badByte === undefined ? text : unknown('not base64'), node, isUtf8, isEncoded };

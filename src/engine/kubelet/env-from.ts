@@ -79,7 +79,8 @@ function addKeys(
     const { writer } = datum.node;
     const column = columns.get(writer) ?? envFromLayer(index, lookup.source, writer, entry.writer);
     columns.set(writer, column);
-    return definitionOfKey(column, object, key, datum, via);
+    const definition = definitionOfKey(column, object, key, datum, via);
+    return entry.derivation ? { ...definition, envFromEntry: entry } : definition;
   };
   for (const [key, pasts] of exclusion ? [] : formerDataOf(object)) {
     for (const datum of pasts.toReversed())

@@ -142,6 +142,13 @@ function hasHistory(node: Node): boolean {
   return false;
 }
 
+/** The definitions that a value's `$(VAR)` read, of those that a template had a part in. */
+function referencesOf({ defined }: ContainerContext, { steps = [] }: Definition): Definition[] {
+  return steps
+    .flatMap(({ name, outcome }) => (outcome === 'expanded' && name && defined.current(name)) || [])
+    .filter((each) => each.references ?? (each.node ?? each.entry)?.derivation);
+}
+
 /** Sets each entry of `env` in order, expanding its value against what is set by then. */
 export function addEnv(context: ContainerContext): void {
   for (const past of formerChildren(into(context.history, 'env')).toReversed()) {
@@ -169,6 +176,7 @@ export function addEnv(context: ContainerContext): void {
     current = entry;
     const definition = literalDefinition(entry, node, node && expandWithin(context, expander, node));
     if (definition.holder?.kind === 'Service' && !definition.steps) definitionByLinkEntry.set(entry, definition);
-    context.defined.add(name, definition);
+    const references = referencesOf(context, definition);
+    context.defined.add(name, references.length > 0 ? { ...definition, references } : definition);
   }
 }

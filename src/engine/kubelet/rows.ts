@@ -4,6 +4,7 @@ import { withheldAsUnknown, withheldSteps } from '../model/withheld.ts';
 import type { Candidate, Layer, Row, UnsetRow } from '../report.ts';
 import type { ContainerDefinitions } from './definitions.ts';
 import { byPrecedence, ruleBetween, SERVICE } from './precedence.ts';
+import { provenanceOf } from './provenance.ts';
 import { isSecret } from './secrecy.ts';
 
 function candidateOf(name: string, definition: Definition, fate: Candidate['fate'], rule: string): Candidate {
@@ -16,6 +17,7 @@ function candidateOf(name: string, definition: Definition, fate: Candidate['fate
     fate,
     reason: remark && !exclusion ? `${remark} ${rule}` : rule,
     ...origin,
+    ...provenanceOf(definition),
   };
   if (isSecret(name, definition)) candidate.secret = true;
   if (holder) candidate.holder = holder;

@@ -104,6 +104,7 @@ function downwardDefinition(
     remark,
     entry,
     isDownward: true,
+    downwardNode: node,
   };
 }
 

@@ -37,6 +37,10 @@ export interface Definition {
   /** The text that holds the value, and the `env` entry, for findings and their fixes. */
   readonly node?: Scalar;
   readonly entry?: Node;
+  /** For `inputs` and `conditions`: the `envFrom` entry, the pod's field that is read, and what `$(VAR)` read. */
+  readonly envFromEntry?: Node;
+  readonly downwardNode?: Node;
+  readonly references?: readonly Definition[];
   readonly isEncoded?: boolean;
   /** From a `fieldRef` or a `resourceFieldRef`. */
   readonly isDownward?: boolean;

@@ -1,5 +1,5 @@
 import type { Node } from './node.ts';
-import type { Span } from './origin.ts';
+import type { Origin, Span } from './origin.ts';
 import type { Value } from './value.ts';
 
 /** A key that a template looked up in a map of the values, which does not have it. */
@@ -35,4 +35,14 @@ export interface Derivation {
   readonly conditions: readonly Condition[];
   /** For text that a template encoded as base64: what it encoded, with its unknown parts. */
   readonly decoded?: Value;
+}
+
+/** What a candidate says of the template that made it. */
+export interface TemplateOrigins {
+  /** The values lines, beside its own, that flowed into the value, also through `$(VAR)`. */
+  readonly inputs?: readonly Origin[];
+  /** The values lines that decided that the entry exists, or which branch gave its text. */
+  readonly conditions?: readonly Origin[];
+  /** The template's text that prints it, also where `file` and `line` are a values line. */
+  readonly template?: Origin;
 }

@@ -114,10 +114,27 @@ export function chosen<D extends Datum>(datum: D, decision: Decision | undefined
 
 export const textDatum = ({ text, pieces }: TracedText): Str => str(text, { pieces });
 
+/** The lines of a literal block (`|`) of the values, each with its own place. */
+function linesOfBlock(text: Str): Piece[] | undefined {
+  const { node, value } = text;
+  const source = node?.type === 'scalar' && node.style === 'block' && node.value === value ? node.source : undefined;
+  if (!node || source?.text[node.start] !== '|' || value === '') return undefined;
+  let lineStart = source.text.indexOf('\n', node.start) + 1;
+  return value.split(/(?<=\n)/).map((line) => {
+    const lineEnd = source.text.indexOf('\n', lineStart) + 1 || source.text.length;
+    const start = Math.max(
+      lineStart,
+      lineEnd - line.length - (line.endsWith('\n') || source.text[lineEnd - 1] !== '\n' ? 0 : 1),
+    );
+    lineStart = lineEnd;
+    return piece(line, 'copy', { source, start, end: start + line.length }, text);
+  });
+}
+
 /** The pieces of a string. One that has none of its own is a single piece. */
 export function piecesOf(text: Str): readonly Piece[] {
   const { pieces, when } = text;
-  if (!pieces) return [piece(text.value, 'value', undefined, text)];
+  if (!pieces) return linesOfBlock(text) ?? [piece(text.value, 'value', undefined, text)];
   return when ? pieces.map((each) => ({ ...each, when: joinDecisions(each.when, when) })) : pieces;
 }
 

@@ -1,4 +1,4 @@
-import { chosen, type Datum, type Dict, type List, traced } from './datum.ts';
+import { chosen, type Datum, type Dict, isNilCollection, type List, traced } from './datum.ts';
 import type { Decision, Trace } from './trace.ts';
 import type { Piece } from './traced-text.ts';
 
@@ -22,6 +22,7 @@ export function derived(result: Datum, args: readonly Datum[]): Datum {
   for (const each of args) unknown ??= unknownIn(each);
   const trace = { from: args, unknown };
   const mark = (datum: Datum): Datum => {
+    if (isNilCollection(datum)) return traced(datum, trace);
     if (datum.kind === 'list') return traced({ ...datum, value: datum.value.map(mark) }, trace);
     if (datum.kind !== 'map') return traced(datum, trace);
     return traced({ ...datum, value: new Map(Array.from(datum.value, ([key, child]) => [key, mark(child)])) }, trace);

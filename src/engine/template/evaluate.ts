@@ -215,10 +215,12 @@ export abstract class Evaluator implements Call {
       );
     }
     if (piped) args.push(this.#argument(asArgument(piped, fixed[args.length] ?? rest ?? MAP_TYPE), piped));
+    const lastArgument = this.site;
     this.site = site;
     try {
       if (!callee.traces) for (const each of args) session.readAll(each);
       const result = callee.call.apply(this, args);
+      this.site = lastArgument;
       if (result.kind === 'string') session.spendText(result.value.length);
       session.spend(result.pieces ? result.pieces.length / 4 : result.kind === 'list' ? result.value.length / 4 : 0);
       return callee.traces ? result : receiver ? methodResult(result, receiver, args) : derived(result, args);

@@ -1,4 +1,5 @@
 import { LIMITS } from '../limits.ts';
+import type { Span } from '../model/origin.ts';
 import { assigned, notAssigned } from './assignment.ts';
 import { type Datum, int, nil, type Str, textOfDatum } from './datum.ts';
 import { isCollection, isTrue, truthOf, unknownIn } from './derive.ts';
@@ -126,15 +127,22 @@ class Execution extends Evaluator {
     const at = this.spanOf(action);
     const pieces = printedPieces(value, value.kind === 'nil' ? '<no value>' : undefined);
     session.spend(pieces.length / 4);
+    this.#markHost(action, at);
     for (const each of pieces) {
       const when = joinDecisions(each.when, scope);
       this.#output.push(
         each.at && when === each.when ? each : piece(each.text, each.role, each.at ?? at, each.of, when),
       );
     }
-    // The line that holds an action of `tpl` is an input too, though none of its text is printed.
+    this.#markHost(action, at);
+  }
+
+  /** The line that holds an action of `tpl` is an input too, though none of its text is printed. */
+  #markHost(action: Action, at: Span | undefined): void {
+    if (this.template.source.file) return;
     for (const each of this.template.source.piecesIn(action)) {
-      if (each.of) this.#output.push(piece('', 'value', at, each.of, joinDecisions(each.when, scope)));
+      if (each.of && each.text)
+        this.#output.push(piece('', 'value', at, each.of, joinDecisions(each.when, this.scope)));
     }
   }
 
@@ -152,8 +160,9 @@ class Execution extends Evaluator {
     const outer = this.scope;
     const holds = keyword === 'range' ? this.#hasElements(value) : isTrue(value);
     const at = this.spanOf(branch);
-    const decision = decide({ keyword, at, holds, by: truthOf(value) }, outer);
     const skipped = holds ? otherwise : body;
+    const alternative = otherwise && skipped && this.template.source.text.slice(skipped.start, skipped.end);
+    const decision = decide({ keyword, at, holds, by: truthOf(value), alternative }, outer);
     if (skipped) {
       this.session.skipped.push(new Skipped(decision, skipped, this.template.source, this.#names));
       for (const { slot, grows } of skipped.assignments) {
@@ -170,6 +179,7 @@ class Execution extends Evaluator {
     if (this.#output.length === before && branch.prints !== 'nothing') {
       this.#output.push(piece('', branch.prints === 'lines' ? 'skipped-lines' : 'skipped', at, undefined, decision));
     }
+    if (keyword === 'range' && flow === 'break') flow = undefined;
     // What follows a `continue` that was not reached runs only because it was not.
     if (!branch.jumps) this.scope = outer;
     return flow;

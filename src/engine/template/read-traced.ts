@@ -1,22 +1,36 @@
 import type { Condition, Derivation, MissingKey } from '../model/derivation.ts';
-import type { Node, Past, Scalar, Writer } from '../model/node.ts';
-import type { SourceText, Span } from '../model/origin.ts';
+import type { ListNode, MapNode, Node, Past, Scalar, Writer } from '../model/node.ts';
+import type { Span } from '../model/origin.ts';
+import type { Value } from '../model/value.ts';
 import type { Dialect } from '../read/dialect.ts';
 import type { Document } from '../read/document.ts';
-import { parseYaml } from '../read/parse-yaml.ts';
-import { readQuickly } from '../read/quick-yaml.ts';
-import { conditionsOf, Sources } from './trace.ts';
-import { type Piece, PieceIndex, type TracedText, valueOfPieces } from './traced-text.ts';
+import { piecesOf } from './datum.ts';
+import { replacedEnvLists } from './origins/replaced-lists.ts';
+import { encodedBy, historyOf, hostOf, partsOf, wholeOf } from './origins/scalar.ts';
+import { parseRendered, RenderedText } from './rendered-text.ts';
+import { conditionsOf, decide, Sources } from './trace.ts';
+import { type Piece, type TracedText, valueOfPieces } from './traced-text.ts';
+
+const NOWHERE: Span = { start: 0, end: 0 };
 
 class TextDerivation implements Derivation {
-  readonly template: Span | undefined;
   readonly whole: Node | undefined;
-  readonly #pieces: readonly Piece[];
+  readonly #text: RenderedText;
+  /** The node as it was read from the rendered text. */
+  readonly #node: Node;
 
-  constructor(template: Span | undefined, whole: Node | undefined, pieces: readonly Piece[]) {
-    this.template = template;
+  constructor(text: RenderedText, node: Node, whole: Node | undefined) {
     this.whole = whole;
-    this.#pieces = pieces;
+    this.#text = text;
+    this.#node = node;
+  }
+
+  get #pieces(): readonly Piece[] {
+    return this.#node.type === 'scalar' ? this.#text.piecesOf(this.#node) : [];
+  }
+
+  get template(): Span | undefined {
+    return this.#text.templateSpanOf(this.#node);
   }
 
   get inputs(): readonly Node[] {
@@ -28,7 +42,88 @@ class TextDerivation implements Derivation {
   }
 
   get conditions(): readonly Condition[] {
-    return conditionsOf(new Sources().add([{ pieces: this.#pieces }]).decisions);
+    const { decisions } = new Sources().add([{ pieces: this.#pieces }]);
+    const lead = this.#text.leadOf(this.#node);
+    for (const { when } of lead) if (when) decisions.add(when);
+    // A key that is printed from a value exists because of that value.
+    const printed = lead.filter(
+      ({ role, of }) => role === 'value' && of && of.node !== this.#text.pieceAt(this.#node.start)?.of?.node,
+    );
+    if (printed.length > 0)
+      decisions.add(decide({ keyword: 'key', at: printed[0]?.at, holds: true, by: { pieces: printed } }));
+    return conditionsOf(decisions);
+  }
+
+  get decoded(): Value | undefined {
+    const encoded = this.#node.type === 'scalar' ? encodedBy(this.#node, this.#pieces) : undefined;
+    return encoded && valueOfPieces(piecesOf(encoded));
+  }
+}
+
+/** Gives the nodes that were read from rendered text their places in the files. */
+class Placer {
+  readonly #text: RenderedText;
+  readonly #writer: Writer | undefined;
+
+  constructor(text: RenderedText, writer: Writer | undefined) {
+    this.#text = text;
+    this.#writer = writer;
+  }
+
+  place(node: Node): Node {
+    return node.type === 'scalar' ? this.#scalar(node) : this.#collection(node);
+  }
+
+  /** A key that the rendered text has twice. */
+  #repeated(node: Node, place: Span): Past | undefined {
+    return node.replaces && { ...node.replaces, node: this.place(node.replaces.node), cause: place };
+  }
+
+  /** The text of a values file is its writer's, also where a template prints it. */
+  #writerAt(node: Node): Writer | undefined {
+    const lead = this.#text.pieceAt(this.#text.leadOffset(node));
+    return (lead?.role === 'copy' && lead.of?.node?.writer) || this.#writer;
+  }
+
+  #scalar(node: Scalar): Scalar {
+    const pieces = this.#text.piecesOf(node);
+    const whole = wholeOf(node, pieces);
+    const own = whole ?? hostOf(pieces);
+    const place = own ?? this.#text.templateSpanOf(node) ?? NOWHERE;
+    return {
+      type: 'scalar',
+      source: place.source,
+      start: place.start,
+      end: place.end,
+      keyStart: place.keyStart,
+      value: node.value,
+      text: node.text,
+      style: node.style,
+      writer: own ? (own.writer ?? this.#writer) : this.#writerAt(node),
+      replaces: this.#repeated(node, place) ?? historyOf(node, pieces, own),
+      parts: partsOf(node, pieces),
+      secret: pieces.some(({ of }) => of?.node?.type === 'scalar' && of.node.secret) || undefined,
+      derivation: new TextDerivation(this.#text, node, whole),
+    };
+  }
+
+  #collection(node: MapNode | ListNode): Node {
+    const whole = this.#text.markOf(node)?.of?.entry;
+    const place = whole ?? this.#text.templateSpanOf(node) ?? NOWHERE;
+    const { source, start, end, keyStart } = place;
+    const writer = whole?.writer ?? this.#writerAt(node);
+    const replaces = this.#repeated(node, place);
+    const derivation = new TextDerivation(this.#text, node, whole);
+    if (node.type === 'list') {
+      const items = node.items.map((item) => this.place(item));
+      return { type: 'list', source, start, end, keyStart, items, writer, replaces, derivation };
+    }
+    const entries = new Map<string, Node>();
+    for (const [key, child] of node.entries) entries.set(key, this.place(child));
+    const isContainer = entries.has('image') && entries.has('name');
+    const lost =
+      whole?.type === 'map' ? whole.lost : isContainer ? replacedEnvLists(this.#text.piecesAround(node)) : undefined;
+    return { type: 'map', source, start, end, keyStart, entries, writer, replaces, lost, derivation };
   }
 }
 
@@ -36,42 +131,14 @@ class TextDerivation implements Derivation {
  * Reads one YAML document from traced text. A node has the place, writer and history of a values node that is the whole
  * of it; any other has the place of the template's text, and `writer`.
  */
-export function readTraced({ text, pieces }: TracedText, dialect: Dialect, writer?: Writer): Document {
-  const source: SourceText = { file: '', text, firstLine: 1 };
-  const root = readQuickly(source, dialect);
-  const document = root ? { source, root, repeats: [] } : parseYaml(source, dialect);
-  const index = new PieceIndex(pieces);
-  const place = ({ start, end }: Span): Span =>
-    index.slice(start, end).find((each) => each.at)?.at ?? { start: 0, end: 0 };
-  const past = (earlier: Past): Past => ({ ...earlier, node: move(earlier.node), cause: undefined });
-  const move = (node: Node): Node => {
-    const own = node.type === 'scalar' ? index.slice(node.start, node.end) : index.slice(node.start, node.start + 1);
-    const [only, other] = new Sources().add([{ pieces: own }], 1).nodes;
-    const isWhole = !other && node.type === 'scalar' && only?.type === 'scalar' && only.text === node.text;
-    const whole = isWhole ? only : undefined;
-    const template = place(node);
-    const { source, start, end, keyStart } = whole ?? template;
-    const base = {
-      source,
-      start,
-      end,
-      keyStart,
-      writer: whole ? whole.writer : writer,
-      replaces: node.replaces ? past(node.replaces) : whole?.replaces,
-      derivation: new TextDerivation(template, whole, own),
-    };
-    if (node.type === 'list') return { ...node, ...base, items: node.items.map(move) };
-    if (node.type === 'map') {
-      return { ...node, ...base, entries: new Map(Array.from(node.entries, ([key, child]) => [key, move(child)])) };
-    }
-    const parts: Scalar['parts'] = own.some((each) => each.of?.unknown) ? valueOfPieces(own) : undefined;
-    return { ...node, ...base, parts };
-  };
-  const { problem } = document;
+export function readTraced(traced: TracedText, dialect: Dialect, writer?: Writer): Document {
+  const text = new RenderedText(traced);
+  const { source, root, problem, repeats } = parseRendered(text.source, dialect);
+  const placer = new Placer(text, writer);
   return {
     source,
-    root: document.root && move(document.root),
-    problem: problem && { ...problem, ...place(problem) },
-    repeats: document.repeats.map((each) => ({ ...each, earlier: move(each.earlier), later: move(each.later) })),
+    root: root && placer.place(root),
+    problem: problem && { kind: problem.kind, text: problem.text, ...(text.spanOf(problem) ?? NOWHERE) },
+    repeats: repeats.map((each) => ({ ...each, earlier: placer.place(each.earlier), later: placer.place(each.later) })),
   };
 }

@@ -1,5 +1,5 @@
 import type { ListNode, MapNode, Node, Scalar } from '../model/node.ts';
-import type { SourceText } from '../model/origin.ts';
+import type { SourceText, Span } from '../model/origin.ts';
 import type { Dialect } from '../read/dialect.ts';
 import type { Document } from '../read/document.ts';
 import { parseYaml } from '../read/parse-yaml.ts';
@@ -45,6 +45,47 @@ export class RenderedText {
     let at = start - 1;
     while (text[at] === ' ' || text[at] === '\n') at -= 1;
     return text[at] === '-' ? at : start;
+  }
+
+  /** The pieces of the key or dash in front of a node. */
+  leadOf(node: Node): Piece[] {
+    const start = this.leadOffset(node);
+    const end = node.keyStart === undefined ? start + 1 : this.source.text.indexOf(':', start);
+    return this.index.slice(start, Math.max(start + 1, end)).filter((each) => each.text !== '');
+  }
+
+  /** The pieces of a map or list, with the marks of the branches that were skipped straight after it. */
+  piecesAround({ start, end }: Node): Piece[] {
+    const next = /\S|$/g;
+    next.lastIndex = end;
+    return this.index.slice(start, next.exec(this.source.text)?.index ?? end);
+  }
+
+  /** Where a range was written: exactly, as far as it is one piece of a file's text, or else the text that printed it. */
+  spanOf({ start, end }: Span): Span | undefined {
+    const { pieces, starts } = this.index;
+    let index = this.index.indexAt(start);
+    while (index < pieces.length - 1 && !pieces[index]?.at) index += 1;
+    const { at, role } = pieces[index] ?? {};
+    if (!at || role !== 'copy') return at;
+    const from = Math.min(at.end, at.start + Math.max(0, start - (starts[index] as number)));
+    return { source: at.source, start: from, end: Math.min(at.end, from + end - start) };
+  }
+
+  /** The template's text for a node. One whose key a template spells out is on that line, whatever prints its value. */
+  templateSpanOf(node: Node): Span | undefined {
+    const { keyStart, start, end } = node;
+    const lead = keyStart ?? start;
+    const index = this.index.indexAt(lead);
+    const { at, role } = this.index.pieces[index] ?? {};
+    if (!at?.source || role !== 'copy') return this.spanOf(node);
+    const shift = at.start - (this.index.starts[index] as number);
+    const { source } = at;
+    const ownKeyStart = keyStart === undefined ? undefined : keyStart + shift;
+    if (end + shift <= at.end) return { source, start: start + shift, end: end + shift, keyStart: ownKeyStart };
+    const from = Math.min(start + shift, at.end);
+    const lineEnd = source.text.indexOf('\n', from);
+    return { source, start: from, end: lineEnd < 0 ? source.text.length : lineEnd, keyStart: ownKeyStart };
   }
 
   pieceAt(offset: number): Piece | undefined {

@@ -28,7 +28,7 @@ export class TemplateSource {
   spanOf(range: Range): Span | undefined {
     if (this.file) return { source: this.file, start: range.start, end: range.end };
     const first = this.piecesIn(range).find((each) => each.text !== '');
-    return first?.of?.node ?? first?.at;
+    return first?.role === 'copy' ? first.at : (first?.of?.node ?? first?.at);
   }
 
   lineAt(offset: number): number {

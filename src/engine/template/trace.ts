@@ -29,6 +29,8 @@ export interface Test {
   readonly at?: Span;
   readonly holds: boolean;
   readonly by: Trace;
+  /** The text of what it would have chosen otherwise. */
+  readonly alternative?: string;
 }
 
 /** A set of tests: its own, and those of `outer` and `also`. */

@@ -9,7 +9,9 @@ import { parseRendered, RenderedText } from '../rendered-text.ts';
 import { joinDecisions } from '../trace.ts';
 
 function scalarDatum(node: Scalar, text: RenderedText): Datum {
-  const { value } = node;
+  // go-yaml gives a block no line break at its end where the text has none.
+  const isOpen = node.style === 'block' && node.end >= text.source.text.length && !text.source.text.endsWith('\n');
+  const value = isOpen ? node.text.replace(/\n$/, '') : node.value;
   const pieces = text.piecesOf(node);
   const [only] = pieces;
   const same = pieces.length === 1 ? (only?.of as Datum | undefined) : undefined;

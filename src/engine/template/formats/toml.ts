@@ -6,6 +6,9 @@ import { formatFloat } from '../go/numbers.ts';
 import { hex } from '../go/quote.ts';
 import { timeDatum } from '../go/time.ts';
 
+/** The library wrote a million as 1000000.0 before its release 1.6, and as 1e+06 since. */
+export type FloatForm = 'f' | 'g';
+
 const quoted = (text: string): string => JSON.stringify(text).replaceAll('\x7f', `\\u${hex(0x7f, 4)}`);
 const keyText = (key: string): string => (/^[\w-]+$/.test(key) ? key : quoted(key));
 const isNil = (datum: Datum): boolean => datum.kind === 'nil' || isNilCollection(datum);
@@ -26,21 +29,21 @@ function ordered(entries: readonly [string, Datum][]): [string, Datum][] {
   return [...entries.filter((entry) => !isNested(entry)), ...entries.filter(isNested)];
 }
 
-function inline(datum: Datum): string {
+function inline(datum: Datum, floatForm: FloatForm): string {
   const entries = entriesOf(datum);
   if (entries)
     return `{${ordered(entries)
-      .map(([key, child]) => `${keyText(key)} = ${inline(child)}`)
+      .map(([key, child]) => `${keyText(key)} = ${inline(child, floatForm)}`)
       .join(', ')}}`;
   if (datum.kind === 'nil') throw new CallError('toml: cannot encode array with nil element');
-  if (datum.kind === 'list') return `[${datum.value.map(inline).join(', ')}]`;
+  if (datum.kind === 'list') return `[${datum.value.map((item) => inline(item, floatForm)).join(', ')}]`;
   if (datum.kind !== 'float') return datum.kind === 'string' ? quoted(datum.value) : String(datum.value);
-  const text = formatFloat(datum.value).toLowerCase().replace(/^\+/, '');
+  const text = formatFloat(datum.value, floatForm).toLowerCase().replace(/^\+/, '');
   return /[.en]/.test(text) ? text : `${text}.0`;
 }
 
 /** As BurntSushi/toml prints a value. */
-export function printToml(root: Datum): string {
+export function printToml(root: Datum, floatForm: FloatForm): string {
   if (isTables(root)) throw new CallError('toml: top-level values must be Go maps or structs');
   if (root.kind === 'nil') throw new CallError('reflect: call of reflect.Value.Type on zero Value');
   let text = '';
@@ -56,10 +59,10 @@ export function printToml(root: Datum): string {
           text += `${text && '\n'}${indent}[[${inner.join('.')}]]\n`;
           table(item, inner);
         }
-      } else text += `${indent}${keyText(key)} = ${inline(child)}\n`;
+      } else text += `${indent}${keyText(key)} = ${inline(child, floatForm)}\n`;
     }
   };
-  if (!isTable(root)) return inline(root);
+  if (!isTable(root)) return inline(root, floatForm);
   table(root, []);
   return text;
 }

@@ -96,6 +96,8 @@ export function yamlString(given: string, room: Room, allowsTab = false): string
   } else if (!isSpecial && !BREAK.test(text) && !readsAsOther(text) && !(allowsTab && text.includes('\t'))) {
     return NOT_PLAIN.test(text) ? quoted("'", text.replaceAll("'", "''"), room) : quoted('', text, room);
   }
+  // After a byte order mark go-yaml escapes every character.
+  if (text.startsWith('\ufeff')) return `"${Array.from(text, escapeOne).join('')}"`;
   return quoted('"', text.replace(/["\\\u2028\u2029]|[^ -~\xa0-\ud7ff\ue000-\ufefe\uff00-\ufffd]/gu, escapeOne), room);
 }
 

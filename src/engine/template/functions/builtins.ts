@@ -155,10 +155,9 @@ export const builtinFunctions: Functions = {
     if (item.kind === 'list') return traced({ ...item, value: item.value.slice(start, end) }, { when: item.when });
     return derived(str(fromBinary(whole.slice(start, end) as string)), [item, ...indexes]);
   }),
-  call: computing('any ...any', (callee: Datum) => {
-    throw new CallError(
-      callee.kind === 'nil' ? 'call of nil' : `non-function ${printed(callee)} of type ${callee.type}`,
-    );
+  call: computing('any ...any', function (callee: Datum) {
+    const written = this.at?.source?.text.slice(this.at.start, this.at.end).split(/\s+/)[1] ?? printed(callee);
+    throw new CallError(callee.kind === 'nil' ? 'call of nil' : `non-function ${written} of type ${callee.type}`);
   }),
   print: printer('...any', (...args) => sprint(args, false)),
   println: printer('...any', (...args) => [...sprint(args, true), piece('\n', 'layout')]),

@@ -1,4 +1,4 @@
-import { type Bool, bool, chosen, type Datum, nil, type Str } from '../datum.ts';
+import { type Bool, bool, type Datum, nil, type Str } from '../datum.ts';
 import { isTrue, truthOf } from '../derive.ts';
 import { CallError } from '../error.ts';
 import { type Call, type Functions, tracing } from '../function.ts';
@@ -24,7 +24,12 @@ export const defaultFunctions: Functions = {
   }),
   ternary: tracing('any any bool', function (ifTrue: Datum, ifFalse: Datum, test: Bool) {
     const holds = test.value;
-    return chosen(holds ? ifTrue : ifFalse, decide({ keyword: 'ternary', at: this.at, holds, by: truthOf(test) }));
+    const [value, other] = holds ? [ifTrue, ifFalse] : [ifFalse, ifTrue];
+    const alternative = other.kind === 'string' || other.kind === 'bool' ? String(other.value) : undefined;
+    return {
+      ...value,
+      when: decide({ keyword: 'ternary', at: this.at, holds, by: truthOf(test), alternative }, value.when),
+    };
   }),
   empty: tracing('any', (value: Datum) => bool(!isTrue(value), { from: [truthOf(value)] })),
   all: tracing('...any', (...args) => {

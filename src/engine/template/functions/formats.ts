@@ -4,7 +4,7 @@ import { trimText } from '../edit-text.ts';
 import { CallError } from '../error.ts';
 import { type JsonStyle, printJson } from '../formats/print-json.ts';
 import { readJsonData, readYamlData } from '../formats/read-data.ts';
-import { printToml, readToml } from '../formats/toml.ts';
+import { type FloatForm, printToml, readToml } from '../formats/toml.ts';
 import { computing, type Functions, type TemplateFunction, tracing } from '../function.ts';
 import { printYaml } from '../print-yaml.ts';
 
@@ -68,7 +68,10 @@ export const jsonFunctions: Functions = {
   mustFromJson: reader('json'),
 };
 
-const mustToToml = computing('any', printToml);
+export function tomlPrinters(floatForm: FloatForm): Functions {
+  const mustToToml = computing('any', (value: Datum) => printToml(value, floatForm));
+  return { toToml: lenient(mustToToml, (message) => message), mustToToml };
+}
 
 /** Helm's own, which take the place of Sprig's `fromJson`. */
 export const formatFunctions = {
@@ -79,8 +82,6 @@ export const formatFunctions = {
   fromYamlArray: lenient(reader('yaml', 'list'), errorList),
   fromJson: lenient(reader('json', 'map'), errorMap),
   fromJsonArray: lenient(reader('json', 'list'), errorList),
-  toToml: lenient(mustToToml, (message) => message),
-  mustToToml,
   fromToml: lenient(
     computing('string', (text: Str) => readToml(text.value)),
     errorMap,

@@ -8,7 +8,7 @@ import { type Decision, Sources } from '../trace.ts';
 import type { TracedText } from '../traced-text.ts';
 import { pickedBy } from './builtins.ts';
 import { durationFunctions } from './dates.ts';
-import { formatFunctions } from './formats.ts';
+import { formatFunctions, tomlPrinters } from './formats.ts';
 import { sprigFunctions } from './sprig.ts';
 
 export interface HelmOptions {
@@ -73,6 +73,7 @@ export function helmFunctions({ release, lookup }: HelmOptions): Functions {
   const all: Functions = {
     ...sprigFunctions,
     ...formatFunctions,
+    ...tomlPrinters(isAtLeast(release, release.startsWith('3') ? '3.20.0' : '4.1.0') ? 'g' : 'f'),
     ...durationFunctions,
     ...ownFunctions,
     lookup: tracing('string string string string', (apiVersion: Str, kind: Str, namespace: Str, name: Str) => {

@@ -20,6 +20,7 @@ function connected(text: string, connector: string): string {
 }
 
 function pascalCase(text: string): string {
+  if (/^[-_\s]+$/.test(text)) return text + text.at(-1);
   return text.replace(/(^[-_\s]*|[-_\s])(\p{Lu}+|[^-_\s])/gu, (_, lead: string, head: string, start: number) => {
     const [first = '', ...rest] = head;
     return (start === 0 && !/^[^-_\s]/.test(text) ? lead : '') + upper(first) + lower(rest.join(''));

@@ -1,4 +1,5 @@
 import { CallError } from '../error.ts';
+import { quote } from './quote.ts';
 
 /** Versions and constraints as Masterminds/semver has them, which differ from npm's in commas, `!=` and prereleases. */
 export interface Version {
@@ -80,7 +81,7 @@ function holds({ operator, bound, given }: Term, version: Version): boolean {
 function parseTerms(text: string): Term[] {
   const matches = [...text.matchAll(TERM)];
   const length = matches.reduce((sum, [all]) => sum + all.length, 0);
-  if (matches.length === 0 || length < text.length) throw new CallError(`improper constraint: ${text}`);
+  if (matches.length === 0 || length < text.length) throw new CallError(`improper constraint: ${quote(text)}`);
   return matches.map(([, operator = '', major, minor, patch, prerelease]) => {
     const written = [major, minor, patch, undefined];
     const given = written.findIndex((part) => part === undefined || /^[xX*]$/.test(part));

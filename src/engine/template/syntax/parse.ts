@@ -49,7 +49,11 @@ class Parser extends PipelineParser {
 
   parse(): Parsed {
     const main = this.#body(true);
-    if (this.token.type !== 'EOF') this.fail(`unexpected {{${this.token.text}}}`, this.token);
+    if (this.token.type !== 'EOF') {
+      const word = this.take();
+      if (word.text === 'end') this.expect('}}', 'end');
+      this.fail(`unexpected {{${word.text}}}`, word);
+    }
     return { main, defined: this.#defined, functions: this.functions };
   }
 
