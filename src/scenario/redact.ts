@@ -161,7 +161,7 @@ export const redact = (scenario: Scenario, choices: ItemChoices = {}): Redaction
   redactGroups(scenario, groupRanges(findSecrets(scenario), choices));
 
 /** The scenario for storage that outlasts the tab. It lacks what is certainly secret, and no guess changes it. */
-export function withholdSecrets(scenario: Scenario): Redaction {
+export function withholdSecrets(scenario: Scenario, choices: ItemChoices = {}): Redaction {
   const certain = findSecrets(scenario).filter(({ level }) => level === 'certain');
-  return redactGroups(scenario, groupRanges(certain, {}));
+  return redactGroups(scenario, groupRanges(certain, choices));
 }

@@ -115,6 +115,7 @@ test('a file that no build named joins in once a slip is mended, and the workloa
   await page.getByRole('button', { name: '2 set aside' }).click();
   await expect(page.getByRole('dialog').getByRole('listitem')).toHaveText([/README.md/, /base\/app.env/]);
   await page.keyboard.press('Escape');
+  await page.getByRole('treeitem', { name: 'kustomization.yaml' }).first().click();
   await replaceText(page, (await editorText(page)).replace('app.evn', 'app.env'));
   await expect(page.getByRole('treeitem', { name: 'app.env' })).toBeVisible();
   await expect(page.getByText('Partial: built without')).toHaveCount(0);

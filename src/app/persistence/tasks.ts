@@ -19,10 +19,7 @@ export async function withheld(
   { scenario, isLesson }: { scenario: Scenario; isLesson: boolean },
 ): Promise<Withheld> {
   await loadBuilders(scenario);
-  let redaction = (await import('../../scenario/redact.ts')).withholdSecrets(scenario);
-  if (isLesson) redaction = (await import('../../lessons/made-up-values.ts')).keepMadeUpValues(scenario, redaction);
-  // The further lines of a long value are left empty.
-  const count = redaction.lines.filter(({ text }) => text !== '').length + redaction.buildEnv.length;
-  const isWhole = JSON.stringify(redaction.scenario.settings) === JSON.stringify(scenario.settings);
-  return { scenario: withRedactedMark(redaction.scenario), count: count || Number(!isWhole) };
+  const keep = isLesson ? (await import('../../lessons/made-up-values.ts')).madeUpValues(scenario) : [];
+  const { scenario: kept, items } = (await import('../../scenario/redact.ts')).withholdSecrets(scenario, { keep });
+  return { scenario: withRedactedMark(kept), count: items.filter(({ hidden }) => hidden).length };
 }

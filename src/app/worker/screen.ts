@@ -40,7 +40,7 @@ function buildsOf({
     failed,
     valuesSources: layers.filter(({ kind }) => kind === 'file' || kind === 'flag').length,
     missingCharts: releases.flatMap(({ missing }) => missing),
-    chartlessValues: build.builder === 'plain' ? (helm?.unusedValues ?? []) : [],
+    chartlessValues: build.builder === 'helm' && !build.settings.helmArgs ? (helm?.unusedValues ?? []) : [],
   };
 }
 

@@ -3,6 +3,7 @@ import { type ReactElement, type SyntheticEvent, useEffect, useRef, useState } f
 import { SET_FLAGS } from '../../../engine/builders/helm/args/flags.ts';
 import { type Flag, parseHelmArgs } from '../../../engine/builders/helm/args/parse-args.ts';
 import { splitHelmCommand } from '../../../engine/builders/helm/args/split-command.ts';
+import { MASK } from '../../../engine/model/secrecy.ts';
 import { useWorkbench } from '../../state/workbench.ts';
 import { Button } from '../../ui/Button.tsx';
 import { tasksOf } from '../../worker/client.ts';
@@ -40,7 +41,7 @@ function FlagRow({ args, flag, isSecret, onChange }: Props & { flag: Flag; isSec
         autoComplete="off"
         className="field min-h-7 flex-1 py-0 font-mono text-xs"
         // Like the editor, the box shows its text as it is to someone who edits it.
-        value={isMasked ? `${key}=••••••••` : flag.text}
+        value={isMasked ? `${key}=${MASK}` : flag.text}
         onFocus={() => setIsFocused(true)}
         onBlur={() => setIsFocused(false)}
         onChange={({ target }) => isMasked || onChange(withText(args, flag, target.value))}
