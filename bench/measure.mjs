@@ -36,8 +36,9 @@ if (task === 'parse') {
   if (failure || result.containers.length === 0) throw new Error(failure?.message ?? 'The input gave no container.');
   const edits = [];
   for (let round = 0; task === 'edit' && round < 9; round += 1) {
-    const text = scenario.files['all.yaml'].replace(/(value: \S+)\n/, `$1-${round}\n`);
-    edits.push(timed(() => resolve(single(text))).ms);
+    const path = 'mine.yaml' in scenario.files ? 'mine.yaml' : 'all.yaml';
+    const text = scenario.files[path].replace(/((?:value|fullnameOverride): \S+)\n/, `$1-${round}\n`);
+    edits.push(timed(() => resolve({ ...scenario, files: { ...scenario.files, [path]: text } })).ms);
   }
   console.log(JSON.stringify({ ms, megabytes, firstEdit: edits[0], edit: edits.sort((a, b) => a - b)[4] }));
 }

@@ -7,9 +7,17 @@ import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
 import { cluster, overlays } from './generate.mjs';
+import { reportCharts } from './helm.mjs';
 
 const { values } = parseArgs({
-  options: { rounds: { type: 'string', default: '5' }, large: { type: 'string' }, trees: { type: 'string' } },
+  options: {
+    rounds: { type: 'string', default: '5' },
+    large: { type: 'string' },
+    trees: { type: 'string' },
+    checkout: { type: 'string', multiple: true },
+    helm: { type: 'string', default: 'helm' },
+    'only-charts': { type: 'boolean' },
+  },
 });
 const folder = mkdtempSync(join(tmpdir(), 'whyenv-bench-'));
 const timeout = 600_000;
@@ -119,9 +127,12 @@ try {
     `Node ${process.version}, ${cpus().length} × ${cpus()[0].model}, medians of ${values.rounds} fresh processes\n`,
   );
   console.log('| Measure | whyenv | Base | Ratio | Target |\n|---|--:|--:|--:|---|');
-  reportLarge();
-  reportTrees();
-  reportScaling();
+  reportCharts({ checkouts: values.checkout ?? [], helm: values.helm, folder, measure, wallTime, report });
+  if (!values['only-charts']) {
+    reportLarge();
+    reportTrees();
+    reportScaling();
+  }
 } finally {
   rmSync(folder, { recursive: true });
 }
