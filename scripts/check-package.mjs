@@ -45,13 +45,17 @@ function run(cwd, command, args, { input, code = 0 } = {}) {
   return stdout;
 }
 
+function commitAll(cwd) {
+  run(cwd, 'git', ['init']);
+  run(cwd, 'git', ['add', '.']);
+  const identity = ['user.name=whyenv', 'user.email=whyenv@example.invalid', 'commit.gpgsign=false'];
+  run(cwd, 'git', [...identity.flatMap((setting) => ['-c', setting]), 'commit', '-m', 'Add the files']);
+}
+
 function copyProject(copy) {
   const listed = run(PROJECT, 'git', ['ls-files', '-z', '--cached', '--others', '--exclude-standard']).split('\0');
   for (const path of listed) if (path && existsSync(join(PROJECT, path))) cpSync(join(PROJECT, path), join(copy, path));
-  run(copy, 'git', ['init']);
-  run(copy, 'git', ['add', '.']);
-  const identity = ['user.name=whyenv', 'user.email=whyenv@example.invalid', 'commit.gpgsign=false'];
-  run(copy, 'git', [...identity.flatMap((setting) => ['-c', setting]), 'commit', '-m', 'Copy the project']);
+  commitAll(copy);
 }
 
 function pack(copy, destination) {
@@ -109,6 +113,20 @@ function checkCommands(cwd, bin) {
   expect('link app.yaml', /#v1=[\w-]+\n$/);
 }
 
+function checkChartAndDiff(cwd, bin) {
+  const chart = join(cwd, 'chart');
+  mkdirSync(join(chart, 'templates'), { recursive: true });
+  writeFileSync(join(chart, 'Chart.yaml'), 'apiVersion: v2\nname: api\nversion: 1.0.0\n');
+  writeFileSync(join(chart, 'values.yaml'), 'level: debug\n');
+  writeFileSync(join(chart, 'templates/app.yaml'), MANIFESTS.replace('debug', '{{ .Values.level | upper | quote }} '));
+  assert.match(run(cwd, bin, ['explain', 'LEVEL', 'chart']), /LEVEL=DEBUG/);
+
+  commitAll(chart);
+  run(chart, bin, ['diff', '--exit-code']);
+  writeFileSync(join(chart, 'values.yaml'), 'level: trace\n');
+  assert.match(run(chart, bin, ['diff', '--exit-code'], { code: 1 }), /LEVEL +DEBUG → TRACE/);
+}
+
 function checkLibrary(cwd) {
   writeFileSync(join(cwd, 'program.ts'), PROGRAM);
   const tsc = join(PROJECT, 'node_modules/typescript/bin/tsc');
@@ -123,6 +141,7 @@ async function checkInstall(cwd, source) {
   run(cwd, 'npm', ['install', '--no-audit', '--no-fund', '--prefer-offline', source]);
   const bin = join(cwd, 'node_modules/.bin/whyenv');
   checkCommands(cwd, bin);
+  checkChartAndDiff(cwd, bin);
   await checkServing(cwd, bin);
   checkLibrary(cwd);
 }

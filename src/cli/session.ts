@@ -40,7 +40,7 @@ function choose({ containers }: Report, wanted: string | undefined): readonly Co
 export function tellUnread({ paths }: Invocation, input: Input, builds: readonly Report['kustomize'][]): void {
   const named = new Set(paths.map((path) => absolute(path)));
   const unread = Object.keys(input.scenario.files).filter(
-    (file) => builds.every((build) => isUnread(build, file)) && named.has(absolute(input.pathOf(file))),
+    (file) => named.has(absolute(input.pathOf(file))) && builds.every((build) => isUnread(build, file)),
   );
   if (unread.length === 0) return;
   const names = listed(unread.map(input.pathOf), MOST_LISTED);

@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { Caches } from '../../src/engine/model/caches.ts';
 import { valueText } from '../../src/engine/model/value.ts';
 import { isImageFile, readImages } from '../../src/engine/runtime/images.ts';
 import { resolve } from '../../src/index.ts';
@@ -125,11 +126,14 @@ test('a Dockerfile builds on the config of its base image, and follows an edit t
 
 test('the same text gives the same arrays again', () => {
   const settings = { namespace: 'default', complete: false };
+  const caches = new Caches();
   const arrays = (other) => [
-    ...readImages({ 'a/Dockerfile': dockerfile('A=1'), 'b.json': crane('B=1'), other }, settings, [
-      'a',
-      'b',
-    ]).envByImage.values(),
+    ...readImages(
+      { 'a/Dockerfile': dockerfile('A=1'), 'b.json': crane('B=1'), other },
+      settings,
+      ['a', 'b'],
+      caches,
+    ).envByImage.values(),
   ];
   const [before, after] = [arrays('one'), arrays('two')];
   expect(before.map((list, index) => list === after[index])).toEqual([true, true]);

@@ -35,7 +35,7 @@ const interned = (envByImage: EnvByImage, { caches, settings }: Cluster): EnvByI
 export function runPods({ workloads, cluster }: Controlled, objects: readonly ApiObject[], files: Files): Pods {
   const refusal = tooManyCandidates(workloads, cluster);
   if (refusal) return { started: [], findings: [refusal] };
-  const images = readImages(files, cluster.settings, [...new Set(workloads.flatMap(imagesOf))]);
+  const images = readImages(files, cluster.settings, [...new Set(workloads.flatMap(imagesOf))], cluster.caches);
   const envByImage = interned(images.envByImage, cluster);
   // A rejected pod is shown as it would be with the faults mended, and one syntax error refuses many objects.
   const mended: Cluster = new Store(

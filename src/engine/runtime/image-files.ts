@@ -1,3 +1,4 @@
+import { type Caches, Recent } from '../model/caches.ts';
 import type { Files } from '../scenario.ts';
 import { type BaseEnv, type Built, evaluateDockerfile } from './dockerfile/evaluate.ts';
 import { type ImageConfig, looksLikeImageConfig, readImageConfigs } from './image-config.ts';
@@ -57,15 +58,23 @@ export class ImageFile {
   }
 }
 
-let lastRead = new Map<string, ImageFile>();
+/** The last two texts of each path, so that two revisions can take turns. */
+class ImageFileCache extends Map<string, Recent<ImageFile>> {}
 
-export function imageFilesOf(files: Files): ReadonlyMap<string, ImageFile> {
+export function imageFilesOf(files: Files, caches: Caches): ReadonlyMap<string, ImageFile> {
+  const known = caches.of(ImageFileCache);
   const read = new Map<string, ImageFile>();
   for (const [path, text] of Object.entries(files)) {
-    const known = lastRead.get(path);
-    if (known?.text === text) read.set(path, known);
-    else if (isImageFile(path, text)) read.set(path, new ImageFile(path, text));
+    if (!isImageFile(path, text)) continue;
+    const recent = known.get(path) ?? new Recent<ImageFile>();
+    known.set(path, recent);
+    read.set(
+      path,
+      recent.get(
+        (file) => file.text === text,
+        () => new ImageFile(path, text),
+      ),
+    );
   }
-  lastRead = read;
   return read;
 }

@@ -1,3 +1,4 @@
+import { Caches } from '../model/caches.ts';
 import { defineRule, type Finding, inputLimit } from '../model/finding.ts';
 import type { Origin } from '../model/origin.ts';
 import { listed } from '../model/prose.ts';
@@ -80,8 +81,13 @@ function unusedFinding(file: ImageFile): Finding {
 }
 
 /** Finds the variables of each image in use. Unchanged files give the same arrays again. */
-export function readImages(texts: Files, settings: CheckedSettings, imagesInUse: readonly string[]): Images {
-  const files = imageFilesOf(texts);
+export function readImages(
+  texts: Files,
+  settings: CheckedSettings,
+  imagesInUse: readonly string[],
+  caches = new Caches(),
+): Images {
+  const files = imageFilesOf(texts, caches);
   const findings: Finding[] = [];
   const envByImage = new Map<string, readonly ImageVariable[]>();
   for (const [image, path] of Object.entries(settings.images ?? {})) {

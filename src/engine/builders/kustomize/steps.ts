@@ -34,7 +34,7 @@ const lateComponents = kustomizeReleases.change(
 const nothingGathered = (run: Run): Gathered => ({
   resources: new Resources(run),
   vars: new Map(),
-  fields: defaultFields(run.settings),
+  fields: defaultFields(run.settings, run.caches),
 });
 
 function absorb(run: Run, into: Gathered, from: Gathered, item: Scalar): void {

@@ -1,4 +1,4 @@
-import { derived } from '../../../model/caches.ts';
+import { type Caches, Recent } from '../../../model/caches.ts';
 import { isAtLeast, type Releases } from '../../../model/release.ts';
 import { type FieldSpec, fieldSpec } from './field-specs.ts';
 import { kustomizeReleases } from './releases.ts';
@@ -220,8 +220,7 @@ function asOf(release: string, spec: FieldSpec): FieldSpec {
     : fieldSpec(spec, spec.path.replace('[]', ''), spec.create);
 }
 
-export const defaultFields = derived((releases: Releases): FieldLists => {
-  const release = kustomizeReleases.chosen(releases);
+function fieldsOfRelease(release: string): FieldLists {
   const later = ARRIVALS.filter(([from]) => !isAtLeast(release, from));
   const lists = Object.entries(allFields()).map(([list, fields]) => [
     list,
@@ -232,8 +231,20 @@ export const defaultFields = derived((releases: Releases): FieldLists => {
       )
       .map((spec) => asOf(release, spec)),
   ]);
-  const templates = templatesByKind.in(releases) ? {} : { templateLabels: specs('', 'spec/template/metadata/labels') };
+  const templates = templatesByKind.in({ kustomize: release })
+    ? {}
+    : { templateLabels: specs('', 'spec/template/metadata/labels') };
   return { ...Object.fromEntries(lists), ...templates } as FieldLists;
-});
+}
+
+class FieldsByRelease extends Recent<readonly [string, FieldLists]> {}
+
+export function defaultFields(releases: Releases, caches: Caches): FieldLists {
+  const release = kustomizeReleases.chosen(releases);
+  return caches.of(FieldsByRelease).get(
+    ([known]) => known === release,
+    () => [release, fieldsOfRelease(release)],
+  )[1];
+}
 
 export const OWN_LABELS = specs('', 'metadata/labels!');

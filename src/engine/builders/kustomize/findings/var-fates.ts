@@ -3,7 +3,6 @@ import { derived } from '../../../model/caches.ts';
 import { defineRule, type Finding } from '../../../model/finding.ts';
 import { entriesAt } from '../../../model/node.ts';
 import { headOriginOf, originOf, placeText } from '../../../model/origin.ts';
-import type { Releases } from '../../../model/release.ts';
 import type { Container, ExpansionStep, Row, VarReference } from '../../../report.ts';
 import { defaultFields, varsInNfs } from '../core/default-fields.ts';
 import { originalId, type Resource, titleOf } from '../core/resources.ts';
@@ -23,8 +22,6 @@ const hidesVariable = defineRule(
   'warning',
   'A kustomize var takes a `$(NAME)` that the container defines too.',
 );
-
-const NEWEST: Releases = {};
 
 type Fate = Pick<VarReference, 'fate' | 'reason' | 'mend'>;
 
@@ -114,7 +111,7 @@ export class VarFates {
   }
 
   #left(occurrence: Occurrence, name: string): Fate {
-    const { gathered, settings } = this.#build;
+    const { gathered, settings, run } = this.#build;
     const { object, node, container, inContainer } = occurrence;
     const step = kubeletStep(occurrence, name);
     const isMountOrProbe =
@@ -129,7 +126,7 @@ export class VarFates {
     const isTooOld =
       path.endsWith('volumes/nfs/server') &&
       !varsInNfs.in(settings) &&
-      isCovered(defaultFields(NEWEST).varReference, occurrence);
+      isCovered(defaultFields({}, run.caches).varReference, occurrence);
     const byKustomize = !isVar
       ? `No kustomize var is named ${name}.`
       : isListed

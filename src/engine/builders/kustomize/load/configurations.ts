@@ -27,7 +27,8 @@ function mergeLists(run: Run, lists: Partial<FieldLists>, incoming: Partial<Fiel
 
 /** Merges lists into those of a level, which begins with none. Each such merge may drop specs. */
 export function takeFields(run: Run, into: Gathered, fields: FieldLists): void {
-  if (fields !== defaultFields(run.settings)) into.fields = mergeLists(run, into.hasFields ? into.fields : {}, fields);
+  if (fields !== defaultFields(run.settings, run.caches))
+    into.fields = mergeLists(run, into.hasFields ? into.fields : {}, fields);
   into.hasFields = true;
 }
 
@@ -90,7 +91,7 @@ export function addConfigurations({ run, folder, kustomization, gathered }: Leve
     });
   const own = read('configurations', CONFIGURATION).reduce(
     (lists, root) => mergeLists(run, lists, listsOf(root)),
-    defaultFields(run.settings),
+    defaultFields(run.settings, run.caches),
   );
   takeFields(run, gathered, own);
   for (const root of read('crds', 'any'))
