@@ -35,6 +35,10 @@ export const LIMITS = {
   templateDepth: 300,
   /** Characters of one text that a template makes. */
   templateText: 16 * 1024 * 1024,
+  /** Kustomizations, HelmReleases, Applications and ApplicationSets that one entry folder leads to. */
+  gitopsDeployers: 5000,
+  /** Those of them that have to be built one after another. */
+  gitopsRounds: 100,
   /** Entries of `env` and keys from `envFrom`, over all containers. Service links are shared, and do not count. */
   candidates: 1_500_000,
   /** Pods of one operator for which its other releases are tried. Past it, a note says that they were not. */

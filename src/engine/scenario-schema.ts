@@ -27,6 +27,8 @@ export const SETTINGS = {
   kubernetes: RELEASE,
   kustomize: RELEASE,
   kustomizeRoot: text,
+  destination: text,
+  repository: text,
   buildEnv: textMap,
   vcluster: RELEASE,
   postgresOperator: RELEASE,

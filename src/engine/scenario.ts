@@ -7,6 +7,10 @@ export interface Settings extends Releases {
   readonly complete?: boolean;
   /** The folder to build; `.` is the top. It is also the entry folder of a Flux or Argo CD repository. Default: the build that no other includes. */
   readonly kustomizeRoot?: string;
+  /** Of the clusters that Argo CD or Flux deploys to, the one to show: its name or server, or `in-cluster`. */
+  readonly destination?: string;
+  /** The URL of the git repository that the files come from. Default: the one that Flux or Argo CD objects suggest. */
+  readonly repository?: string;
   /** What follows `helm template`. Its paths are those of `files`. */
   readonly helmArgs?: readonly string[];
   /** The variables of the shell that ran `kustomize build`. */
@@ -56,7 +60,7 @@ export interface CheckedSettings extends Settings {
 }
 
 /** The settings that say which build is meant. */
-const BUILD_CHOICE: readonly (keyof Settings)[] = ['kustomizeRoot', 'helmArgs'];
+const BUILD_CHOICE: readonly (keyof Settings)[] = ['kustomizeRoot', 'destination', 'helmArgs'];
 
 /** The same settings, with `build` chosen in place of whichever they chose. */
 export function withBuild<Given extends Settings>(settings: Given, build: { readonly settings: Settings }): Given {

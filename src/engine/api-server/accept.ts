@@ -4,8 +4,10 @@ import { defineRule, type Finding } from '../model/finding.ts';
 import type { Manifest } from '../model/manifest.ts';
 import { at, itemsAt, type MapNode, textAt } from '../model/node.ts';
 import { headOriginOf } from '../model/origin.ts';
+import { decrypted, encryptedFinding, hasSopsField } from '../read/sops.ts';
 import type { CheckedSettings } from '../scenario.ts';
 import { decode } from './decode.ts';
+import { namespaceFinding } from './flux-apply.ts';
 import { checkKind, intendedType, isBuiltInGroup, isClusterWide } from './kinds.ts';
 import { dnsLabel, dnsSubdomain, serviceName } from './names.ts';
 import { settleNullData } from './null-data.ts';
@@ -117,7 +119,9 @@ function acceptAnew(manifest: Manifest, customTypes: CustomTypes, settings: Chec
   const type = typeOf({ group, kind });
   const findings: Finding[] = [];
   const hasData = type === 'ConfigMap' || type === 'Secret';
-  const node = hasData ? settleNullData(manifest, settings, findings) : manifest.node;
+  const plain = decrypted(manifest.node);
+  if (hasSopsField(manifest.node)) findings.push(encryptedFinding(manifest.node));
+  const node = hasData ? settleNullData({ ...manifest, node: plain }, settings, findings) : plain;
   const hasNamespace = !(customTypes.get(type) ?? isClusterWide(apiVersion, kind));
   // Each edit reads all objects again, and V8 is several times slower with objects that began as a spread.
   const object: ApiObject = {
@@ -140,6 +144,8 @@ function acceptAnew(manifest: Manifest, customTypes: CustomTypes, settings: Chec
         : manifest.moreKeys,
   };
   if (manifest.serverSide) findings.push(...checkServerSide(object));
+  const lacksNamespace = namespaceFinding(manifest, object);
+  if (lacksNamespace) findings.push(lacksNamespace);
   // What follows a syntax error may be half an object, whose faults would only bury the real one.
   const all = manifest.unsent ? [] : [...judge(object, apiVersion, customTypes.has(type), settings), ...findings];
   const refusal = manifest.unsent ?? firstError(all);

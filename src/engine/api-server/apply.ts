@@ -5,6 +5,7 @@ import type { Manifest } from '../model/manifest.ts';
 import { at, textAt } from '../model/node.ts';
 import type { CheckedSettings } from '../scenario.ts';
 import { accept, type CustomTypes } from './accept.ts';
+import { holdingBack } from './flux-apply.ts';
 import { reapply } from './reapply.ts';
 import { Validator } from './validator.ts';
 
@@ -51,9 +52,18 @@ export function applyAll(
   const objects = new Map<unknown, ApiObject>();
   const addressHolders = new Map<string, ApiObject>();
   const findings: Finding[] = [];
-  for (const manifest of manifests) {
-    const accepted = accept(manifest, customTypes, settings, caches);
-    const object = withFreeAddress(accepted.object, addressHolders, settings);
+  const all = manifests.map((manifest) => accept(manifest, customTypes, settings, caches));
+  const heldBackBy = holdingBack(
+    manifests,
+    all.map(({ object }) => object),
+  );
+  for (const [index, accepted] of all.entries()) {
+    const refusal = accepted.object.refusal ? undefined : heldBackBy(manifests[index] as Manifest);
+    const object = withFreeAddress(
+      refusal ? { ...accepted.object, refusal } : accepted.object,
+      addressHolders,
+      settings,
+    );
     if (object.refusal && object !== accepted.object) findings.push(object.refusal);
     for (const finding of accepted.findings) findings.push(finding);
     const { key } = accepted;

@@ -1,10 +1,10 @@
 import { distance } from 'fastest-levenshtein';
-import { quoteValue, renameKey } from '../fixes/edits.ts';
+import { quoteValue, renameKey, writtenText } from '../fixes/edits.ts';
 import { decodeBase64 } from '../model/base64.ts';
 import { derived } from '../model/caches.ts';
 import { defineRule, type Finding } from '../model/finding.ts';
-import type { MapNode, Node } from '../model/node.ts';
-import { headOriginOf } from '../model/origin.ts';
+import type { MapNode, Node, Scalar } from '../model/node.ts';
+import { headOriginOf, type Span } from '../model/origin.ts';
 import { isAtLeast } from '../model/release.ts';
 import type { CheckedSettings } from '../scenario.ts';
 import { quantityOf } from './quantity.ts';
@@ -63,6 +63,9 @@ function isScalarOfType(node: Node, type: string): boolean {
   return Number.isInteger(value) && (type === 'int64' || Math.abs(Number(value)) < 2 ** 31);
 }
 
+/** True for a value with an unknown part, which may well be of any type and form. */
+export const isUndecided = (span: Span | undefined): boolean => typeof (span as Scalar | undefined)?.parts === 'object';
+
 /** The API server's strict decoding of one object, by the published schema. */
 class Decoder {
   readonly findings: Finding[] = [];
@@ -76,7 +79,7 @@ class Decoder {
 
   /** `owner` is the struct that holds the field, and `depth` the length of the field's path. */
   check(node: Node, type: string, owner: string, depth: number): void {
-    if (type === 'any' || (node.type === 'scalar' && node.value === null)) return;
+    if (type === 'any' || (node.type === 'scalar' && (node.value === null || isUndecided(node)))) return;
     const first = type[0] ?? '';
     if (first === '[' && node.type === 'list') {
       const inner = type.slice(2);
@@ -151,7 +154,9 @@ class Decoder {
       .replace('bytes', '[]uint8');
     const field = this.#path.slice(0, depth).filter((step) => typeof step === 'string');
     const wanted = WORDS[type] ?? (type.startsWith('int') ? 'a whole number' : type[0] === '[' ? 'a list' : 'a map');
-    const needsQuotes = type === 'string' && node.type === 'scalar';
+    // Flux drops the quotes round a `${VAR}` before it substitutes, and has a finding of its own.
+    const needsQuotes =
+      type === 'string' && node.type === 'scalar' && !(node.derivation && writtenText(node).includes('${'));
     const isQuoted = node.type === 'scalar' && node.style !== 'plain' && /^(bool|int)/.test(type);
     const shape =
       owner === 'Container' && field.at(-1) === 'env'

@@ -2,6 +2,7 @@ import { defineRule, type Finding, type FindingDetails, type Rule } from '../mod
 import { at, entriesAt, type Node, textAt } from '../model/node.ts';
 import { headOriginOf, type Span } from '../model/origin.ts';
 import type { CheckedSettings } from '../scenario.ts';
+import { isUndecided } from './decode.ts';
 import { annotationKey, labelKey, labelValue, type NameCheck } from './names.ts';
 
 const invalidObject = defineRule('invalid-object', 'error', 'The API server’s validation refuses an object.');
@@ -26,6 +27,7 @@ export class Validator {
     complaint: string,
     { rule = invalidObject, ...advice }: Advice = {},
   ): void {
+    if (isUndecided(where)) return;
     this.findings.push(
       rule({
         at: headOriginOf(where),
@@ -73,7 +75,7 @@ export class Validator {
   labels(labels: Node | undefined, path: string): void {
     for (const [key, value] of entriesAt(labels)) {
       this.text(value, path, key, labelKey);
-      if (value.type === 'scalar' && !value.parts) this.text(value, path, textAt(value) ?? '', labelValue);
+      if (value.type === 'scalar') this.text(value, path, textAt(value) ?? '', labelValue);
     }
   }
 

@@ -38,6 +38,8 @@ export interface BuildInput {
 /** What a builder can say only once the kubelet has run. */
 export interface BuildSummary {
   readonly findings: readonly Finding[];
+  /** Those that name the containers which they bear on. */
+  readonly caveats?: readonly Caveat[];
   /** The builder's own fields of the report. */
   readonly report: Partial<Report>;
 }
@@ -50,6 +52,8 @@ export interface BuildResult {
   readonly failed: boolean;
   /** The ids of the systems that took part, for the report's `systems`. */
   readonly systems: readonly string[];
+  /** The custom resources that the cluster serves for this builder's controllers, as cluster types. */
+  readonly types?: readonly string[];
   summarize?(containers: readonly Container[]): BuildSummary;
 }
 

@@ -18,6 +18,10 @@ export interface Manifest {
   readonly serverSide?: boolean;
   /** True where Helm itself sends it, and not `kubectl apply`. */
   readonly isSentByHelm?: boolean;
+  /** The Flux Kustomization that applies it, as `namespace/name`. One refusal holds back the whole batch. */
+  readonly batch?: string;
+  /** The batches that create the HelmRelease, or the Kustomization, that it comes from. */
+  readonly needs?: readonly string[];
   /** Set where kubectl never sends it. */
   readonly unsent?: Finding;
   /** Set where the user pasted only a part of a pod, such as `container`, and the reader supplied the rest. */

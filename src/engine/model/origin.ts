@@ -1,4 +1,5 @@
 import { derived } from './caches.ts';
+import type { Scalar } from './node.ts';
 
 /** A range of text in one of the scenario's files. Lines and columns count from 1; the end is exclusive. */
 export interface Origin {
@@ -22,6 +23,8 @@ export interface SourceText {
   readonly indent?: number;
   /** Set where `text` does not stand in the file line by line; every range in it then points here. */
   readonly within?: Origin;
+  /** The string that holds `text`, where that is secret, partly unknown or made from other values. */
+  readonly holder?: Scalar;
   readonly helmSource?: string;
 }
 

@@ -50,7 +50,8 @@ function withLists(
 /** Takes one build from its files to its report. */
 export function runStages(build: Build, repository: Repository, context: BuildContext): Report {
   const built = runBuild(build, context, repository.looseFiles);
-  const applied = applyAll([...built.present, ...built.manifests], SYSTEM_TYPES, context.settings, context.caches);
+  const types = new Map([...SYSTEM_TYPES, ...(built.types ?? []).map((type) => [type, false] as const)]);
+  const applied = applyAll([...built.present, ...built.manifests], types, context.settings, context.caches);
   const controlled = runControllers(applied.objects, new Store(applied.objects, context));
   const objects = [...applied.objects, ...controlled.made];
   const pods = runPods(controlled, objects, repository.files);
@@ -69,7 +70,11 @@ export function runStages(build: Build, repository: Repository, context: BuildCo
   ].flat();
   const findings = collectFindings(general, pods.started);
   const { secrecy, answers } = applySecrecy(
-    { ...collectCaveats(built.caveats, findings, containers), findings, ...summary?.report },
+    {
+      ...collectCaveats([...built.caveats, ...(summary?.caveats ?? [])], findings, containers),
+      findings,
+      ...summary?.report,
+    },
     { ...context, files: repository.files, inputs: inputsOf(context), objects },
   );
   const report = withLists(

@@ -7,6 +7,7 @@ import { mayWithhold } from './findings-about.ts';
 import { type Hint, type HintKind, MOST_OF_A_KIND, type Question } from './hints/hint.ts';
 import { keyHints } from './hints/keys.ts';
 import { nameHints } from './hints/names.ts';
+import { releaseHints } from './hints/releases.ts';
 import { serviceHints } from './hints/services.ts';
 import { mentionHints } from './hints/slips.ts';
 import { labelOf } from './label.ts';
@@ -25,7 +26,14 @@ export interface WhyNot {
 }
 
 /** The kinds of hint that point at the very name, in a place where it sets nothing for this container. */
-const STANDING: ReadonlySet<HintKind> = new Set(['slip', 'mention', 'unreferenced', 'inside-value', 'other-namespace']);
+const STANDING: ReadonlySet<HintKind> = new Set([
+  'slip',
+  'mention',
+  'unreferenced',
+  'inside-value',
+  'other-namespace',
+  'not-rendered',
+]);
 const CITING: ReadonlySet<HintKind> = new Set([...STANDING, 'lost', 'renamed']);
 
 function lostHints({ container, name }: Question): Hint[] {
@@ -138,6 +146,7 @@ export function whyNot(report: Report, container: Container, name: string): WhyN
     ...keyHints(question),
     ...(lost.length > 0 ? [] : serviceHints(question)),
     ...containerHints(question),
+    ...releaseHints(question),
   ];
   const isCited = likely.some(({ kind }) => CITING.has(kind));
   const elsewhere = isCited ? [] : mentionHints(question, 'others');

@@ -1,10 +1,12 @@
 import { LIMITS } from '../limits.ts';
 import { type Caches, derived } from '../model/caches.ts';
-import { type Scalar, textOf } from '../model/node.ts';
+import { contentOf, type Scalar } from '../model/node.ts';
 import { originOf, type SourceText } from '../model/origin.ts';
+import { valueText } from '../model/value.ts';
 import { type Parser, parseOnce } from './cache.ts';
 import type { Dialect } from './dialect.ts';
 import type { Document } from './document.ts';
+import { withInputsOf } from './embedded-inputs.ts';
 import { parseYaml } from './parse-yaml.ts';
 import { readQuickly } from './quick-yaml.ts';
 
@@ -55,7 +57,8 @@ export function splitDocuments(whole: SourceText, read: (source: SourceText) => 
     const document: Document = isSeparator
       ? { source, problem: { kind: 'separator', text: sentence, source, start: 0, end: piece.length }, repeats: [] }
       : read(source);
-    if (document.root ?? document.problem) documents.push(document);
+    const root = whole.holder && document.root && withInputsOf(whole.holder)(document.root);
+    if (document.root ?? document.problem) documents.push(root ? { ...document, root } : document);
     if (document.problem) faults += 1;
     firstLine += linesOf(document);
   }
@@ -67,19 +70,28 @@ export function readDocuments(file: string, text: string, dialect: Dialect, cach
   return splitDocuments({ file, text: normalized(text), firstLine: 1 }, (source) => readYaml(source, dialect, caches));
 }
 
-/** The text of a string as a source of its own. Inside a literal block (`|`) its origins are exact. */
-export function embeddedSource(scalar: Scalar): SourceText {
-  const text = textOf(scalar);
+function placeOfContent(scalar: Scalar, text: string): SourceText {
   const outer = scalar.source;
   const origin = originOf(scalar);
   if (!outer || !origin) return { file: '', text, firstLine: 1 };
-  if (scalar.style !== 'block' || outer.within || outer.text[scalar.start] !== '|') {
+  const written = outer.text.slice(scalar.start, scalar.end);
+  // A template may have put in lines of its own.
+  const keepsLines = !scalar.derivation || countLines(text.trimEnd()) <= countLines(written);
+  const isWholeFile =
+    !outer.within && outer.firstLine === 1 && written.length === outer.text.length && text.includes('\n');
+  if (keepsLines && isWholeFile) return { file: outer.file, text: normalized(text), firstLine: 1 };
+  if (!keepsLines || scalar.style !== 'block' || outer.within || !written.startsWith('|')) {
     return { file: outer.file, text, firstLine: origin.line, within: origin };
   }
   const indentOf = (lines: string): number => /^( *)\S/m.exec(lines)?.[1]?.length ?? 0;
-  const body = outer.text.slice(outer.text.indexOf('\n', scalar.start) + 1, scalar.end);
-  const indent = (outer.indent ?? 0) + indentOf(body) - indentOf(text);
+  const indent = (outer.indent ?? 0) + indentOf(written.slice(written.indexOf('\n') + 1)) - indentOf(text);
   return { file: outer.file, text, firstLine: origin.line + 1, indent };
+}
+
+/** The text of a string as a source of its own. Its origins are exact for a literal block (`|`) and for a whole file. */
+export function embeddedSource(scalar: Scalar): SourceText {
+  const source = placeOfContent(scalar, valueText(contentOf(scalar)));
+  return scalar.derivation || scalar.parts || scalar.secret ? { ...source, holder: scalar } : source;
 }
 
 /** The YAML documents that a string holds, such as an inline patch. */

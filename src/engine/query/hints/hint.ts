@@ -14,6 +14,7 @@ export type HintKind =
   | 'inside-value'
   | 'other-namespace'
   | 'other-container'
+  | 'not-rendered'
   | 'not-provided'
   | 'image';
 

@@ -2,6 +2,7 @@ import { createScanner } from 'jsonc-parser';
 import { listNode, mapNode, plainNode, stringNode } from '../../../model/build.ts';
 import type { Json, ListNode, MapNode, Node, Scalar, Writer } from '../../../model/node.ts';
 import type { Span } from '../../../model/origin.ts';
+import { withUnknownsOf } from '../../../read/embedded-inputs.ts';
 import type { Assignments } from '../../chart-renderer.ts';
 import { mergeValues, overriding } from './merge.ts';
 
@@ -71,8 +72,16 @@ class Assigner {
   }
 
   #own<N extends Node>(node: N): N {
-    const isSecret = node.type === 'scalar' && this.#layer.from.secret;
-    return { ...node, writer: this.#options.writer, ...(isSecret && { secret: true }) };
+    const { from } = this.#layer;
+    const own = { ...node, writer: this.#options.writer };
+    if (node.type !== 'scalar') return own;
+    const parts = withUnknownsOf(from, node.text);
+    return {
+      ...own,
+      ...(from.secret && { secret: true }),
+      ...(from.derivation && { derivation: from.derivation }),
+      ...(typeof parts !== 'string' && { parts }),
+    };
   }
 
   /** Reads past the first of `stops`. `stop` is absent at the end of the text. */

@@ -1,0 +1,172 @@
+import type { Finding } from '../../../model/finding.ts';
+import { contentOf, type MapNode, type Node, type Scalar, textAt, type Writer } from '../../../model/node.ts';
+import { unknown, type Value } from '../../../model/value.ts';
+import { composed, withContent, withPast } from '../composed.ts';
+import { isSameList, type Step } from '../step.ts';
+import { envsubst, withoutLineBreaks } from './envsubst.ts';
+import { BadSubstitution, isDefaultOperator, type Reference } from './envsubst-syntax.ts';
+import { fluxReleases } from './releases.ts';
+import { isBlock, type Position, printed, reread } from './reprint.ts';
+import { brokenFinding, type Site, syntaxFinding, trapFindings, unsetFinding } from './substitution-findings.ts';
+import type { Supply, Variables } from './variables.ts';
+
+const isStrict = fluxReleases.change(
+  '2.9.0',
+  'An unset variable without a default fails the Kustomization. Before, it was empty.',
+);
+
+const SWITCH = 'kustomize.toolkit.fluxcd.io/substitute';
+/** Substitution follows all that kustomize does. */
+const RANK = 1e6;
+
+/** The winning value of a variable, with those that it overrides as its history. */
+function winnerOf(supplies: readonly Supply[], writerOf: (source: string) => Writer): Scalar | undefined {
+  return supplies.reduce<Scalar | undefined>((weaker, { node, source }) => {
+    const own = { ...node, writer: writerOf(source) };
+    const reason =
+      source === 'substitute'
+        ? 'postBuild.substitute also sets this variable, and beats every substituteFrom entry.'
+        : `${source} also sets this variable, and comes later in substituteFrom.`;
+    return withPast(own, weaker && { node: weaker, loss: 'shadowed', reason, cause: node });
+  }, undefined);
+}
+
+/** Substitutes in one object. Only a string that holds a `$` can change, so each is printed and read again by itself. */
+class Substitution {
+  readonly findings: Finding[] = [];
+  /** The variables that it has asked for. */
+  readonly names = new Set<string>();
+  readonly #step: Step;
+  readonly #variables: Variables;
+  readonly #object: MapNode;
+
+  constructor(step: Step, variables: Variables, object: MapNode) {
+    this.#step = step;
+    this.#variables = variables;
+    this.#object = object;
+  }
+
+  readonly #writerOf = (source: string): Writer => ({
+    id: `postBuild:${source}`,
+    title: source === 'substitute' ? this.#step.who : source,
+    detail: source === 'substitute' ? 'substitute' : 'substituteFrom',
+    rank: RANK + Number(source === 'substitute'),
+  });
+
+  #lookUp(reference: Reference, site: Site, inputs: Map<string, Scalar>): Value | undefined {
+    const { name, operator } = reference;
+    const { byName, open } = this.#variables;
+    this.names.add(name);
+    const winner = inputs.get(name) ?? winnerOf(byName.get(name) ?? [], this.#writerOf);
+    if (winner) inputs.set(name, winner);
+    if (winner) return withoutLineBreaks(contentOf(winner));
+    if (open) return unknown(`${name} from ${open}`);
+    if (!isDefaultOperator(operator))
+      this.findings.push(unsetFinding(site, name, isStrict.in(this.#step.context.settings)));
+    return undefined;
+  }
+
+  #scalar(scalar: Scalar, position: Position, path: readonly string[], parent: Node): Node {
+    const { text } = scalar;
+    if (typeof scalar.value !== 'string' || !/\$[${]/.test(text)) return scalar;
+    const site = { who: this.#step.who, object: this.#object, scalar, path, parent };
+    const used = new Map<string, Scalar>();
+    const isLiteral = position !== 'key' && isBlock(text);
+    let value: Value;
+    try {
+      value = envsubst(isLiteral ? text : printed(text), (reference) => this.#lookUp(reference, site, used));
+    } catch (error) {
+      if (!(error instanceof BadSubstitution)) throw error;
+      this.findings.push(syntaxFinding(site, error));
+      return scalar;
+    }
+    // An encrypted file keeps its text, for the keys in it.
+    if (scalar.parts) return scalar;
+    const inputs = [...used.values()];
+    const source = this.#variables.byName.get([...used.keys()][0] ?? '')?.at(-1)?.source;
+    const writer = source === undefined ? undefined : this.#writerOf(source);
+    const result = isLiteral ? withContent(scalar, value) : reread(value, position);
+    this.findings.push(...(result ? trapFindings(site, value, result, used) : [brokenFinding(site, used)]));
+    const placed = (node: Node): Node => {
+      if (node.type === 'scalar') return composed(scalar, node, inputs, node === result ? writer : undefined);
+      const { source, start, end, keyStart } = scalar;
+      const place = {
+        source,
+        start,
+        end,
+        keyStart,
+        writer: scalar.writer,
+        replaces: node === result ? scalar.replaces : undefined,
+      };
+      if (node.type === 'list') return { ...node, ...place, items: node.items.map(placed) };
+      return { ...node, ...place, entries: new Map(Array.from(node.entries, ([key, child]) => [key, placed(child)])) };
+    };
+    return placed(result ?? withContent(scalar, value));
+  }
+
+  #key(key: string, child: Node, path: readonly string[], parent: Node): string {
+    if (!key.includes('$')) return key;
+    const { source, keyStart = child.start } = child;
+    const scalar: Scalar = {
+      type: 'scalar',
+      source,
+      start: keyStart,
+      end: keyStart + key.length,
+      value: key,
+      text: key,
+      style: 'plain',
+    };
+    const result = this.#scalar(scalar, 'key', path, parent);
+    return result.type === 'scalar' ? result.text : key;
+  }
+
+  /** What holds no `$` stays the same node. */
+  within(node: Node, path: readonly string[], parent: Node): Node {
+    if (node.type === 'scalar') return this.#scalar(node, parent.type === 'list' ? 'item' : 'value', path, parent);
+    if (node.type === 'list') {
+      const items = node.items.map((item) => this.within(item, path, node));
+      return isSameList(items, node.items) ? node : { ...node, items };
+    }
+    const entries = Array.from(node.entries, ([key, child]): [string, Node] => [
+      this.#key(key, child, path, node),
+      this.within(child, [...path, key], node),
+    ]);
+    return entries.every(([key, child]) => node.entries.get(key) === child)
+      ? node
+      : { ...node, entries: new Map(entries) };
+  }
+}
+
+interface Done {
+  readonly node: MapNode;
+  readonly findings: readonly Finding[];
+  readonly names: readonly string[];
+  readonly marks: readonly unknown[];
+}
+
+/** The same node again while the variables that it uses are the same, so that a release whose text is unchanged stays built. */
+export function substitute(step: Step, variables: Variables, object: MapNode): MapNode {
+  if (['labels', 'annotations'].some((field) => textAt(object, 'metadata', field, SWITCH) === 'disabled'))
+    return object;
+  const { caches, settings } = step.context;
+  const marksOf = (names: readonly string[]): unknown[] => [
+    step.who,
+    isStrict.in(settings),
+    variables.open,
+    ...names.flatMap((name) => [name, ...(variables.byName.get(name) ?? []).map(({ node }) => node)]),
+  ];
+  const { node, findings } = caches.recent<Done>(Substitution, object).get(
+    ({ names, marks }) => isSameList(marksOf(names), marks),
+    () => {
+      const substitution = new Substitution(step, variables, object);
+      const result = substitution.within(object, [], object) as MapNode;
+      const names = [...substitution.names];
+      return { node: result, findings: substitution.findings, names, marks: marksOf(names) };
+    },
+  );
+  for (const finding of findings) {
+    if (finding.severity === 'error') step.stop(finding);
+    else step.say(finding);
+  }
+  return node;
+}

@@ -1,0 +1,94 @@
+import rcompare from 'semver/functions/rcompare.js';
+import satisfies from 'semver/functions/satisfies.js';
+import valid from 'semver/functions/valid.js';
+import type { ChartPull, DeployedRelease } from '../../gitops-report.ts';
+import { derived } from '../../model/caches.ts';
+import type { Caveat } from '../../model/caveat.ts';
+import { defineRule, type Finding } from '../../model/finding.ts';
+import type { Origin } from '../../model/origin.ts';
+import { baseName, joinPath, shownFolder } from '../../model/paths.ts';
+import type { BuildContext } from '../builder.ts';
+import type { ChartInfo, ChartRenderer } from '../chart-renderer.ts';
+
+const otherVersion = defineRule(
+  'stand-in-chart-version',
+  'warning',
+  'A chart among the files stands in for a remote one of another version.',
+);
+
+/** A chart as a release asks for it. */
+export interface AskedChart {
+  readonly name: string;
+  /** A version or a range. */
+  readonly version?: string;
+  /** An `https://` or `oci://` address, without the chart's name. */
+  readonly repository?: string;
+  /** The text that names it. */
+  readonly at: Origin | undefined;
+}
+
+/** The chart that a release asks for, and the one that the files have. */
+export interface FoundChart extends AskedChart, Pick<DeployedRelease, 'source' | 'pull'> {
+  readonly findings: readonly Finding[];
+  readonly caveats: readonly Caveat[];
+}
+
+/** An address as it may be shown: without a user, a password or a query, any of which may be a token. */
+export const shownUrl = (url: string): string => url.replace(/\/\/[^/]*@/, '//').replace(/[?#].*/s, '');
+
+export const rendererOf = ({ builders }: BuildContext): ChartRenderer | undefined =>
+  builders.get('helm') as ChartRenderer | undefined;
+
+const chartsOf = derived((context: BuildContext): readonly ChartInfo[] =>
+  (rendererOf(context)?.charts(context) ?? []).filter(({ isLibrary }) => !isLibrary),
+);
+
+const fits = (version: string, wanted: string | undefined): boolean =>
+  !wanted || version === wanted || satisfies(version, wanted.replaceAll(',', ' '));
+
+/** The newest chart of that name which fits, or else the newest. */
+export function standInFor({ name, version }: AskedChart, context: BuildContext): ChartInfo | undefined {
+  const named = chartsOf(context)
+    .filter((chart) => chart.name === baseName(name))
+    .sort((a, b) => rcompare(valid(a.version) ?? '0.0.0', valid(b.version) ?? '0.0.0'));
+  return named.find((chart) => fits(chart.version, version)) ?? named[0];
+}
+
+const shellWord = (word: string): string =>
+  /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
+
+/** Nothing where the files' text is no plain address and name, so that it can never pass for a flag or a local path. */
+function pullOf({ name, version, repository }: AskedChart): ChartPull | undefined {
+  const isPlain = /^\w[\w./-]*$/.test(name) && !name.includes('..') && /^(?!-)[\w .+*^~<>=!|,-]*$/.test(version ?? '');
+  if (!isPlain || !repository || !/^(?:https?|oci):\/\/[\w.:/~%+-]+$/.test(repository)) return undefined;
+  const chart = repository.startsWith('oci:')
+    ? [`${repository.replace(/\/$/, '')}/${name}`]
+    : [name, '--repo', repository];
+  const args = ['pull', ...chart, ...(version && version !== '*' ? ['--version', version] : [])];
+  const folder = `charts/${baseName(name)}-${version && valid(version) ? version : 'latest'}`;
+  return { args, folder, command: ['helm', ...args, '--untar', '--untardir', folder].map(shellWord).join(' ') };
+}
+
+/** Looks for a chart that stands in for one of a Helm repository. `who` begins a sentence: `HelmRelease web`. */
+export function findRemoteChart(who: string, asked: AskedChart, context: BuildContext): FoundChart {
+  const { name, version, at } = asked;
+  const shown = { ...asked, repository: asked.repository && shownUrl(asked.repository) };
+  const pull = pullOf(shown);
+  const chart = standInFor(asked, context);
+  if (!chart) {
+    const remedy = pull ? `Fetch it: ${pull.command}` : 'Add it to the files.';
+    const message = `${who} is not rendered, since the chart ${name} is not among the files, so its containers are not shown. ${remedy}`;
+    return { ...shown, pull, findings: [], caveats: [{ ...at, message, containers: [] }] };
+  }
+  const source = { folder: shownFolder(joinPath('', chart.folder)), version: chart.version, isStandIn: true };
+  if (fits(chart.version, version)) return { ...shown, pull, source, findings: [], caveats: [] };
+  const summary = `${who} asks for ${name} ${version}, and ${source.folder}, which stands in for it, is ${chart.version}.`;
+  const finding = otherVersion({ at, summary, remedy: pull && `Fetch that version: ${pull.command}` });
+  return {
+    ...shown,
+    pull,
+    source,
+    findings: [finding],
+    caveats: [{ ...at, message: `${summary} The two may differ.` }],
+  };
+}
