@@ -5,7 +5,7 @@ export interface Settings extends Releases {
   readonly namespace?: string;
   /** True where the files are all that the cluster holds, so that what they lack is missing and not just unknown. */
   readonly complete?: boolean;
-  /** The folder to build; `.` is the top. It is also the entry folder of a Flux or Argo CD repository. Default: the build that no other includes. */
+  /** The folder to build; `.` is the top. It is also the entry folder of a Flux or Argo CD repository, or the id of a build of plain files. Default: the build that no other includes. */
   readonly kustomizeRoot?: string;
   /** Of the clusters that Argo CD or Flux deploys to, the one to show: its name or server, or `in-cluster`. */
   readonly destination?: string;

@@ -1,5 +1,6 @@
 import type { BuildContext, Builder, BuildInput } from '../builders/builder.ts';
 import { ALL_FILES } from '../builders/plain/index.ts';
+import { layoutOf } from '../builders/plain/layout.ts';
 import { Caches } from '../model/caches.ts';
 import { FileSet } from '../model/file-set.ts';
 import { defineRule } from '../model/finding.ts';
@@ -10,7 +11,6 @@ import type { Settings } from '../scenario.ts';
 import { type Scenario, withBuild } from '../scenario.ts';
 import { checkScenario, internSettings } from './check-scenario.ts';
 import { chosenBuild, findBuilds, inputsOf } from './find-builds.ts';
-import { looseFilesOf } from './run-build.ts';
 import { type Repository, runStages } from './run-stages.ts';
 
 const internalError = defineRule('internal-error', 'error', 'whyenv itself failed on this input.');
@@ -84,12 +84,7 @@ export class Engine {
     const chosen = chosenBuild(context);
     const builds = findBuilds(context).map((build) => (build.id === chosen?.id ? chosen : build));
     const isPlain = builds[0] === ALL_FILES;
-    const repository = {
-      files,
-      findings,
-      builds: chosen && isPlain ? [chosen] : builds,
-      looseFiles: !chosen && isPlain ? [] : looseFilesOf(context),
-    };
+    const repository = { files, findings, builds: chosen && isPlain ? [chosen] : builds };
     return { context, repository, chosen };
   }
 
@@ -137,10 +132,14 @@ export class Engine {
     const asked = choices.flatMap(
       (each) => this.chosenBuild({ ...scenario, settings: { ...scenario.settings, ...each } }) ?? [],
     );
-    const loose = new Set(repository.looseFiles.map(({ name }) => name));
     return {
       builds: asked.length > 0 ? asked : chosen ? [chosen] : repository.builds,
       readsOf(build) {
+        const loose = new Set(
+          layoutOf(context)
+            .beside(build)
+            .map(({ name }) => name),
+        );
         const inputs = inputsOf(context, build);
         const paths = new Set(inputs.map(({ path }) => path));
         const folders = inputs.filter(({ role }) => role === 'folder');

@@ -22,18 +22,21 @@ export function findBuilds(context: BuildContext): readonly Build[] {
   const builds: Build[] = [];
   for (const builder of byRank(context)) {
     const found = builder.find(context);
-    const taken = includedBy(found.length > 0 ? builds : [], context);
-    for (const { folder } of builds) taken.add(joinPath('', folder));
+    // Plain builds are made of the files that no other builder has, whatever folder they share with one.
+    const others = found.length > 0 && builder.id !== ALL_FILES.builder ? builds : [];
+    const taken = includedBy(others, context);
+    for (const { folder } of others) taken.add(joinPath('', folder));
     for (const build of found) if (!taken.has(joinPath('', build.folder))) builds.push(build);
   }
-  return builds.length > 0 ? builds : [ALL_FILES];
+  return builds.length > 1 || builds.some(({ builder }) => builder !== ALL_FILES.builder) ? builds : [ALL_FILES];
 }
 
 /** The build that the settings ask for. */
 export function chosenBuild(context: BuildContext): Build | undefined {
   for (const builder of byRank(context)) {
     const build = builder.chosen(context);
-    if (build) return build;
+    // kustomize takes any root, so as to say that it has no kustomization.
+    if (build) return (builder.id === 'kustomize' && builderOf(ALL_FILES, context).chosen(context)) || build;
   }
   return undefined;
 }

@@ -1,6 +1,6 @@
 import type { BuildContext, BuildResult } from '../builders/builder.ts';
+import { layoutOf } from '../builders/plain/layout.ts';
 import { readPlainFiles } from '../builders/plain/read-files.ts';
-import type { ScenarioFile } from '../model/file-set.ts';
 import type { Manifest } from '../model/manifest.ts';
 import type { Build } from '../report.ts';
 import { builderOf } from './find-builds.ts';
@@ -10,16 +10,15 @@ export interface Built extends BuildResult {
   readonly present: readonly Manifest[];
 }
 
-/** The files that belong to no builder. */
-export function looseFilesOf(context: BuildContext): ScenarioFile[] {
-  const owners = Array.from(context.builders.values(), (builder) => builder.owns(context));
-  return [...context.files.files].flatMap(([path, file]) => (owners.some((owns) => owns(path)) ? [] : [file]));
-}
-
-export function runBuild(build: Build, context: BuildContext, looseFiles: readonly ScenarioFile[]): Built {
-  const beside = readPlainFiles(build.builder === 'plain' ? [] : looseFiles, context, true);
-  const result = builderOf(build, context).build(build, context, beside.manifests);
+export function runBuild(build: Build, context: BuildContext): Built {
+  const layout = layoutOf(context);
+  const files = layout.beside(build);
+  const all = readPlainFiles(files, context, true);
+  const result = builderOf(build, context).build(build, context, all.manifests);
   // A failed build may have been about to use those files.
-  if (result.failed) return { ...result, present: [] };
+  if (result.failed || files.length === 0) return { ...result, present: [] };
+  const copies = layout.copiesOf(result.manifests);
+  const others = files.filter((file) => !copies.has(file));
+  const beside = others.length < files.length ? readPlainFiles(others, context, true) : all;
   return { ...result, present: beside.manifests, findings: [...result.findings, ...beside.findings] };
 }

@@ -2,7 +2,6 @@ import { applyAll } from '../api-server/apply.ts';
 import { Store } from '../api-server/store.ts';
 import type { BuildContext } from '../builders/builder.ts';
 import { unfollowedFindings } from '../controllers/unmodelled.ts';
-import type { ScenarioFile } from '../model/file-set.ts';
 import type { Finding } from '../model/finding.ts';
 import { toJson } from '../model/node.ts';
 import type { Build, ClusterObjects, JsonObject, Report } from '../report.ts';
@@ -21,7 +20,6 @@ import { surveySystems } from './survey-systems.ts';
 export interface Repository {
   readonly files: Files;
   readonly builds: readonly Build[];
-  readonly looseFiles: readonly ScenarioFile[];
   /** About the scenario's form. */
   readonly findings: readonly Finding[];
 }
@@ -49,7 +47,7 @@ function withLists(
 
 /** Takes one build from its files to its report. */
 export function runStages(build: Build, repository: Repository, context: BuildContext): Report {
-  const built = runBuild(build, context, repository.looseFiles);
+  const built = runBuild(build, context);
   const types = new Map([...SYSTEM_TYPES, ...(built.types ?? []).map((type) => [type, false] as const)]);
   const applied = applyAll([...built.present, ...built.manifests], types, context.settings, context.caches);
   const controlled = runControllers(applied.objects, new Store(applied.objects, context));

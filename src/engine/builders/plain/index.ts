@@ -1,21 +1,31 @@
+import { joinPath } from '../../model/paths.ts';
 import type { Build } from '../../report.ts';
 import type { Builder } from '../builder.ts';
+import { layoutOf } from './layout.ts';
 import { readPlainFiles } from './read-files.ts';
 
+/** The build of files that make one deployment, and among which no other builder finds anything. */
 export const ALL_FILES: Build = { id: '.', builder: 'plain', folder: '.', settings: {} };
 
-/** `kubectl apply -f`, for files among which no other builder finds anything. */
+/** `kubectl apply -f`. */
 export const builder: Builder = {
   id: 'plain',
   rank: 0,
   programs: [],
   isNeededFor: () => true,
-  find: () => [],
-  chosen: () => undefined,
-  inputs: (_, { files }) => Array.from(files.files.keys(), (path) => ({ path, role: 'manifest' })),
+  find: (context) => layoutOf(context).builds,
+  chosen(context) {
+    const root = context.settings.kustomizeRoot;
+    return root === undefined ? undefined : layoutOf(context).named(joinPath('', root));
+  },
+  inputs: (build, context) =>
+    layoutOf(context)
+      .filesOf(build)
+      .map(({ name }) => ({ path: joinPath('', name), role: 'manifest' })),
+  allInputs: () => [],
   owns: () => () => false,
-  build: (_, context) => ({
-    ...readPlainFiles([...context.files.files.values()], context, false),
+  build: (build, context) => ({
+    ...readPlainFiles(layoutOf(context).filesOf(build), context, build.id !== ALL_FILES.id),
     caveats: [],
     failed: false,
     systems: [],
