@@ -34,6 +34,9 @@ export const FLAGS = {
   container: { value: 'NAME', short: 'c', about: 'Only this container: app, api, api/app or shop/Deployment/api/app.' },
   all: { about: 'Lists what is otherwise only counted, such as harmless Service links.' },
   'show-secrets': { about: 'Leaves secret values in.' },
+  strict: { about: 'Hides every value, but for those on which a winner depends.' },
+  hide: { value: 'NAME|FILE:LINE', multiple: true, about: 'Hides a value that would be left in.' },
+  keep: { value: 'NAME|FILE:LINE', multiple: true, about: 'Leaves in a value that would be hidden.' },
   'own-only': { about: 'Leaves the runtime’s variables and the Service links out of markdown, dotenv and shell.' },
   format: { value: 'FORMAT', about: 'The form of the output.' },
   json: { about: 'Short for --format json.' },
@@ -83,8 +86,8 @@ export const COMMANDS = {
   open: { reads: true, about: 'Serves the app and opens the input in it.', flags: ['container', 'port', 'no-open'] },
   link: {
     reads: true,
-    about: 'Prints a link to the input, with its secrets redacted.',
-    flags: ['container', 'url', 'show-secrets'],
+    about: 'Prints a link to the input, and says which values it hid and which it doubts.',
+    flags: ['container', 'url', 'strict', 'hide', 'keep', 'all', 'show-secrets'],
   },
   resolve: {
     reads: true,

@@ -3,9 +3,10 @@ import { type Origin, originOf } from '../engine/model/origin.ts';
 import { kubectlDialect } from '../engine/read/dialect.ts';
 import { countLines, readDocuments } from '../engine/read/documents.ts';
 import type { Container, Report } from '../engine/report.ts';
-import { resolve } from '../engine/resolve.ts';
-import type { Scenario, Settings, Side } from '../engine/scenario.ts';
+import { defaultEngine, resolve } from '../engine/resolve.ts';
+import type { Scenario, Side } from '../engine/scenario.ts';
 import { outcomeOf } from './outcome.ts';
+import { sideSettings } from './redact.ts';
 
 /** Each try resolves the scenario again. When they run out, what is left stays. */
 const MOST_TRIES = 300;
@@ -62,12 +63,6 @@ function withoutFiles(scenario: Scenario, files: readonly string[]): Scenario {
   return { ...scenario, files: Object.fromEntries(Object.entries(scenario.files).filter(([file]) => !gone.has(file))) };
 }
 
-function sideSettings(scenario: Scenario, side: Side): Settings {
-  return Object.fromEntries(
-    Object.entries({ ...scenario.settings, ...side.settings }).filter(([, set]) => set !== null),
-  );
-}
-
 /** Everything about the container that shrinking must keep, on the scenario itself and on both sides of a comparison. */
 function answerOf(scenario: Scenario, id: string): { kept: string; problems: Set<string> } {
   const compare = scenario.view?.compare;
@@ -112,6 +107,11 @@ export function shrink(scenario: Scenario, containerId: string): Scenario {
   const wanted = answerOf(scenario, containerId);
   let current = root ? { ...scenario, settings: { ...scenario.settings, kustomizeRoot: root } } : scenario;
   let tries = 0;
+  // A template is kept or dropped whole, and never altered.
+  const inputs = defaultEngine.listInputs(scenario);
+  const ofCharts = new Set(
+    inputs.flatMap(({ path, role }) => (role === 'template' || role === 'values' ? [path] : [])),
+  );
 
   /** Cuts as many of the parts as it can, by halves, and says whether it cut any. */
   const cut = <Part>(parts: readonly Part[], without: (from: Scenario, gone: readonly Part[]) => Scenario): boolean => {
@@ -144,7 +144,9 @@ export function shrink(scenario: Scenario, containerId: string): Scenario {
     const used = usedLines(containerIn(resolve(current), containerId) as Container);
     const isFree = ({ file, line, endLine }: Piece): boolean =>
       !used.get(file)?.some((at) => at >= line && at <= endLine);
-    const files = Object.entries(current.files).filter(([file]) => isKustomization(file) === inKustomizations);
+    const files = Object.entries(current.files).filter(
+      ([file]) => isKustomization(file) === inKustomizations && !ofCharts.has(file),
+    );
     // An overlay lists its patches after the resources that they need, so the later entries have to go first.
     const pieces = files.flatMap(([file, text]) => piecesOf(file, text)).filter(isFree);
     const didCut = cut(pieces.reverse(), withoutPieces);

@@ -30,7 +30,7 @@ interface EntryProps {
 }
 
 function Entry({ candidate, layers, above }: EntryProps): ReactElement {
-  const { fate, source, value, secret, reason, via, cause, written, steps, file, line, layerId } = candidate;
+  const { fate, source, value, secret, masked, reason, via, cause, written, steps, file, line, layerId } = candidate;
   const inEntry = via?.file === file && Math.abs((via?.line ?? 0) - (line ?? 0)) <= 1;
   const wins = fate === 'wins';
   const layer = layers.find(({ id }) => id === layerId);
@@ -46,7 +46,7 @@ function Entry({ candidate, layers, above }: EntryProps): ReactElement {
           {isNamed && <span className="font-medium">{layer.title} ·</span>}
           <span className="font-medium">{source}</span>
           {fate !== 'skipped' && (
-            <ValueText value={value} secret={secret} most={5000} className={wins ? '' : 'struck'} />
+            <ValueText value={value} secret={secret} masked={masked} most={5000} className={wins ? '' : 'struck'} />
           )}
           <PlaceLink at={candidate} />
         </p>

@@ -26,7 +26,7 @@ interface Props {
 
 /** Where a candidate comes from and, for a loser, its value. It selects that text, or opens the row where there is none. */
 export function CandidateButton({ candidate, name, unsure }: Props): ReactElement {
-  const { fate, value, secret, source, file, line } = candidate;
+  const { fate, value, secret, masked, source, file, line } = candidate;
   const wins = fate === 'wins';
   const Mark = wins ? (unsure ? CircleHelp : Check) : fate === 'shadowed' ? X : Minus;
   const { showOrigin, setView } = useWorkbench.getState();
@@ -43,7 +43,7 @@ export function CandidateButton({ candidate, name, unsure }: Props): ReactElemen
         <span className="lost-value truncate [--color-unknown-soft:transparent]">
           <span className={fate === 'shadowed' ? 'sr-only' : 'italic'}>{fate} </span>
           {fate !== 'skipped' && (
-            <ValueText value={value} secret={secret} most={80} className="struck whitespace-pre!" />
+            <ValueText value={value} secret={secret} masked={masked} most={80} className="struck whitespace-pre!" />
           )}{' '}
         </span>
       )}

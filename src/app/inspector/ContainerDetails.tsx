@@ -41,7 +41,8 @@ function Items<Item>({
 function WordText({ word }: { word: Word }): ReactElement {
   return (
     <>
-      <ValueText value={word.value} secret={word.secret} className="mr-1" /> <PlaceLink at={word} brief />
+      <ValueText value={word.value} secret={word.secret} masked={word.masked} className="mr-1" />{' '}
+      <PlaceLink at={word} brief />
       {word.steps.length > 0 && (
         <details className="mb-1">
           <summary className="w-fit text-xs text-muted hover:text-ink">

@@ -32,11 +32,11 @@ function copiedText({ value }: Row): string {
 }
 
 function FinalValue({ row }: { row: Row }): ReactElement {
-  const { name, value, secret, mayBeOverriddenBy = [] } = row;
+  const { name, value, secret, masked, mayBeOverriddenBy = [] } = row;
   return (
     <div className="relative flex items-start">
       <div className="min-w-0 flex-1 py-2">
-        <ValueText value={value} secret={secret} most={100} />
+        <ValueText value={value} secret={secret} masked={masked} most={100} />
         {mayBeOverriddenBy.length > 0 && (
           <p
             title={listed(mayBeOverriddenBy, 10)}

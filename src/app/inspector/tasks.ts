@@ -59,7 +59,7 @@ export function manifests(
   query: ListQuery & { revealed: boolean },
 ): Slice<{ title: string; yaml: string }> {
   const slice = searched(report.manifests, query, manifestTitle);
-  const write = manifestWriter(report.manifests, query.revealed);
+  const write = manifestWriter(report, query.revealed);
   return {
     ...slice,
     items: slice.items.map((manifest: JsonObject) => ({ title: manifestTitle(manifest), yaml: write(manifest) })),
@@ -67,7 +67,7 @@ export function manifests(
 }
 
 export const allManifests = ({ report }: TaskContext, revealed: boolean): string =>
-  report.manifests.map(manifestWriter(report.manifests, revealed)).join('---\n');
+  report.manifests.map(manifestWriter(report, revealed)).join('---\n');
 
 export const whyNotSet = ({ report, container }: TaskContext, name: string): WhyNot | undefined =>
   container && whyNot(report, container, name);

@@ -25,18 +25,6 @@ function Listing({ summary, text }: { summary: ReactNode; text: string }): React
   );
 }
 
-function Secrets({ preview }: { preview: SharePreview }): ReactNode {
-  const { includeSecrets, redactedCount, redacted, lines, settings } = preview;
-  if (includeSecrets) return <span className="font-medium text-warn">Included as they are</span>;
-  if (redactedCount === 0)
-    return redacted ? 'Already redacted' : 'None found. Check the files for any that do not look like one.';
-  const changed = lines.map(({ file, line, text }) => `${file}:${line}  ${text}`);
-  const build = Object.entries(settings?.buildEnv ?? {}).map(([name, value]) => `buildEnv  ${name}=${value}`);
-  return (
-    <Listing summary={`Redacted in ${counted(redactedCount, 'place')}`} text={[...changed, ...build].join('\n')} />
-  );
-}
-
 const settingText = (value: unknown): string =>
   typeof value === 'object' ? listed(Array.isArray(value) ? value : Object.keys(value ?? {})) : String(value);
 
@@ -46,9 +34,6 @@ export function ShareContents({ preview }: { preview: SharePreview }): ReactElem
   const shown = [view.container, view.row && `row ${view.row}`, view.compare && 'the comparison'].filter(Boolean);
   return (
     <dl className="grid grid-cols-[4rem_minmax(0,1fr)] gap-x-3 gap-y-2">
-      <Entry term="Secrets">
-        <Secrets preview={preview} />
-      </Entry>
       <Entry term={counted(fileCount, 'file')}>
         <div className="max-h-72 overflow-y-auto">
           {files.map(({ path, size, text }) => (

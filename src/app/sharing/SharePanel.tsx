@@ -3,12 +3,14 @@ import { type ReactElement, useState } from 'react';
 import { counted, listed } from '../../engine/model/prose.ts';
 import { toolsThatCut } from '../../scenario/link-length.ts';
 import { appAddress } from '../navigation/address.ts';
+import { useVisit } from '../navigation/visit.ts';
 import { Button } from '../ui/Button.tsx';
 import { CopyButton } from '../ui/CopyButton.tsx';
 import { useEngine } from '../worker/client.ts';
 import { useAnswer } from '../worker/use-answer.ts';
 import { Option, Output, Segments, Warning } from './controls.tsx';
 import { download, fileStem } from './download.ts';
+import { SecretList } from './SecretList.tsx';
 import { ShareContents } from './ShareContents.tsx';
 import { StaleWarning } from './StaleWarning.tsx';
 import { sharingTasks } from './sharing-tasks.ts';
@@ -38,7 +40,7 @@ function LinkOutput({ form, preview }: { form: keyof typeof TEXTS; preview?: Sha
   const text = preview?.fragment ? write(app, preview.fragment) : '';
   const length = app.length + (preview?.length ?? 0);
   const tools = form === 'embed' ? [] : toolsThatCut(length);
-  const remedy = preview?.onlyContainer
+  const remedy = preview?.choices.onlyContainer
     ? 'Send a file instead.'
     : 'Keep only what this container needs, or send a file.';
   return (
@@ -65,16 +67,34 @@ function LinkOutput({ form, preview }: { form: keyof typeof TEXTS; preview?: Sha
   );
 }
 
+function Summary({ preview: { choices, hidden, redacted } }: { preview: SharePreview }): ReactElement {
+  if (choices.includeSecrets) return <p className="font-medium text-warn">Included as they are.</p>;
+  if (choices.strict) return <p className="text-muted">Names, images and the form of the files are still shared.</p>;
+  const found = hidden.total > 0 ? '' : redacted ? 'No more were found. ' : 'None were found. ';
+  return (
+    <p className="text-muted">
+      {found}A secret that nothing marks as one is missed. Read the files below, or hide every value.
+    </p>
+  );
+}
+
 export default function SharePanel({ initialForm }: { initialForm: ShareForm }): ReactElement {
   const [form, setForm] = useState(initialForm);
   const [includeSecrets, setIncludeSecrets] = useState(false);
   const [onlyContainer, setOnlyContainer] = useState(false);
+  const [strict, setStrict] = useState(false);
+  const [switched, setSwitched] = useState<ReadonlyMap<string, boolean>>(new Map());
   const container = useEngine((state) => state.screen?.table?.container);
-  const choices = { includeSecrets, onlyContainer };
-  const { value: latest, error } = useAnswer(() => sharingTasks.preview(choices), [includeSecrets, onlyContainer]);
+  const isLesson = useVisit((state) => state.visit?.origin === 'lesson');
+  const choices = { includeSecrets, onlyContainer, strict, switched: [...switched], isLesson };
+  const asked = JSON.stringify(choices);
+  const { value: latest, error } = useAnswer(() => sharingTasks.preview(choices), [asked]);
   // The link from before a box was unticked may hold secrets, so it must not be there to copy.
-  const preview =
-    latest?.includeSecrets === includeSecrets && latest.onlyContainer === onlyContainer ? latest : undefined;
+  const preview = JSON.stringify(latest?.choices) === asked ? latest : undefined;
+  const lists = {
+    switched,
+    onSwitch: (id: string, isHidden: boolean): void => setSwitched(new Map(switched).set(id, isHidden)),
+  };
 
   async function handleSave(): Promise<void> {
     download(`${fileStem(container?.workload)}.whyenv.json`, await sharingTasks.scenarioFile(choices));
@@ -109,12 +129,33 @@ export default function SharePanel({ initialForm }: { initialForm: ShareForm }):
           onChange={setOnlyContainer}
         />
         <Option
+          label="Hide every value"
+          detail="Strict mode. Names and winners stay."
+          checked={strict}
+          onChange={(checked) => {
+            setStrict(checked);
+            setIncludeSecrets(false);
+            setSwitched(new Map());
+          }}
+        />
+        <Option
           label="Include secret values"
           detail="Whoever gets this can read them."
           checked={includeSecrets}
-          onChange={setIncludeSecrets}
+          onChange={(checked) => {
+            setIncludeSecrets(checked);
+            setStrict(false);
+          }}
         />
       </div>
+      {latest && (
+        <section aria-label="Secrets" aria-busy={!preview} className="flex flex-col gap-2 border-t pt-3">
+          <h3 className="font-semibold">Secrets</h3>
+          <Summary preview={latest} />
+          <SecretList title={latest.choices.strict ? 'Left in' : 'Doubtful, and left in'} {...latest.left} {...lists} />
+          <SecretList title="Hidden" {...latest.hidden} {...lists} />
+        </section>
+      )}
       {latest && (
         <section aria-label="What goes in" aria-busy={!preview} className="border-t pt-3">
           <h3 className="mb-2 font-semibold">What goes in</h3>

@@ -6,6 +6,7 @@ import { type Origin, placeOf } from '../../engine/model/origin.ts';
 import type { Files, Scenario, Settings, View } from '../../engine/scenario.ts';
 import { noteFix } from '../workbench/example.ts';
 import { NO_FILES, sameFiles } from './files.ts';
+import { hasOtherFiles } from './replaced.ts';
 
 /** A change that was not typed, and so has no place in the editor's own history: a fix, a removal, a drop. */
 export interface Change {
@@ -169,4 +170,10 @@ export const useWorkbench = create<WorkbenchState>((set, get) => {
       set({ scenario, spare: last.spareBefore, edited: true, changes: get().changes.slice(0, -1) });
     },
   };
+});
+
+// Reveal was asked for the files that were there, and does not carry over to others.
+useWorkbench.subscribe(({ scenario: { files }, revealed, loads }, before) => {
+  const isChanged = revealed && before.revealed && loads === before.loads && files !== before.scenario.files;
+  if (isChanged && hasOtherFiles(before.scenario.files, files)) useWorkbench.setState({ revealed: false });
 });

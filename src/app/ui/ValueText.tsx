@@ -60,6 +60,8 @@ interface Props {
   readonly value: Value;
   /** Masks the known parts until the reader reveals secrets. Blanks at either end are drawn all the same. */
   readonly secret?: boolean;
+  /** Drawn in place of the whole mask, where only a part of the value is secret. */
+  readonly masked?: Value;
   /** Characters to draw before the rest is only counted. */
   readonly most?: number;
   /** False where the value is not the chosen container's, so that what was observed in its pod does not apply. */
@@ -68,12 +70,20 @@ interface Props {
 }
 
 /** A value, with its unknown parts labelled and its invisible characters drawn. */
-export function ValueText({ value, secret, most = 2000, fill = true, className = '' }: Props): ReactElement {
-  const masked = useWorkbench((state) => secret === true && !state.revealed);
+export function ValueText({
+  value,
+  secret,
+  masked: partly,
+  most = 2000,
+  fill = true,
+  className = '',
+}: Props): ReactElement {
+  const isHidden = useWorkbench((state) => secret === true && !state.revealed);
+  const masked = isHidden && partly === undefined;
   const filled = useWorkbench((state) => state.filledUnknowns);
   if (value === '') return <span className={`font-sans text-muted italic ${className}`}>empty</span>;
 
-  const parts = partsOf(value);
+  const parts = partsOf(isHidden ? (partly ?? value) : value);
   const pieces: ReactNode[] = [];
   let room = most;
   for (const [index, part] of parts.entries()) {

@@ -1,6 +1,6 @@
 import { isHidden, type SecrecyLevel, type SecretRange } from '../../engine/model/secrecy.ts';
 
-/** One value that a link hides or that it might, with all the places where it is written. It does not hold the value. */
+/** One value that a link hides or that it might, with all the places where it is written. */
 export interface SecretItem {
   /** Its first place, as `file:line:column`. */
   readonly id: string;
@@ -12,6 +12,9 @@ export interface SecretItem {
   readonly reason: string;
   readonly name?: string;
   readonly hidden: boolean;
+  readonly isHiddenByDefault: boolean;
+  /** The start of a value that is left in. One that is hidden has none. */
+  readonly excerpt?: string;
   /** True where it cannot be hidden: it is written in a chart's template. */
   readonly isFixed?: boolean;
 }
@@ -33,11 +36,19 @@ export const STRICT = 'a value, in strict mode';
 const STRENGTH = { certain: 0, guessed: 1, doubtful: 3 } as const;
 const strengthOf = ({ level, reason }: SecretRange): number => (reason === STRICT ? 2 : STRENGTH[level]);
 
-export const namesOf = ({ file, line, column, name }: SecretRange): string[] => [
+const EXCERPT = 48;
+
+export const excerptOf = ({ value }: SecretRange): string =>
+  value.length > EXCERPT ? `${value.slice(0, EXCERPT)}…` : value;
+
+const namesOf = ({ file, line, column, name }: SecretRange): string[] => [
   `${file}:${line}:${column}`,
   `${file}:${line}`,
   ...(name === undefined ? [] : [name]),
 ];
+
+export const isChosen = (ranges: readonly SecretRange[], chosen: ReadonlySet<string>): boolean =>
+  chosen.size > 0 && ranges.flatMap(namesOf).some((each) => chosen.has(each));
 
 /** Gathers the ranges that hold one text, and decides for each text whether it is hidden. */
 export function groupRanges(ranges: readonly SecretRange[], { hide = [], keep = [] }: ItemChoices): Group[] {
@@ -52,9 +63,8 @@ export function groupRanges(ranges: readonly SecretRange[], { hide = [], keep = 
   return Array.from(byValue.values(), (group): Group => {
     const first = group.reduce((best, range) => (strengthOf(range) < strengthOf(best) ? range : best));
     const { file, line, column, level, reason, name, form } = first;
-    const isAmong = (chosen: ReadonlySet<string>): boolean =>
-      chosen.size > 0 && group.flatMap(namesOf).some((each) => chosen.has(each));
     const isFixed = form === 'template';
+    const hidden = !isFixed && (isChosen(group, toHide) || (isHidden(first) && !isChosen(group, toKeep)));
     const item: SecretItem = {
       id: `${file}:${line}:${column}`,
       file,
@@ -63,7 +73,9 @@ export function groupRanges(ranges: readonly SecretRange[], { hide = [], keep = 
       level: reason === STRICT ? 'plain' : level,
       reason,
       ...(name !== undefined && { name }),
-      hidden: !isFixed && (isAmong(toHide) || (isHidden(first) && !isAmong(toKeep))),
+      hidden,
+      isHiddenByDefault: isHidden(first),
+      ...(!hidden && { excerpt: excerptOf(first) }),
       ...(isFixed && { isFixed }),
     };
     return { item, ranges: group };
