@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { listSystems, valueText } from '../../src/index.ts';
 import { configMap, run } from '../support/manifests.ts';
-import { app, deployment, env, fates, fromConfigMap, object, valuesOf } from './objects.ts';
+import { app, deployment, deploymentSpec, env, fates, fromConfigMap, object, valuesOf } from './objects.ts';
 
 const injected = (container, layer) =>
   container.ownEnv.filter(({ winner }) => winner.layer === layer).map(({ name }) => name);
@@ -199,5 +199,47 @@ describe('OpenTelemetry', () => {
   ])('injects nothing, with a warning, for %s', (_, annotations, more) => {
     const { container, warnings } = run([deployment({}, {}, asking(annotations)), ...more], ON);
     expect([...injected(container, 'opentelemetry'), ...warnings]).toEqual(['webhook-skips-pod']);
+  });
+
+  const asked = (annotations, spec = {}) => run([deployment({}, spec, asking(annotations)), instrumentation()], ON);
+
+  test.each([
+    ['a space in the list of another language', { 'python-container-names': 'a, b' }, 'python-container-names may'],
+    ['a space in the list of nginx', { 'inject-nginx-container-names': 'a b' }, 'inject-nginx-container-names may'],
+    ['a container that the pod lacks', { 'container-names': 'typo' }, 'The pod has app.'],
+    ['a name in two lists', { 'container-names': 'app', 'java-container-names': 'app' }, 'a container twice'],
+  ])('injects nothing, and says why, for %s', (_, annotations, words) => {
+    const { container, warnings, finding, files } = asked({ 'inject-java': 'true', ...annotations });
+    expect([...injected(container, 'opentelemetry'), ...warnings]).toEqual(['webhook-skips-pod']);
+    const { message, line } = finding('webhook-skips-pod');
+    expect(message).toContain(words);
+    expect(files['app.yaml'].split('\n')[line - 1]).toContain(Object.keys(annotations).at(-1));
+  });
+
+  test.each([
+    ['spaces', { 'inject-java': 'true', 'python-container-names': 'a, b' }],
+    ['a misspelt container', { 'inject-java': 'true', 'container-names': 'apq' }],
+    ['a misspelt language', { 'inject-Java': 'true' }],
+  ])('injects once %s is mended by the fix', (_, annotations) => {
+    const { value, warnings } = asked(annotations).fixed('webhook-skips-pod');
+    expect([value('OTEL_SERVICE_NAME'), warnings]).toEqual(['api', []]);
+  });
+
+  test('injects the containers that exist, and names the one that does not', () => {
+    const { value, finding } = asked({ 'inject-java': 'true', 'container-names': 'app,worker' });
+    expect(value('OTEL_SERVICE_NAME')).toBe('api');
+    expect(finding('webhook-skips-pod').summary).toMatch(/injects only app\..*"worker"/);
+  });
+
+  test('lets a Namespace name containers that only other pods have', () => {
+    const annotations = asking({ 'inject-java': 'true', 'container-names': 'app,worker' });
+    const namespace = object('v1', 'Namespace', { name: 'default', annotations });
+    expect(run([deployment(), namespace, instrumentation()], ON).warnings).toEqual([]);
+  });
+
+  test('says that an annotation on the Deployment does not reach the pod', () => {
+    const metadata = { name: 'api', annotations: asking({ 'inject-java': 'true' }) };
+    const misplaced = object('apps/v1', 'Deployment', metadata, { spec: deploymentSpec({ containers: [app()] }) });
+    expect(run([misplaced, instrumentation()], ON).finding('webhook-skips-pod').remedy).toContain('pod template');
   });
 });

@@ -5,9 +5,11 @@ import { at, itemsAt, type MapNode, mapsAt, type Writer } from '../../../model/n
 import { headOriginOf } from '../../../model/origin.ts';
 import type { Pod } from '../../../model/pod.ts';
 import { nameOf } from '../../entries.ts';
+import { skipping } from './annotations.ts';
+import { targetsOf } from './container-names.ts';
 import { Injection } from './injection.ts';
 import { ATTRIBUTES } from './names.ts';
-import { type Request, requestsOf, skipping } from './requests.ts';
+import { type Request, requestsOf } from './requests.ts';
 import { addCommonEnv, addSdkConfig, NODE_NAME } from './sdk-config.ts';
 
 const breaksPod = defineRule(
@@ -81,10 +83,8 @@ function inject(container: MapNode, request: Request, pod: Pod, writer: Writer, 
 export function mutate(pod: Pod, cluster: Cluster, writer: Writer): Pod {
   const { requests, findings } = requestsOf(pod, cluster);
   if (requests.length + findings.length === 0 || isInjected(pod)) return pod;
-  const regular = itemsAt(pod.spec, 'containers').map(nameOf);
   const spec = requests.reduce((edited, request) => {
-    const named = request.containers.length > 0 ? request.containers : regular.slice(0, 1);
-    const names = request.language.id === 'apache-httpd' ? named.filter((name) => regular.includes(name)) : named;
+    const names = targetsOf(request, pod, findings);
     return editContainers(edited, (container) =>
       names.includes(nameOf(container)) ? inject(container, request, pod, writer, findings) : container,
     );

@@ -1,9 +1,9 @@
 import type { ApiObject, Cluster } from '../../../model/cluster.ts';
 import type { Finding } from '../../../model/finding.ts';
-import { type Scalar, scalarAt, textAt } from '../../../model/node.ts';
-import { headOriginOf } from '../../../model/origin.ts';
+import { type Scalar, textAt } from '../../../model/node.ts';
 import type { Pod } from '../../../model/pod.ts';
-import { notInjected } from '../webhook.ts';
+import { annotationOf, says, skipping, strayAnnotations } from './annotations.ts';
+import { checkLists, listKeyOf } from './container-names.ts';
 import { LANGUAGES, type Language } from './languages.ts';
 import { INSTRUMENTATION, PREFIX } from './names.ts';
 
@@ -12,21 +12,9 @@ export interface Request {
   readonly language: Language;
   readonly annotation: Scalar;
   readonly instrumentation: ApiObject;
-  /** Empty for the pod's first container. */
-  readonly containers: readonly string[];
+  /** The annotations that name its containers. Without any, it goes into the pod's first. */
+  readonly lists: readonly Scalar[];
   readonly platform: string;
-}
-
-const says = (node: Scalar | undefined, word: string): boolean => textAt(node)?.toLowerCase() === word;
-
-/** The pod's annotation decides, but where it is just `true` the namespace's may name the Instrumentation. */
-function annotationOf(pod: Pod, namespace: ApiObject | undefined, key: string): Scalar | undefined {
-  const [own, shared] = [
-    pod.annotations.get(PREFIX + key),
-    scalarAt(namespace?.node, 'metadata', 'annotations', PREFIX + key),
-  ];
-  if (!textAt(shared)) return textAt(own) ? own : undefined;
-  return !textAt(own) || (says(own, 'true') && !says(shared, 'false')) ? shared : own;
 }
 
 function instrumentationsFor(annotation: Scalar, pod: Pod, cluster: Cluster): readonly ApiObject[] {
@@ -36,34 +24,15 @@ function instrumentationsFor(annotation: Scalar, pod: Pod, cluster: Cluster): re
   return named ? [named] : [];
 }
 
-export const skipping = (annotation: Scalar, cause: string, remedy: string, variable?: string): Finding =>
-  notInjected({
-    at: headOriginOf(annotation),
-    summary: `The OpenTelemetry webhook injects nothing here. ${cause}`,
-    remedy,
-    variable,
-  });
-
-function checkContainers(requests: readonly Request[]): Finding | undefined {
-  const faulty = requests.find(
-    ({ containers }) =>
-      (requests.length > 1 && containers.length === 0) ||
-      new Set(containers).size < containers.length ||
-      containers.some((name) => /[^-a-zA-Z0-9]/.test(name)),
-  );
-  const remedy = 'Give each language its container-names, without spaces or repeats.';
-  return faulty && skipping(faulty.annotation, 'Its container names are missing or malformed.', remedy);
-}
-
 /** What to inject. One fault leaves the whole pod as it is. */
 export function requestsOf(pod: Pod, cluster: Cluster): { requests: Request[]; findings: Finding[] } {
   const namespace = cluster.get('Namespace', '', pod.namespace);
-  const text = (key: string): string => textAt(annotationOf(pod, namespace, key)) ?? '';
+  const read = (key: string): Scalar | undefined => annotationOf(pod, namespace, PREFIX + key);
   const requests: Request[] = [];
-  const findings: Finding[] = [];
+  const findings = strayAnnotations(pod, read);
   for (const language of LANGUAGES) {
     const { id, platform, needsFlag } = language;
-    const annotation = annotationOf(pod, namespace, `inject-${id}`);
+    const annotation = read(`inject-${id}`);
     if (!annotation || says(annotation, 'false')) continue;
     const [instrumentation, second] = instrumentationsFor(annotation, pod, cluster);
     if (second)
@@ -75,9 +44,7 @@ export function requestsOf(pod: Pod, cluster: Cluster): { requests: Request[]; f
       const cause = `The Instrumentation that inject-${id} asks for ${cluster.settings.complete ? 'does not exist' : 'is not provided'}.`;
       return { requests: [], findings: [skipping(annotation, cause, 'Add it to the files.')] };
     }
-    const containers = [text('container-names'), text(`${id}-container-names`)].flatMap((names) =>
-      names ? names.split(',') : [],
-    );
+    const lists = [read('container-names'), read(listKeyOf(id))].filter((list) => list !== undefined);
     if (needsFlag)
       findings.push(
         skipping(
@@ -87,8 +54,14 @@ export function requestsOf(pod: Pod, cluster: Cluster): { requests: Request[]; f
         ),
       );
     else
-      requests.push({ language, annotation, instrumentation, containers, platform: platform ? text(platform[0]) : '' });
+      requests.push({
+        language,
+        annotation,
+        instrumentation,
+        lists,
+        platform: textAt(platform && read(platform[0])) ?? '',
+      });
   }
-  const fault = checkContainers(requests);
+  const fault = requests.length > 0 ? checkLists(requests, read) : undefined;
   return fault ? { requests: [], findings: [fault] } : { requests, findings };
 }
