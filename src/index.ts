@@ -12,6 +12,7 @@ export {
   type Severity,
   type TextEdit,
 } from './engine/model/finding.ts';
+export type { HelmLayer, HelmRelease, HelmSummary, ValuesKey } from './engine/model/helm-summary.ts';
 export type { Origin } from './engine/model/origin.ts';
 export { type Part, type Unknown, type Value, valueText } from './engine/model/value.ts';
 export type { Engine } from './engine/pipeline/engine.ts';
@@ -30,7 +31,9 @@ export {
   type IdleEdit,
   type ValuesChange,
 } from './engine/query/diff/index.ts';
-export { type DataKey, type KeyUse, type Reach, reach, reachAt } from './engine/query/reach.ts';
+export type { DataKey, KeyUse, Reach } from './engine/query/reach.ts';
+export { reach, reachAt } from './engine/query/reach-subject.ts';
+export { type TrailStep, trailOf } from './engine/query/trail.ts';
 export { type Hint, type WhyNot, whyNot } from './engine/query/why-not.ts';
 export type {
   Build,

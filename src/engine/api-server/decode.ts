@@ -11,7 +11,11 @@ import { quantityOf } from './quantity.ts';
 import { kubernetesReleases } from './releases.ts';
 import { NEWEST_SCHEMA, TYPES } from './schema.generated.ts';
 
-const wrongType = defineRule('wrong-type', 'error', 'A field has the wrong type, such as an unquoted number for text.');
+export const wrongType = defineRule(
+  'wrong-type',
+  'error',
+  'A field has the wrong type, such as an unquoted number for text.',
+);
 const unknownField = defineRule(
   'unknown-field',
   'error',

@@ -1,5 +1,15 @@
 import type { Fix, TextEdit } from '../model/finding.ts';
-import { at, listAt, type MapNode, mapsAt, type Node, type Scalar, scalarAt, textOf } from '../model/node.ts';
+import {
+  at,
+  type ListNode,
+  listAt,
+  type MapNode,
+  mapsAt,
+  type Node,
+  type Scalar,
+  scalarAt,
+  textOf,
+} from '../model/node.ts';
 import { originIn, type SourceText, type Span } from '../model/origin.ts';
 import { byText } from '../model/prose.ts';
 import type { Holder } from '../report.ts';
@@ -14,12 +24,12 @@ export const LONGEST_LIST_TO_EDIT = 500;
 
 export const writtenText = (span: Span): string => span.source?.text.slice(span.start, span.end) ?? '';
 
-const lineStart = ({ text }: SourceText, offset: number): number =>
+export const lineStart = ({ text }: SourceText, offset: number): number =>
   offset > 0 ? text.lastIndexOf('\n', offset - 1) + 1 : 0;
 
-const columnOf = (source: SourceText, offset: number): number => offset - lineStart(source, offset);
+export const columnOf = (source: SourceText, offset: number): number => offset - lineStart(source, offset);
 
-function edit(source: SourceText, start: number, end: number, text: string): TextEdit {
+export function edit(source: SourceText, start: number, end: number, text: string): TextEdit {
   const from = originIn(source, start, start);
   const to = originIn(source, end, end);
   const indented = text.replaceAll('\n', `\n${' '.repeat(source.indent ?? 0)}`);
@@ -144,6 +154,17 @@ export function moveAbove(item: Node, target: Node): (TextEdit | undefined)[] {
   const lines = withComments(moved);
   const { start } = withComments(anchor);
   return [edit(source, start, start, `${writtenText(lines)}\n`), deleteLines(lines)];
+}
+
+/** Repeats items of other block lists at the head of a block list. Anchors and aliases would not carry over. */
+export function copyItems(items: readonly Node[], list: ListNode): TextEdit | undefined {
+  const head = list.items[0]?.source === list.source ? list.items[0] && itemLines(list.items[0]) : undefined;
+  const copies = items.flatMap((item) => itemLines(item) ?? []).map(writtenText);
+  if (!head || copies.length < items.length || copies.some((text) => /\s[&*]\w/.test(text))) return undefined;
+  const indent = ' '.repeat(writtenText(head).indexOf('-'));
+  const shifted = copies.map((text) => text.replace(new RegExp(`^ {${text.indexOf('-')}}`, 'gm'), indent));
+  const { source, start } = withComments(head);
+  return edit(source, start, start, `${shifted.join('\n').replaceAll('\r', '')}\n`);
 }
 
 /** Inserts in front of the key or item at `offset`, in the style of the collection that holds it. */

@@ -1,5 +1,6 @@
+import { writtenText } from '../fixes/edits.ts';
 import type { Definition } from '../model/definition.ts';
-import type { TemplateOrigins } from '../model/derivation.ts';
+import type { AskedKey, Condition, MissingKey, TemplateOrigins, TemplateTest } from '../model/derivation.ts';
 import { at, type Node } from '../model/node.ts';
 import { headOriginOf, type Origin, originOf } from '../model/origin.ts';
 
@@ -7,6 +8,8 @@ import { headOriginOf, type Origin, originOf } from '../model/origin.ts';
 class Provenance {
   readonly inputs = new Set<Node>();
   readonly conditions = new Set<Node>();
+  readonly tests: Condition[] = [];
+  readonly missing: MissingKey[] = [];
   readonly #seen = new Set<Definition>();
 
   add(first: Definition): void {
@@ -22,10 +25,12 @@ class Provenance {
 
   #addValue(node: Node | undefined, inputs: Set<Node>): void {
     if (!node?.derivation) return;
-    const { whole, conditions } = node.derivation;
+    const { whole, conditions, missing } = node.derivation;
     if (whole?.type === 'scalar') inputs.add(whole);
     for (const input of node.derivation.inputs) inputs.add(input);
     for (const { values } of conditions) for (const value of values) this.conditions.add(value);
+    for (const condition of conditions) this.tests.push(condition);
+    for (const key of missing) this.missing.push(key);
   }
 
   /** A reference gives no text itself: it decides where the text is taken from. */
@@ -35,16 +40,58 @@ class Provenance {
   }
 }
 
-function linesOf(nodes: Iterable<Node>, known: (Origin | undefined)[]): Origin[] | undefined {
-  const seen = new Set(known.map((origin) => `${origin?.file}:${origin?.line}`));
+/** With the column, since one `--set` or one flow map may hold several values. */
+const idOf = (origin: Origin | undefined): string => `${origin?.file}:${origin?.line}:${origin?.column}`;
+
+function linesOf(nodes: Iterable<Node>, known: (Origin | undefined)[] = []): Origin[] | undefined {
+  const seen = new Set(known.map(idOf));
   const lines: Origin[] = [];
   for (const node of nodes) {
     const origin = node.type === 'scalar' ? originOf(node) : headOriginOf(node);
-    const id = `${origin?.file}:${origin?.line}`;
+    const id = idOf(origin);
     if (origin && !seen.has(id)) lines.push(origin);
     seen.add(id);
   }
   return lines.length > 0 ? lines : undefined;
+}
+
+function askedKeys(missing: readonly MissingKey[]): AskedKey[] | undefined {
+  const keys = new Map<string, AskedKey>();
+  for (const { key, at: span } of missing) {
+    const origin = originOf(span);
+    if (origin) keys.set(`${idOf(origin)} ${key}`, { ...origin, key });
+  }
+  return keys.size > 0 ? [...keys.values()] : undefined;
+}
+
+/** Each test once, with all that it read, however often it ran. */
+function testsOf(conditions: readonly Condition[]): TemplateTest[] {
+  const runs = new Map<string, Condition[]>();
+  for (const condition of conditions) {
+    const { at: span, keyword, holds } = condition;
+    const id = `${span?.source?.file}:${span?.start} ${keyword} ${holds}`;
+    if (keyword !== 'key' && !runs.get(id)?.push(condition)) runs.set(id, [condition]);
+  }
+  return [...runs.values()].flatMap((all) => {
+    const { at: span, keyword, holds } = all[0] as Condition;
+    const origin = originOf(span);
+    const values = linesOf(new Set(all.flatMap((each) => each.values))) ?? [];
+    const missing = askedKeys(all.flatMap((each) => each.missing));
+    return origin ? [{ ...origin, keyword, holds, values, ...(missing && { missing }) }] : [];
+  });
+}
+
+/** An action that prints a fact about the release or the chart, which is no value. */
+const FACT = /\{\{-?\s*\$?\.(?:Release|Chart)\.\w+\s*(?:\|\s*s?quote\s*)?-?\}\}/g;
+
+function isSpeltOut({ node, references }: Definition): boolean {
+  const template = node?.derivation?.template;
+  return (
+    !!template &&
+    !references?.length &&
+    !writtenText(template).replace(FACT, '').includes('{{') &&
+    writtenText(template) !== ''
+  );
 }
 
 /** The values lines and the template line behind a definition, where a template made any of it. */
@@ -57,5 +104,14 @@ export function provenanceOf(definition: Definition): TemplateOrigins | undefine
   const inputs = linesOf(provenance.inputs, [origin]);
   const conditions = linesOf(provenance.conditions, [origin, ...(inputs ?? [])]);
   const template = originOf(derivation?.template);
-  return { ...(inputs && { inputs }), ...(conditions && { conditions }), ...(template && { template }) };
+  const tests = testsOf(provenance.tests);
+  const missing = askedKeys(provenance.missing);
+  return {
+    ...(inputs && { inputs }),
+    ...(conditions && { conditions }),
+    ...(template && { template }),
+    ...(tests.length > 0 && { tests }),
+    ...(missing && { missing }),
+    ...(provenance.inputs.size === 0 && !missing && isSpeltOut(definition) && { isHardCoded: true }),
+  };
 }

@@ -37,6 +37,17 @@ export interface Derivation {
   readonly decoded?: Value;
 }
 
+/** A key that the values lack. Its origin is the template's text that asks for it. */
+export interface AskedKey extends Origin {
+  readonly key: string;
+}
+
+/** A `Condition` in a report. Its origin is the test in the template. */
+export interface TemplateTest extends Origin, Pick<Condition, 'keyword' | 'holds'> {
+  readonly values: readonly Origin[];
+  readonly missing?: readonly AskedKey[];
+}
+
 /** What a candidate says of the template that made it. */
 export interface TemplateOrigins {
   /** The values lines, beside its own, that flowed into the value, also through `$(VAR)`. */
@@ -45,4 +56,10 @@ export interface TemplateOrigins {
   readonly conditions?: readonly Origin[];
   /** The template's text that prints it, also where `file` and `line` are a values line. */
   readonly template?: Origin;
+  /** The tests behind `conditions`, outermost first. */
+  readonly tests?: readonly TemplateTest[];
+  /** The keys that would flow into the value, if the values had them. */
+  readonly missing?: readonly AskedKey[];
+  /** True where the template spells the text out, so that no value changes it. */
+  readonly isHardCoded?: boolean;
 }

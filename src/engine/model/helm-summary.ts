@@ -60,12 +60,27 @@ export interface SkippedVariable extends Origin {
   readonly name: string;
   /** The action that decided, as it is written, and its place. */
   readonly condition: Origin & { readonly text: string };
+  /** True where the test holds, and the entry stands behind its `else`. */
+  readonly wasTrue: boolean;
+  /** A further test inside the branch, which was never reached. */
+  readonly inner?: Origin & { readonly text: string };
   readonly switches: readonly ValuesSwitch[];
   /** The ids of the containers that the branch would have been a part of. Absent where it is not known. */
   readonly containers?: readonly string[];
 }
 
-/** One chart with its values. No part of it quotes a value. */
+/** A key through which a chart takes further entries of `env`. Its origin is the template's text that reads it. */
+export interface EnvKey extends Origin {
+  readonly path: string;
+  readonly containers: readonly string[];
+}
+
+/** A key that a template asks for and the values lack. Its origin is the text that asks. */
+export interface UnsetKey extends Origin {
+  readonly path: string;
+}
+
+/** One chart with its values. No part of it quotes a value. The lists from `keys` on are put together when first read. */
 export interface HelmRelease {
   readonly name: string;
   readonly namespace: string;
@@ -79,9 +94,14 @@ export interface HelmRelease {
   readonly secretValues: readonly Origin[];
   /** The ids of the containers that it makes. */
   readonly containers: readonly string[];
-  /** The keys of all layers that hold no map or list with content. The list is put together when first read. */
+  /** True where it is installed with server-side apply, which refuses a name twice in `env`. */
+  readonly serverSideApply?: boolean;
+  /** The keys of all layers that hold no map or list with content. */
   readonly keys: readonly ValuesKey[];
-  /** The list is put together when first read. */
+  /** The keys that do. */
+  readonly parentKeys?: readonly ValuesKey[];
+  readonly unsetKeys?: readonly UnsetKey[];
+  readonly envKeys?: readonly EnvKey[];
   readonly skipped: readonly SkippedVariable[];
 }
 

@@ -9,6 +9,7 @@ const SEVERITIES = ['error', 'warning', 'info'];
 /** For a rule, the plainer rules that it makes needless for the same variable and container. */
 const ECHOES: ReadonlyMap<string, readonly string[]> = new Map([
   ['server-side-duplicate', ['duplicate-env']],
+  ['helm-chart-sets-variable', ['duplicate-env']],
   ['patch-lifts-reference', ['forward-reference']],
   ['vcluster-link-dropped', ['forward-reference', 'undefined-reference']],
 ]);

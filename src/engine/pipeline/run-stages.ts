@@ -8,6 +8,7 @@ import type { Build, ClusterObjects, JsonObject, Report } from '../report.ts';
 import type { Files } from '../scenario.ts';
 import { applySecrecy, withSecrecy } from '../secrecy/apply.ts';
 import { collectCaveats } from './caveats.ts';
+import { fittedToCharts } from './chart-fixes.ts';
 import { collectFindings } from './collect.ts';
 import { describeObjects } from './describe-objects.ts';
 import { inputsOf } from './find-builds.ts';
@@ -66,7 +67,7 @@ export function runStages(build: Build, repository: Repository, context: BuildCo
     summary?.report.gitops ? [] : unfollowedFindings(applied.objects),
     survey.findings,
   ].flat();
-  const findings = collectFindings(general, pods.started);
+  const findings = fittedToCharts(collectFindings(general, pods.started), summary?.report.helm);
   const { secrecy, answers } = applySecrecy(
     {
       ...collectCaveats([...built.caveats, ...(summary?.caveats ?? [])], findings, containers),

@@ -4,9 +4,9 @@ import { counted, listed } from '../model/prose.ts';
 import type { Candidate, Container, DataObject, ExpansionStep, KeyPlace, Report } from '../report.ts';
 import { labelOf } from './label.ts';
 
-/** One key of a ConfigMap or Secret. */
+/** One key of a ConfigMap or Secret. For `Values`, a path in the values of the Helm release `name`. */
 export interface DataKey {
-  readonly kind: 'ConfigMap' | 'Secret';
+  readonly kind: 'ConfigMap' | 'Secret' | 'Values';
   readonly namespace: string;
   readonly name: string;
   readonly key: string;
@@ -98,7 +98,7 @@ function summaryOf(uses: readonly KeyUse[]): string | undefined {
   return `It reaches ${counted(won, 'container')}${lost > 0 ? ` and loses in ${lost}` : ''}.`;
 }
 
-function caveatsOf({ caveats }: Report, uses: readonly KeyUse[]): Caveat[] {
+export function caveatsOf({ caveats }: Report, uses: readonly KeyUse[]): Caveat[] {
   const names = new Map<string, (string | undefined)[]>();
   for (const { container, variable } of uses) names.set(container, [...(names.get(container) ?? []), variable]);
   const isOn = ({ containers = [], variables }: Caveat): boolean =>

@@ -4,6 +4,7 @@ import { counted } from '../model/prose.ts';
 import type { Container, Report } from '../report.ts';
 import { caveatsAbout } from './caveats.ts';
 import { mayWithhold } from './findings-about.ts';
+import { chartHints, envKeyHints, hardCodedHints } from './hints/chart.ts';
 import { type Hint, type HintKind, MOST_OF_A_KIND, type Question } from './hints/hint.ts';
 import { keyHints } from './hints/keys.ts';
 import { nameHints } from './hints/names.ts';
@@ -19,7 +20,7 @@ export interface WhyNot {
   readonly isSet: boolean;
   /** One sentence. */
   readonly summary: string;
-  /** The most telling first. Empty where the name is set. */
+  /** The most telling first. For a name that is set, only what would override a text that a chart hard-codes. */
   readonly hints: readonly Hint[];
   /** What is lacking that could change the answer. */
   readonly caveats: readonly Caveat[];
@@ -134,29 +135,37 @@ function imageHints({ container }: Question): Hint[] {
 export function whyNot(report: Report, container: Container, name: string): WhyNot {
   const row = container.env.find((each) => each.name === name);
   const caveats = caveatsAbout(container, name);
-  if (row) return { name, isSet: true, summary: `${name} is set, by ${row.winner.source}.`, hints: [], caveats };
   const question = { report, container, name };
+  if (row) {
+    const hints = hardCodedHints(report, container, row.winner);
+    const fixed = hints.length > 0 ? ' The chart hard-codes it, so no value changes it.' : '';
+    return { name, isSet: true, summary: `${name} is set, by ${row.winner.source}.${fixed}`, hints, caveats };
+  }
+  const chart = chartHints(question);
   const lost = lostHints(question);
   const open = openHints(question);
   const unknown = caveatHints(question, caveats);
   const likely = [
     ...mentionHints(question, 'slips'),
-    ...(lost.length > 0 ? lost : findingHints(question)),
+    ...lost,
+    ...chart.hints,
+    ...(lost.length + chart.hints.length > 0 ? [] : findingHints(question)),
     ...nameHints(question),
     ...keyHints(question),
     ...(lost.length > 0 ? [] : serviceHints(question)),
     ...containerHints(question),
     ...releaseHints(question),
   ];
-  const isCited = likely.some(({ kind }) => CITING.has(kind));
+  const isCited = chart.hints.length > 0 || likely.some(({ kind }) => CITING.has(kind));
   const elsewhere = isCited ? [] : mentionHints(question, 'others');
   // A slip is the likeliest cause, wherever it was found.
   const ordered = [...likely, ...elsewhere].sort((a, b) => Number(b.kind === 'slip') - Number(a.kind === 'slip'));
-  const hints = [...ordered, ...open, ...unknown, ...imageHints(question)];
+  const hints = [...ordered, ...open, ...unknown, ...(isCited ? [] : envKeyHints(question)), ...imageHints(question)];
   const cited = ordered.find(({ kind, file }) => STANDING.has(kind) && file !== undefined);
+  const cause = chart.summary ?? (cited && `${name} stands at ${placeText(cited)}, and does not count there.`);
   const summary =
-    cited && lost.length === 0
-      ? `${name} stands at ${placeText(cited)}, and does not count there.${open.length + unknown.length > 0 ? ' What the files lack may still set it.' : ''}`
+    cause && lost.length === 0
+      ? `${cause}${open.length + unknown.length > 0 ? ' What the files lack may still set it.' : ''}`
       : summaryOf(name, lost.length > 0, open.length > 0, unknown.length > 0);
   return { name, isSet: false, summary, hints, caveats };
 }

@@ -4,6 +4,10 @@ import type { Container, Report } from '../../report.ts';
 export type HintKind =
   | 'lost'
   | 'finding'
+  | 'switched-off'
+  | 'not-read'
+  | 'hard-coded'
+  | 'env-key'
   | 'slip'
   | 'mention'
   | 'prefix'

@@ -1,8 +1,10 @@
-import type { ValuesKey } from '../../../model/helm-summary.ts';
+import type { UnsetKey, ValuesKey } from '../../../model/helm-summary.ts';
 import { isNull, type Node, textAt } from '../../../model/node.ts';
-import { entryOriginOf } from '../../../model/origin.ts';
+import { entryOriginOf, originOf, placeText } from '../../../model/origin.ts';
+import type { Rendered } from '../render/render-release.ts';
 import type { Layer } from '../values/layers.ts';
 import { childAt, isLeaf, pathText, type Step, walk } from '../values/paths.ts';
+import { pathOfMissing } from '../values/release-values.ts';
 import { eachUnreached, type Fate, type Reading } from './reading.ts';
 import { meantBy } from './suggest.ts';
 
@@ -34,20 +36,39 @@ function unreachedFates(reading: Reading, layer: Layer): Map<Node, Fate> {
   return fates;
 }
 
-/** Every leaf of every layer, with what became of it. */
-export function keysOf(layers: readonly Layer[], reading: Reading | undefined): ValuesKey[] {
-  return layers.flatMap((layer) => {
+/** Every key of every layer, with what became of it. */
+export function keysOf(
+  layers: readonly Layer[],
+  reading: Reading | undefined,
+): { leaves: ValuesKey[]; parents: ValuesKey[] } {
+  const leaves: ValuesKey[] = [];
+  const parents: ValuesKey[] = [];
+  for (const layer of layers) {
     const fates = reading && unreachedFates(reading, layer);
-    const keys: ValuesKey[] = [];
     const add = (node: Node, path: readonly Step[]): void => {
-      const origin = path.length > layer.prefix.length && isLeaf(node) ? entryOriginOf(node) : undefined;
+      const origin = path.length > layer.prefix.length ? entryOriginOf(node) : undefined;
       // `--set list[1]=x` makes a null that nobody wrote.
       if (!origin || (layer.assignments && isNull(node) && node.start === node.end)) return;
       const fate = reading ? (reading.overridden(node, path, layer) ?? fates?.get(node) ?? { fate: 'read' }) : UNKNOWN;
-      const variable = variableOf(layer, path);
-      keys.push({ ...origin, path: pathText(path), layer: layer.summary.id, ...fate, ...(variable && { variable }) });
+      const variable = isLeaf(node) ? variableOf(layer, path) : undefined;
+      (isLeaf(node) ? leaves : parents).push({
+        ...origin,
+        path: pathText(path),
+        layer: layer.summary.id,
+        ...fate,
+        ...(variable && { variable }),
+      });
     };
     walk(layer.values, add, layer.prefix);
-    return keys;
-  });
+  }
+  return { leaves, parents };
+}
+
+export function unsetKeysOf({ release, run }: Rendered): UnsetKey[] {
+  const keys = new Map<string, UnsetKey>();
+  for (const key of run.usage.missing) {
+    const [origin, path] = [originOf(key.at), pathText(pathOfMissing(release, key) ?? [])];
+    if (origin && path) keys.set(`${placeText(origin)}:${origin.column} ${path}`, { ...origin, path });
+  }
+  return [...keys.values()];
 }

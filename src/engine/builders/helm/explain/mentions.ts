@@ -40,4 +40,14 @@ export function mentionsIn(text: string): Mentions {
   return { owners, passedOn };
 }
 
+const DEFINE = /(?=\{\{-?\s*define\s+")/;
+
+/** What each named template of a file mentions. The text behind one counts as a part of it. */
+export const mentionsOfDefines = derived(({ text }: SourceText): readonly (readonly [string, Mentions])[] =>
+  text.split(DEFINE).flatMap((part) => {
+    const name = /^\{\{-?\s*define\s+"([^"]+)"/.exec(part)?.[1];
+    return name === undefined ? [] : [[name, mentionsIn(part)] as const];
+  }),
+);
+
 export const mentionsOfFile = derived(({ text }: SourceText): Mentions => mentionsIn(text));

@@ -5,20 +5,17 @@ import type { Node } from '../../../model/node.ts';
 import { headOriginOf, originOf, placeOf, placeText } from '../../../model/origin.ts';
 import type { SkippedBranch } from '../../../template/usage.ts';
 import { type Choice, placedCharts } from '../chart/dependencies.ts';
-import { withSubcharts } from '../chart/load.ts';
 import type { Run } from '../render/run-templates.ts';
 import type { Layer } from '../values/layers.ts';
-import { ByPlace, childAt, childrenOf, pathText, type Step, walk } from '../values/paths.ts';
+import { ByPlace, childAt, childrenOf, pathText, type Step, startsWith, walk } from '../values/paths.ts';
 import { pathOfMissing, type ReleaseValues } from '../values/release-values.ts';
-import { type Mentions, mentionsIn, mentionsOfFile } from './mentions.ts';
+import { type Mentions, mentionsIn } from './mentions.ts';
+import { Readers } from './readers.ts';
 import { switchesOf, switchesText } from './switches.ts';
 
 export type Fate = Pick<ValuesKey, 'fate' | 'reason' | 'cause'>;
 
 const mentionsOfBranch = derived(({ texts }: SkippedBranch): Mentions => mentionsIn(texts.map(writtenText).join('\n')));
-
-const startsWith = (path: readonly Step[], prefix: readonly Step[]): boolean =>
-  prefix.every((step, index) => path[index] === step);
 
 /** What one render did with the values. */
 export class Reading {
@@ -33,11 +30,12 @@ export class Reading {
   readonly #opened = new Set<string>();
   readonly #charts: ReadonlySet<string>;
   readonly #absent: readonly { readonly path: readonly Step[]; readonly choice: Choice }[];
-  #mentions: readonly Mentions[] | undefined;
+  readonly #readers: Readers;
 
   constructor(release: ReleaseValues, run: Run) {
     this.release = release;
     this.#run = run;
+    this.#readers = new Readers(release);
     const placed = placedCharts(release.installed);
     this.#charts = new Set(placed.map(({ prefix }) => pathText(prefix)));
     const choices = placed.flatMap(({ installed, prefix }) =>
@@ -116,17 +114,6 @@ export class Reading {
     return { fate: 'switched-off', reason, cause: headOriginOf(choice.switches[0]) };
   }
 
-  get #allMentions(): readonly Mentions[] {
-    this.#mentions ??= [
-      ...withSubcharts(this.release.installed.chart).flatMap(({ templates, files }) => [
-        ...templates.values(),
-        ...[...files].flatMap(([path, source]) => (/^crds\/|\.md$/.test(path) ? [] : [source])),
-      ]),
-      ...this.release.layers.flatMap(({ source, values }) => source ?? values.source ?? []),
-    ].map(mentionsOfFile);
-    return this.#mentions;
-  }
-
   #switchedOff(test: (mentions: Mentions) => boolean, name: string): Fate | undefined {
     const branches = this.#run.usage.skipped.filter(
       (branch) => branch.names.has(name) && test(mentionsOfBranch(branch)),
@@ -157,7 +144,9 @@ export class Reading {
       .filter((step, index) => typeof step === 'string' && !this.#charts.has(pathText(parent.slice(0, index + 1))))
       .map(String);
     const owner = isTop ? 'Values' : String(above.at(-1));
-    const isPassedOn = !isTop && this.#allMentions.some(({ passedOn }) => above.some((each) => passedOn.has(each)));
+    const readers = this.#readers.of(path);
+    const isPassedOn =
+      !isTop && [...readers.own, ...readers.above].some(({ passedOn }) => above.some((each) => passedOn.has(each)));
     const names = ({ owners, passedOn }: Mentions): boolean => {
       const found = owners.get(name);
       return (
@@ -167,7 +156,11 @@ export class Reading {
           (found.has('') && (isPassedOn || passedOn.has('Values'))))
       );
     };
-    if (this.#allMentions.some(names)) return this.#switchedOff(names, name) ?? UNUSED_BRANCH;
+    // To the charts above, a subchart's values stand under its name.
+    const namesFromAbove = (mentions: Mentions): boolean =>
+      isTop ? [String(parent.at(-1)), ''].some((each) => mentions.owners.get(name)?.has(each)) : names(mentions);
+    if (readers.own.some(names) || readers.above.some(namesFromAbove))
+      return this.#switchedOff(names, name) ?? UNUSED_BRANCH;
     const wholes = isMisspelt ? [] : above.toReversed();
     const whole = wholes.map((each) => this.#switchedOff(({ passedOn }) => passedOn.has(each), each)).find(Boolean);
     return whole ?? { fate: 'unread', reason: `No template reads ${pathText(path)}.` };

@@ -2,6 +2,7 @@ import { nearMiss } from '../../../api-server/decode.ts';
 import { derived } from '../../../model/caches.ts';
 import type { Node } from '../../../model/node.ts';
 import { listed } from '../../../model/prose.ts';
+import { placedCharts } from '../chart/dependencies.ts';
 import { isUsers, type Layer } from '../values/layers.ts';
 import { childAt, pathText, type Step, walk } from '../values/paths.ts';
 import type { Reading } from './reading.ts';
@@ -103,7 +104,15 @@ export function meantBy(reading: Reading, layer: Layer, node: Node, path: readon
     known.node?.type !== 'map' ||
     known.node.entries.size === 0 ||
     [...node.entries.keys()].some((key) => childAt(known.node, [key]));
+  const aliases = placedCharts(reading.release.installed).flatMap(({ installed, prefix }) =>
+    installed.chart.metadata.name === name
+      ? siblings.get(installed.name)?.path.length === prefix.length
+        ? [siblings.get(installed.name) as Known]
+        : []
+      : [],
+  );
   return (
+    choose('rename', aliases, node) ??
     choose('move', asNested ? [asNested] : [], node) ??
     choose('rename', near ? [siblings.get(near) as Known] : [], node) ??
     unwrapped(node, path, siblings) ??

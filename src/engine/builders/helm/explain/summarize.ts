@@ -1,13 +1,42 @@
 import { derived } from '../../../model/caches.ts';
 import type { Finding } from '../../../model/finding.ts';
-import type { HelmRelease } from '../../../model/helm-summary.ts';
+import type { EnvKey, HelmRelease, SkippedVariable, UnsetKey, ValuesKey } from '../../../model/helm-summary.ts';
 import { shownFolder } from '../../../model/paths.ts';
 import type { Container } from '../../../report.ts';
-import type { Render } from '../render/render-release.ts';
-import { describeLayers } from '../values/layers.ts';
+import { chartSetsFindings } from '../findings/chart-sets.ts';
+import { listFindings } from '../findings/lists.ts';
+import { droppedFindings, unreadFindings } from '../findings/unread.ts';
+import { valueFindings } from '../findings/value-traps.ts';
+import { isComplete, type Render, type Rendered, usesServerSide } from '../render/render-release.ts';
+import { describeLayers, isUsers } from '../values/layers.ts';
+import { keysOf, unsetKeysOf } from './keys.ts';
+import { type PrintedContainer, printedContainers, printedValues } from './printed.ts';
+import { Reading } from './reading.ts';
 import { secretValuesOf } from './secret-values.ts';
+import { envKeysOf, skippedVariables } from './skipped.ts';
 
+const readingOf = derived(({ release, run }: Rendered) => new Reading(release, run));
+const unsetKeysIn = derived(unsetKeysOf);
 const secretValuesIn = derived(({ manifests }: Render) => secretValuesOf(manifests));
+const keysIn = derived((render: Render) =>
+  keysOf(render.release?.layers ?? [], isComplete(render) ? readingOf(render) : undefined),
+);
+
+/** What is wrong with the values, whatever the containers make of them. */
+const valuesFindings = derived((render: Rendered): Finding[] => {
+  const { layers } = render.release;
+  if (!layers.some(isUsers)) return [];
+  return [
+    ...unreadFindings(readingOf(render)),
+    ...listFindings(readingOf(render)),
+    ...droppedFindings(layers, render.releases),
+  ];
+});
+
+const containerFindings = (render: Rendered, printed: PrintedContainer): Finding[] => [
+  ...printedValues(render, printed).flatMap((value) => valueFindings(render, value)),
+  ...chartSetsFindings(render.release, printed),
+];
 
 export function summarize(
   render: Render,
@@ -17,8 +46,13 @@ export function summarize(
   const layers = release
     ? [...new Map(release.layers.map(({ summary }) => [summary.id, summary])).values()]
     : describeLayers(request.values, (path) => !render.filesRead.has(path) || render.filesRead.get(path));
+  const printed = printedContainers(render, containers);
+  let skipped: SkippedVariable[] | undefined;
+  let envKeys: EnvKey[] | undefined;
   return {
-    findings: [],
+    findings: isComplete(render)
+      ? [...valuesFindings(render), ...printed.flatMap((each) => containerFindings(render, each))]
+      : [],
     release: {
       name: request.name,
       namespace: request.namespace,
@@ -31,9 +65,25 @@ export function summarize(
       layers,
       missing: lacks.flatMap((lack) => lack.chart ?? []),
       secretValues: secretValuesIn(render),
-      containers: containers.map(({ id }) => id),
-      keys: [],
-      skipped: [],
+      containers: printed.map(({ container }) => container.id),
+      serverSideApply: usesServerSide(render),
+      get keys(): readonly ValuesKey[] {
+        return keysIn(render).leaves;
+      },
+      get parentKeys(): readonly ValuesKey[] {
+        return keysIn(render).parents;
+      },
+      get unsetKeys(): readonly UnsetKey[] {
+        return isComplete(render) ? unsetKeysIn(render) : [];
+      },
+      get skipped(): readonly SkippedVariable[] {
+        skipped ??= isComplete(render) ? skippedVariables(render.release, render.run, printed) : [];
+        return skipped;
+      },
+      get envKeys(): readonly EnvKey[] {
+        envKeys ??= release ? envKeysOf(release, printed) : [];
+        return envKeys;
+      },
     },
   };
 }

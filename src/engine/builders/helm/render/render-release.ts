@@ -66,6 +66,16 @@ export class Render {
   }
 }
 
+/** A render whose templates all ran. */
+export interface Rendered extends Render {
+  readonly release: ReleaseValues;
+  readonly run: Run;
+}
+
+export const isComplete = (render: Render): render is Rendered => !render.failed && !!render.release && !!render.run;
+
+export const usesServerSide = ({ request, releases }: Render): boolean => request.serverSideApply ?? helm4.in(releases);
+
 function checkRequest({ request, releases }: Render, chart: Chart, { settings }: BuildContext): Cluster {
   const { node, isLibrary, name } = chart.metadata;
   const refuse = (place: ChartRequest['at'], summary: string, realError: string, remedy?: string): never => {
@@ -177,13 +187,12 @@ function renderInto(render: Render, files: ChartFiles, context: BuildContext): v
   render.findings.push(...output.findings);
   // Helm stops at what it lacks. What the rest would give is still worth showing.
   const unsent = lacks.map(({ finding }) => finding).find(({ severity }) => severity === 'error');
-  const serverSide = request.serverSideApply ?? helm4.in(releases);
   const mayBeChangedBy = lacks.some(({ chart }) => !chart)
     ? lacks.flatMap(({ name, chart }) => (chart ? [] : [name]))
     : undefined;
   const common = {
     defaultNamespace: request.namespace,
-    serverSide,
+    serverSide: usesServerSide(render),
     isSentByHelm: request.hasCluster,
     unsent,
     mayBeChangedBy,

@@ -10,6 +10,9 @@ export const pathText = (path: readonly Step[]): string =>
     )
     .join('');
 
+export const startsWith = (path: readonly Step[], prefix: readonly Step[]): boolean =>
+  prefix.every((step, index) => path[index] === step);
+
 export function childrenOf(node: Node): Iterable<readonly [Step, Node]> {
   if (node.type === 'scalar') return [];
   return node.type === 'map' ? node.entries : node.items.entries();
