@@ -1,6 +1,7 @@
 import { mapNode, withEntry } from '../model/build.ts';
 import { type ApiObject, typeOf } from '../model/cluster.ts';
 import { defineRule, type Finding } from '../model/finding.ts';
+import { isLive } from '../model/live.ts';
 import { at, booleanAt, entriesAt, type Json, type MapNode, textAt, toJson } from '../model/node.ts';
 import { headOriginOf, placeText } from '../model/origin.ts';
 
@@ -80,6 +81,9 @@ function withAddress(earlier: MapNode, later: MapNode): MapNode {
 /** What the cluster holds after `later` is applied over `earlier`. */
 export function reapply(earlier: ApiObject, later: ApiObject): { object: ApiObject; finding?: Finding } {
   const type = typeOf(later);
+  // The files are what the cluster is to become, so its own version of an object is no second definition.
+  if (isLive(earlier.node))
+    return { object: type === 'Service' ? { ...later, node: withAddress(earlier.node, later.node) } : later };
   const subject = `${later.kind} ${later.name}`;
   const place = headOriginOf(at(later.node, 'metadata', 'name'));
   const first = placeText(headOriginOf(at(earlier.node, 'metadata', 'name')));

@@ -3,6 +3,7 @@ import { objectNode, stringNode } from '../model/build.ts';
 import { derived } from '../model/caches.ts';
 import type { ApiObject, Cluster } from '../model/cluster.ts';
 import { defineRule, type Finding } from '../model/finding.ts';
+import { holdsEvery } from '../model/live.ts';
 import { at, booleanAt, type Node, textAt } from '../model/node.ts';
 import { headOriginOf, placeText } from '../model/origin.ts';
 import { unknown } from '../model/value.ts';
@@ -55,7 +56,7 @@ export function lookUp(
   const isBuiltIn = kind === ROOT_CERTIFICATE.kind && name === ROOT_CERTIFICATE.name;
   const found = cluster.get(kind, pod.namespace, name) ?? (isBuiltIn ? ROOT_CERTIFICATE : undefined);
   const object = found ?? cluster.refused(kind, pod.namespace, name);
-  const absent = cluster.settings.complete ? 'missing' : 'not-provided';
+  const absent = !object && holdsEvery(cluster, kind, pod.namespace) ? 'missing' : 'not-provided';
   const state = found ? 'found' : object ? 'refused' : absent;
   return {
     kind,

@@ -1,6 +1,8 @@
 import type { BuildContext, BuildResult } from '../builders/builder.ts';
 import { layoutOf } from '../builders/plain/layout.ts';
+import { liveCaveats, readLiveFiles } from '../builders/plain/live-files.ts';
 import { readPlainFiles } from '../builders/plain/read-files.ts';
+import { READING } from '../model/live.ts';
 import type { Manifest } from '../model/manifest.ts';
 import type { Build } from '../report.ts';
 import { builderOf } from './find-builds.ts';
@@ -10,15 +12,31 @@ export interface Built extends BuildResult {
   readonly present: readonly Manifest[];
 }
 
-export function runBuild(build: Build, context: BuildContext): Built {
+function runBeside(build: Build, context: BuildContext, live: readonly Manifest[]): Built {
   const layout = layoutOf(context);
   const files = layout.beside(build);
   const all = readPlainFiles(files, context, true);
-  const result = builderOf(build, context).build(build, context, all.manifests);
+  const result = builderOf(build, context).build(build, context, [...live, ...all.manifests]);
   // A failed build may have been about to use those files.
   if (result.failed || files.length === 0) return { ...result, present: [] };
   const copies = layout.copiesOf(result.manifests);
   const others = files.filter((file) => !copies.has(file));
   const beside = others.length < files.length ? readPlainFiles(others, context, true) : all;
   return { ...result, present: beside.manifests, findings: [...result.findings, ...beside.findings] };
+}
+
+export function runBuild(build: Build, context: BuildContext): Built {
+  const live = readLiveFiles(layoutOf(context).live, context);
+  const built = runBeside(build, context, live.manifests);
+  if (built.failed || live.manifests.length + live.findings.length === 0) return built;
+  return {
+    ...built,
+    present: [...live.manifests, ...built.present],
+    findings: [...built.findings, ...live.findings],
+    types: [...(built.types ?? []), READING.type],
+    summarize(containers) {
+      const summary = built.summarize?.(containers) ?? { findings: [], report: {} };
+      return { ...summary, caveats: [...(summary.caveats ?? []), ...liveCaveats(live.manifests, containers)] };
+    },
+  };
 }

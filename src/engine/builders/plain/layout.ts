@@ -1,4 +1,5 @@
 import type { FileSet, ScenarioFile } from '../../model/file-set.ts';
+import { isLiveFile } from '../../model/live.ts';
 import type { Manifest } from '../../model/manifest.ts';
 import { folderOf, isWithin, shownFolder } from '../../model/paths.ts';
 import { byText } from '../../model/prose.ts';
@@ -13,6 +14,9 @@ import { commonFolder, type Defined, labelFiles } from './variants.ts';
 export class Layout {
   /** Empty where these files are all that there is and make one deployment, or only stand for a cluster's objects. */
   readonly builds: Build[] = [];
+  /** The objects of a live cluster. They stand beside every build, wherever another builder's folders are. */
+  readonly live: readonly ScenarioFile[];
+  readonly #written: readonly ScenarioFile[];
   readonly #context: BuildContext;
   readonly #loose: readonly (readonly [path: string, file: ScenarioFile])[];
   readonly #defined: Defined;
@@ -23,9 +27,12 @@ export class Layout {
     const { files, builders, settings } = context;
     const owners = Array.from(builders.values(), (builder) => builder.owns(context));
     this.#context = context;
-    this.#loose = [...files.files].filter(([path]) => !owners.some((owns) => owns(path)));
+    const written = [...files.files].filter(([path]) => !isLiveFile(path));
+    this.live = [...files.files.values()].filter(({ name }) => isLiveFile(name));
+    this.#written = written.map(([, file]) => file);
+    this.#loose = written.filter(([path]) => !owners.some((owns) => owns(path)));
     const paths = this.#loose.map(([path]) => path);
-    const isAlone = paths.length === files.files.size;
+    const isAlone = paths.length === written.length;
     const mayDiffer = new Set(paths.map((path) => `${folderOf(path)} ${environmentsIn(path)}`)).size > 1;
     const read = (file: ScenarioFile): readonly Manifest[] => readPlainFiles([file], context, true).manifests;
     this.#defined = new Map(
@@ -35,8 +42,8 @@ export class Layout {
     );
     this.#labels = labelFiles(this.#defined, settings.complete);
     this.#addVariants();
-    const written = [...this.#defined.keys()].filter((path) => this.#programsIn(path).length > 0);
-    if (!isAlone && this.builds.length === 0 && written.length > 0) this.#add([], written);
+    const running = [...this.#defined.keys()].filter((path) => this.#programsIn(path).length > 0);
+    if (!isAlone && this.builds.length === 0 && running.length > 0) this.#add([], running);
   }
 
   /** The workloads that someone wrote in a file. */
@@ -93,9 +100,9 @@ export class Layout {
   }
 
   /** The files of one of `builds`. Any other plain build has all files. */
-  filesOf({ id }: Build): ScenarioFile[] {
+  filesOf({ id }: Build): readonly ScenarioFile[] {
     const labels = this.#labelsOfBuild.get(id);
-    return labels ? this.#filesWith(labels) : [...this.#context.files.files.values()];
+    return labels ? this.#filesWith(labels) : this.#written;
   }
 
   /** The files that stand for what the cluster of another builder's build holds: those of no environment, or of its own. */
