@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { parseArgs } from 'node:util';
 import { closest, distance } from 'fastest-levenshtein';
 import {
+  CHART_FLAGS,
   COMMANDS,
   type Command,
   type CommandName,
@@ -37,13 +38,20 @@ export function suggestion(word: string, words: readonly string[], prefix = ''):
   return nearest && distance(word, nearest) <= Math.min(3, word.length / 2) ? ` Did you mean ${prefix}${nearest}?` : '';
 }
 
-export function parseFlags(args: string[]): { flags: Flags; words: string[]; afterDashes?: number } {
+/** `--version` alone asks for whyenv's. With a version or a range after it, it is helm's flag. */
+function withChartVersion(args: readonly string[]): string[] {
+  const end = args.includes('--') ? args.indexOf('--') : args.length;
+  const isHelms = (arg: string, next = ''): boolean =>
+    arg.startsWith('--version=') || (arg === '--version' && /^(?:[v~^<>= ]*\d|\*$)/.test(next));
+  return args.map((arg, index) => (index < end && isHelms(arg, args[index + 1]) ? `--chart-${arg.slice(2)}` : arg));
+}
+
+export function parseFlags(given: readonly string[]): { flags: Flags; words: string[]; afterDashes?: number } {
+  const args = withChartVersion(given);
   const { tokens } = parseArgs({ args, options: OPTIONS, strict: false, tokens: true });
   for (const token of tokens) {
     if (token.kind !== 'option' || Object.hasOwn(FLAGS, token.name)) continue;
-    const hint =
-      token.rawName === '-f' ? ' Give paths without a flag.' : suggestion(token.name, Object.keys(FLAGS), '--');
-    throw new UsageError(`There is no flag ${token.rawName}.${hint}`);
+    throw new UsageError(`There is no flag ${token.rawName}.${suggestion(token.name, Object.keys(FLAGS), '--')}`);
   }
   try {
     const { values, positionals } = parseArgs({ args, options: OPTIONS, allowPositionals: true });
@@ -74,7 +82,10 @@ function formatOf({ formats }: Command, { format, json, sarif }: Flags): string 
 /** `afterDashes` counts the words that follow `--`, where there is one. */
 export function checkUse(name: CommandName, words: readonly string[], flags: Flags, afterDashes?: number): Invocation {
   const command: Command = COMMANDS[name];
-  const allowed: readonly string[] = [...command.flags, ...(command.reads ? Object.keys(SETTING_FLAGS) : [])];
+  const allowed: readonly string[] = [
+    ...command.flags,
+    ...(command.reads ? Object.keys({ ...SETTING_FLAGS, ...CHART_FLAGS }) : []),
+  ];
   const stray = Object.keys(flags).find((flag) => !allowed.includes(flag));
   if (stray) throw new UsageError(`whyenv ${name} takes no --${stray}. whyenv ${name} --help lists what it takes.`);
   const common = { flags, hasDashes: afterDashes !== undefined };
@@ -89,6 +100,8 @@ export function checkUse(name: CommandName, words: readonly string[], flags: Fla
     };
   }
   const [subject = '', ...paths] = command.subject ? words : ['', ...words];
+  if (flags.values && paths.length === 0)
+    throw new UsageError('-f names a chart’s values file. Give the chart, or manifests, as paths without a flag.');
   if (command.reads !== paths.length > 0 || (command.subject && !subject)) {
     throw new UsageError(`Usage: ${synopsisOf(name)}${command.reads ? ' (a PATH of - reads standard input)' : ''}`);
   }

@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import {
+  CHART_FLAGS,
   COMMANDS,
   type Command,
   type CommandName,
@@ -20,16 +21,19 @@ function section(title: string, rows: readonly (readonly [string, string])[]): s
   return ['', `${title}:`, ...rows.map(([term, about]) => `  ${term.padEnd(width)}  ${about}`)];
 }
 
-const PATHS = 'A PATH is a file, a folder, a kustomize root, a saved scenario, or - for standard input.';
+const PATHS =
+  'A PATH is a file, a folder, a kustomize root, a chart or its .tgz, a saved scenario, or - for standard input.';
 
 const REVISIONS =
   'Revisions are as for git diff: HEAD~1 HEAD, main...HEAD, or none for the work tree. Two folders work too. A PATH narrows the answer to the builds and edits under it.';
 
-const settings = (): string[] =>
+const flagSection = (title: string, flags: object): string[] =>
   section(
-    'Settings',
-    (Object.keys(SETTING_FLAGS) as FlagName[]).map((name) => [flagText(name), FLAGS[name].about]),
+    title,
+    (Object.keys(flags) as FlagName[]).map((name) => [flagText(name), FLAGS[name].about]),
   );
+
+const settings = (): string[] => [...flagSection('Charts', CHART_FLAGS), ...flagSection('Settings', SETTING_FLAGS)];
 
 export function help(name: CommandName | undefined): string[] {
   if (name === undefined) {

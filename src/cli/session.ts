@@ -6,6 +6,7 @@ import { resolve } from '../engine/resolve.ts';
 import { maskReport } from '../scenario/mask.ts';
 import { isUnread } from '../scenario/unread.ts';
 import type { Invocation } from './arguments.ts';
+import { chosenBuilds } from './input/choices.ts';
 import { type Input, readInput } from './input/index.ts';
 import { caveatLines, untold } from './output/caveats.ts';
 import { findingLine } from './output/pieces.ts';
@@ -52,10 +53,9 @@ export function tellUnread({ paths }: Invocation, input: Input, builds: readonly
 /** Reads and resolves the input of a command that looks at one build. */
 export async function openSession(invocation: Invocation): Promise<Session> {
   const input = await readInput(invocation);
-  if (input.roots.length > 1) {
-    throw new UsageError(
-      `${listed(input.roots.map(input.pathOf))} are each a kustomize root. Name one; only whyenv check takes several.`,
-    );
+  if (input.areNamed && input.choices.length > 1) {
+    const names = chosenBuilds(input).map(({ folder }) => input.pathOf(folder));
+    throw new UsageError(`${listed(names)} are each a build, and this command takes one.`);
   }
   const report = resolve(input.scenario);
   tellUnread(invocation, input, [report.kustomize]);

@@ -16,7 +16,12 @@ export const SETTING_FLAGS = {
   kustomize: { value: 'RELEASE', about: 'The release of kustomize.' },
   helm: { value: 'RELEASE', about: 'The release of Helm.' },
   flux: { value: 'RELEASE', about: 'The release of Flux.' },
-  'kustomize-root': { value: 'FOLDER', about: 'The kustomization to build, where a folder holds several.' },
+  'kustomize-root': {
+    value: 'FOLDER',
+    about: 'The kustomization or entry folder to build, where a folder holds several.',
+  },
+  destination: { value: 'CLUSTER', about: 'The cluster to show, where Argo CD or Flux deploys to several.' },
+  repository: { value: 'URL', about: 'The git repository that the files are from. Default: the likeliest.' },
   'build-env': {
     value: 'NAME[=VALUE]',
     multiple: true,
@@ -29,8 +34,34 @@ export const SETTING_FLAGS = {
   image: { value: 'IMAGE=FILE', multiple: true, about: 'The Dockerfile or config JSON of an image.' },
 } as const satisfies Record<string, Flag>;
 
+/** Those that go into `helmArgs` under the same name. */
+export const HELM_FLAGS = {
+  values: { value: 'FILE', short: 'f', multiple: true, about: 'A values file. A later one beats an earlier one.' },
+  set: { value: 'KEY=VALUE', multiple: true, about: 'Sets values: a.b=1,c[0]=x.' },
+  'set-string': { value: 'KEY=VALUE', multiple: true, about: 'The same, and each value stays text.' },
+  'set-file': { value: 'KEY=FILE', multiple: true, about: 'Sets a value to the content of a file.' },
+  'set-json': { value: 'KEY=JSON', multiple: true, about: 'Sets a value to JSON.' },
+  'set-literal': { value: 'KEY=VALUE', multiple: true, about: 'Sets one value to the text as it is.' },
+  'kube-version': { value: 'RELEASE', about: '.Capabilities.KubeVersion. Default: --kubernetes, or else Helm’s own.' },
+  'api-versions': { value: 'API', short: 'a', multiple: true, about: 'Adds to .Capabilities.APIVersions.' },
+  'is-upgrade': { about: 'Sets .Release.IsUpgrade.' },
+  'no-hooks': { about: 'Leaves out the hooks.' },
+  'skip-tests': { about: 'Leaves out the tests.' },
+  'skip-schema-validation': { about: 'Does not hold the values to values.schema.json.' },
+} as const satisfies Record<string, Flag>;
+
+export const CHART_FLAGS = {
+  ...HELM_FLAGS,
+  'release-name': { value: 'NAME', about: 'The release’s name. It may also stand before the chart, as for helm.' },
+  'name-template': { value: 'NAME', about: 'The same, under helm’s name for it.' },
+  pull: { about: 'Fetches the charts and dependencies that the files lack, with your helm.' },
+  repo: { value: 'URL', about: 'The repository from which --pull fetches the chart that is named.' },
+  'chart-version': { value: 'VERSION', about: 'The version of that chart. --version VERSION does the same.' },
+} as const satisfies Record<string, Flag>;
+
 export const FLAGS = {
   ...SETTING_FLAGS,
+  ...CHART_FLAGS,
   container: { value: 'NAME', short: 'c', about: 'Only this container: app, api, api/app or shop/Deployment/api/app.' },
   all: { about: 'Lists what is otherwise only counted, such as harmless Service links.' },
   'show-secrets': { about: 'Leaves secret values in.' },
@@ -69,7 +100,7 @@ export interface Command {
   readonly subject?: string;
   /** Whether git revisions come before the paths, which then follow `--` and are optional. */
   readonly takesRevisions?: boolean;
-  /** Whether it takes paths, and with them every setting. */
+  /** Whether it takes paths, and with them every setting and the flags for charts. */
   readonly reads: boolean;
   readonly about: string;
   readonly flags: readonly FlagName[];

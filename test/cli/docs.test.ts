@@ -5,10 +5,17 @@ import { listSystems } from '../../src/index.ts';
 
 const read = (name) => readFileSync(new URL(`../../docs/${name}`, import.meta.url), 'utf8');
 const page = read('settings.md') + read('cli.md');
-const codeIn = (cell) => [...cell.matchAll(/`([^`]+)`/g)].map(([, code]) => code);
-const rows = page
-  .split('\n')
-  .flatMap((line) => (line.startsWith('| `') ? [line.split('|').slice(1, -1).map(codeIn)] : []));
+const codeIn = (cell) => [...cell.matchAll(/`([^`]+)`/g)].map(([, code]) => code.replace('\\|', '|'));
+const rows = page.split('\n').flatMap((line) =>
+  line.startsWith('| `')
+    ? [
+        line
+          .split(/(?<!\\)\|/)
+          .slice(1, -1)
+          .map(codeIn),
+      ]
+    : [],
+);
 const mentionedFor = (flag) => rows.find(([[term]]) => term === flagText(flag))[1];
 
 test('the page lists exactly the commands, each with its options', () => {

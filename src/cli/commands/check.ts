@@ -3,6 +3,7 @@ import { counted } from '../../engine/model/prose.ts';
 import { byUrgency, type Checked, checkBuilds } from '../../engine/query/check-builds.ts';
 import { defaultEngine } from '../../engine/resolve.ts';
 import { type Invocation, suggestion } from '../arguments.ts';
+import { chosenBuilds } from '../input/choices.ts';
 import { type Input, readInput } from '../input/index.ts';
 import { caveatLines, untold } from '../output/caveats.ts';
 import { json } from '../output/json.ts';
@@ -27,10 +28,9 @@ function asOnDisk(finding: Finding): Finding {
 }
 
 /** Checks each build that was named or, where none was, each that the files hold. */
-function checkInput({ scenario, roots, isFromDisk }: Input): Checked {
-  const named =
-    roots.length > 1 ? roots.map((kustomizeRoot) => ({ ...scenario.settings, kustomizeRoot })) : [scenario.settings];
-  const builds = named.flatMap((settings) => defaultEngine.chosenBuild({ ...scenario, settings }) ?? []);
+function checkInput(input: Input): Checked {
+  const { scenario, isFromDisk } = input;
+  const builds = chosenBuilds(input);
   const checked = checkBuilds(defaultEngine.resolveAll(scenario, builds.length > 0 ? builds : undefined));
   const findings = checked.findings.map(asApplied).map((finding) => (isFromDisk ? asOnDisk(finding) : finding));
   return { ...checked, findings: findings.sort(byUrgency) };

@@ -1,10 +1,13 @@
 import { dirname, join, relative, resolve, sep } from 'node:path';
 import { type Diff, diff, hasChanges } from '../../engine/query/diff/index.ts';
 import type { Scenario } from '../../engine/scenario.ts';
+import { isArchiveName } from '../../intake/archive-names.ts';
 import type { Invocation } from '../arguments.ts';
 import { Repository } from '../git/repository.ts';
 import { disksOf } from '../git/revisions.ts';
+import { mountOf } from '../input/archives.ts';
 import { REAL_DISK, statOf } from '../input/disk.ts';
+import { flagForChart } from '../input/helm-args.ts';
 import { readInput } from '../input/index.ts';
 import { isInside } from '../input/paths.ts';
 import { LimitError } from '../input/reader.ts';
@@ -29,10 +32,11 @@ async function readFolders(invocation: Invocation): Promise<Sides> {
   const { revisions, paths } = invocation;
   if (revisions.length !== 2) throw new UsageError('--no-index takes two folders.');
   const read = async (path = ''): Promise<{ scenario: Scenario; top: string }> => {
-    const top = statOf(REAL_DISK, path)?.kind === 'file' ? dirname(path) : path;
+    const isPackaged = isArchiveName(path);
+    const top = statOf(REAL_DISK, path)?.kind === 'file' && !isPackaged ? dirname(path) : path;
     const { scenario } = await readInput(
       { ...invocation, paths: [path] },
-      { top: resolve(top), mayBeEmpty: isOnDisk(path) },
+      { top: isPackaged ? mountOf(REAL_DISK, resolve(path)) : resolve(top), mayBeEmpty: isOnDisk(path) },
     );
     return { scenario, top };
   };
@@ -67,6 +71,8 @@ async function readRevisions(repository: Repository, invocation: Invocation): Pr
     const names = paths.map((path) => relative(top, path).replaceAll(sep, '/'));
     return { before: await readFrom(0), after: await readFrom(1), paths: names, pathOf: (_, file) => file };
   };
+  // Helm's flags are for one chart, which the paths name.
+  if (flagForChart(flags)) return read(paths.length > 0 ? paths : ['.']);
   try {
     return await read([top]);
   } catch (error) {

@@ -1,11 +1,12 @@
 import { isUtf8 } from 'node:buffer';
-import { dirname, join, parse, relative, resolve, sep } from 'node:path';
+import { join, parse, resolve } from 'node:path';
 import type { BuildInput } from '../../engine/builders/builder.ts';
 import { BUILDERS } from '../../engine/builders/index.ts';
 import { defaultEngine } from '../../engine/resolve.ts';
+import type { Settings } from '../../engine/scenario.ts';
 import { tell } from '../output/terminal.ts';
 import { type Disk, statOf } from './disk.ts';
-import { readWholeFolder } from './folders.ts';
+import { isLoop, readWholeFolder } from './folders.ts';
 import { isInside } from './paths.ts';
 import { readBytes, shortPath, type Texts } from './reader.ts';
 
@@ -15,24 +16,20 @@ export const MARKERS = BUILDERS.flatMap(({ markers = [] }) => markers);
 export const markersIn = (disk: Disk, folder: string): string[] =>
   MARKERS.map((name) => join(folder, name)).filter((path) => statOf(disk, path)?.kind === 'file');
 
-/** True for a folder that links back to one above it, and so has no end. */
-function isLoop(disk: Disk, folder: string): boolean {
-  const real = disk.realPath(folder);
-  if (real === folder) return false;
-  for (let above = dirname(folder); above !== dirname(above); above = dirname(above))
-    if (disk.realPath(above) === real) return true;
-  return false;
-}
-
-function readInput(path: string, role: BuildInput['role'], confinedTo: string | undefined, texts: Texts): void {
+async function readInput(
+  path: string,
+  role: BuildInput['role'],
+  confinedTo: string | undefined,
+  texts: Texts,
+): Promise<void> {
   const { disk } = texts;
   const kind = statOf(disk, path)?.kind;
   if (role === 'build' || role === 'folder') {
     if (kind !== 'folder' || isLoop(disk, path)) return;
-    if (role === 'folder') readWholeFolder(path, texts);
+    if (role === 'folder') await readWholeFolder(path, texts);
     else for (const marker of markersIn(disk, path)) texts.read(marker, 'kustomize');
-  } else if (kind !== 'file' || (confinedTo !== undefined && !isInside(confinedTo, path))) {
-    // The build says what is wrong with it.
+  } else if (texts.byPath.has(path) || kind !== 'file' || (confinedTo !== undefined && !isInside(confinedTo, path))) {
+    // It has been read, or the build says what is wrong with it.
   } else if (confinedTo !== undefined && !isInside(disk.realPath(confinedTo), disk.realPath(path))) {
     tell(`${shortPath(path)} is left out: it links to a file outside its kustomization, which kustomize refuses.`);
   } else if (role === 'data' || role === 'secret') {
@@ -43,19 +40,24 @@ function readInput(path: string, role: BuildInput['role'], confinedTo: string | 
   } else texts.read(path, 'kustomize');
 }
 
-/** Asks the builders what the files that were read name, reads that from disk, and asks again until nothing is new. */
-export function readBuildInputs(texts: Texts): void {
-  const { root } = parse(resolve('.'));
+/**
+ * Asks the builders what the files that were read name, reads that from disk, and asks again until nothing is new.
+ * Flux and Argo CD name paths from a repository's top, and what they read depends on the settings.
+ */
+export async function readBuildInputs(
+  texts: Texts,
+  top = parse(resolve('.')).root,
+  settings: Settings = { complete: true },
+): Promise<void> {
   const tried = new Set<string>();
   for (let known = 0; texts.byPath.size > known; ) {
     known = texts.byPath.size;
-    const files = Array.from(texts.byPath, ([path, text]) => [relative(root, path).replaceAll(sep, '/'), text]);
-    const scenario = { files: Object.fromEntries(files), settings: { complete: true } };
+    const scenario = { files: texts.filesFrom(top), settings };
     const inputs = defaultEngine.listInputs(scenario).filter(({ path, role }) => !tried.has(`${role} ${path}`));
-    texts.disk.prefetch?.(inputs.map(({ path }) => join(root, path)));
+    texts.disk.prefetch?.(inputs.map(({ path }) => join(top, path)));
     for (const { path, role, confinedTo } of inputs) {
       tried.add(`${role} ${path}`);
-      readInput(join(root, path), role, confinedTo === undefined ? undefined : join(root, confinedTo), texts);
+      await readInput(join(top, path), role, confinedTo === undefined ? undefined : join(top, confinedTo), texts);
     }
   }
 }

@@ -1,9 +1,11 @@
-import { isUtf8 } from 'node:buffer';
-import { join, sep } from 'node:path';
+import { basename, dirname, join, sep } from 'node:path';
 import { LIMITS } from '../../engine/limits.ts';
 import { byText } from '../../engine/model/prose.ts';
+import { isArchiveName } from '../../intake/archive-names.ts';
 import { isSkippedFolder, matters, mayMatter } from '../../intake/choose.ts';
+import { decodeText } from '../../intake/decode.ts';
 import { tell } from '../output/terminal.ts';
+import { readArchive } from './archives.ts';
 import { type Disk, type Entry, statOf } from './disk.ts';
 import { cannotRead, decode, readBytes, shortPath, type Texts } from './reader.ts';
 
@@ -15,17 +17,33 @@ function entriesOf(disk: Disk, folder: string): Entry[] {
   }
 }
 
-/** Links to folders are not followed. */
-function* pathsIn(disk: Disk, folder: string): Generator<string> {
+/** True for a folder that links back to one above it, and so has no end. */
+export function isLoop(disk: Disk, folder: string): boolean {
+  const real = disk.realPath(folder);
+  if (real === folder) return false;
+  for (let above = dirname(folder); above !== dirname(above); above = dirname(above))
+    if (disk.realPath(above) === real) return true;
+  return false;
+}
+
+/** Links to folders are followed only in a chart, as Helm follows them. */
+function* pathsIn(disk: Disk, folder: string, isInChart: boolean): Generator<string> {
   for (const { name, isFolder } of entriesOf(disk, folder)) {
-    if (!isFolder) yield join(folder, name);
-    else if (!isSkippedFolder(name)) yield* pathsIn(disk, join(folder, name));
+    const path = join(folder, name);
+    const isLink = !isFolder && isInChart && statOf(disk, path)?.kind === 'folder';
+    if (!isFolder && !isLink) yield path;
+    else if (!isSkippedFolder(name) && !(isLink && isLoop(disk, path))) yield* pathsIn(disk, path, isInChart);
   }
 }
 
 /** The files in and below a folder that `isWanted` takes. */
-function* filesIn(disk: Disk, folder: string, isWanted: (path: string) => boolean): Generator<string> {
-  const paths = [...pathsIn(disk, folder)].filter((path) => isWanted(path.replaceAll(sep, '/')));
+export function* filesIn(
+  disk: Disk,
+  folder: string,
+  isWanted: (path: string) => boolean,
+  isInChart = false,
+): Generator<string> {
+  const paths = [...pathsIn(disk, folder, isInChart)].filter((path) => isWanted(path.replaceAll(sep, '/')));
   disk.prefetch?.(paths);
   for (const path of paths) {
     const stats = statOf(disk, path);
@@ -45,10 +63,17 @@ export function readFolder(folder: string, texts: Texts): void {
   }
 }
 
-/** Reads every text file of a folder. */
-export function readWholeFolder(folder: string, texts: Texts): void {
-  for (const path of filesIn(texts.disk, folder, () => true)) {
-    const bytes = readBytes(texts.disk, path);
-    if (isUtf8(bytes) && !bytes.includes(0)) texts.add(path, bytes.toString('utf8'));
+export const isChart = (disk: Disk, folder: string): boolean =>
+  statOf(disk, join(folder, 'Chart.yaml'))?.kind === 'file';
+
+/** Reads every text file of a folder, and unpacks the packaged dependencies of the charts in it. */
+export async function readWholeFolder(folder: string, texts: Texts): Promise<void> {
+  const { disk } = texts;
+  for (const path of filesIn(disk, folder, (each) => !texts.byPath.has(each), isChart(disk, folder))) {
+    const parent = dirname(path);
+    if (!isArchiveName(path)) {
+      const text = decodeText(readBytes(disk, path));
+      if (text !== undefined) texts.add(path, text);
+    } else if (basename(parent) === 'charts' && isChart(disk, dirname(parent))) await readArchive(path, texts);
   }
 }

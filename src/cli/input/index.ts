@@ -1,159 +1,181 @@
-import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
-import type { Files, Scenario } from '../../engine/scenario.ts';
-import { parseScenarioFile } from '../../scenario/file.ts';
+import { basename, dirname, isAbsolute, join, relative, resolve } from 'node:path';
+import { FETCHED_CHARTS } from '../../engine/builders/releases/remote-chart.ts';
+import { HELM_ARGS } from '../../engine/model/helm-summary.ts';
+import type { Scenario, Settings } from '../../engine/scenario.ts';
 import type { Invocation } from '../arguments.ts';
-import { UsageError } from '../usage.ts';
-import { MARKERS, markersIn, readBuildInputs } from './build-inputs.ts';
-import { type Disk, REAL_DISK, type Stat, statOf } from './disk.ts';
-import { readFolder } from './folders.ts';
-import { isInside } from './paths.ts';
-import { cannotRead, decode, readStream, STDIN, Texts } from './reader.ts';
+import { type Flags, UsageError } from '../usage.ts';
+import { markersIn, readBuildInputs } from './build-inputs.ts';
+import { chooseBuilds, rootFolders } from './choices.ts';
+import { type Disk, REAL_DISK, statOf } from './disk.ts';
+import { flagForChart, pathsOfFlags } from './helm-args.ts';
+import {
+  type Named,
+  onlyChart,
+  type PathOptions,
+  readKustomization,
+  readPaths,
+  withReleaseName,
+} from './named-paths.ts';
+import { isInside, nameFrom, topOf } from './paths.ts';
+import { isRemoteChart, pullNamedChart } from './pull/named.ts';
+import { STDIN, Texts } from './reader.ts';
+import { deployersIn, readRepository } from './repository.ts';
+import { savedScenario, withFlags } from './saved.ts';
 import { imagePairs, settingsFrom } from './settings.ts';
+import { kindOf, Streams } from './streams.ts';
 
 export interface Input {
+  /** Its settings make the first of `choices`. */
   readonly scenario: Scenario;
-  /** The kustomize roots that were named, as the scenario knows them. */
-  readonly roots: readonly string[];
+  /** The settings that choose each build that the paths stand for. Empty where any among the files may be meant. */
+  readonly choices: readonly Settings[];
+  /** False where `choices` were found in a folder, so that the user has not asked for each. */
+  readonly areNamed: boolean;
   /** False for a saved scenario, whose files are only what someone put in it. */
   readonly isFromDisk: boolean;
-  /** A file of the scenario as the shell knows it. */
+  /** A file of the scenario as the shell knows it. One in a packaged chart has the archive for its folder. */
   pathOf(file: string): string;
 }
 
 /** For reading one side of a comparison. */
-export interface ReadOptions {
+export interface ReadOptions extends PathOptions {
   readonly disk?: Disk;
   /** The folder from which files are named. Default: the current one, or the deepest that holds them all. */
   readonly top?: string;
-  /** A path that is absent, or holds nothing, is no error. */
-  readonly mayBeEmpty?: boolean;
-  /** A folder is searched for builds even where it is one itself. */
-  readonly isEveryBuild?: boolean;
 }
 
-/** What came from standard input or a pipe has no path, so it gets a name at the top of the scenario. */
-type Streams = Map<string, string>;
+type Request = Pick<Invocation, 'paths' | 'flags'>;
 
-function kindOf(disk: Disk, path: string): Stat['kind'] {
-  if (path === STDIN) return 'stream';
-  try {
-    return disk.stat(resolve(path)).kind;
-  } catch (error) {
-    throw cannotRead(path, error);
+/** Reads the files that flags name. Gives each one's absolute path, or its name where it is a stream. */
+async function readFlagFiles(
+  flags: Flags,
+  texts: Texts,
+  streams: Streams,
+  { top = '.', mayBeEmpty }: ReadOptions,
+): Promise<Map<string, string>> {
+  const found = new Map<string, string>();
+  for (const given of new Set([...pathsOfFlags(flags), ...imagePairs(flags).map(([, path]) => path)])) {
+    const path = resolve(given);
+    if (/^\w+:\/\//.test(given)) throw new UsageError('whyenv fetches no values file. Download it, and give its path.');
+    // A revision holds nothing from outside its repository, so such a file is the same on both sides.
+    const disk = isInside(top, path) ? texts.disk : REAL_DISK;
+    const isAbsent = mayBeEmpty && given !== STDIN && !statOf(disk, path) && statOf(REAL_DISK, path);
+    const kind = isAbsent ? undefined : kindOf(disk, given);
+    if (kind === 'folder') throw new UsageError(`${given} is a folder, and a file is needed there.`);
+    if (kind === 'file') texts.add(path, new Texts(disk).read(path));
+    found.set(given, kind === 'stream' ? await streams.read(given) : path);
+  }
+  return found;
+}
+
+/** The folder that `--kustomize-root` names, where it is a kustomization. It may also name another kind of build. */
+function readKustomizeRoot({ paths, flags }: Request, texts: Texts): string | undefined {
+  const root = rootFolders(paths, flags).find((folder) => markersIn(texts.disk, folder).length > 0);
+  if (root !== undefined) readKustomization(root, texts);
+  return root;
+}
+
+/** Settles which charts helm's flags are for. */
+function chooseCharts(flag: string, named: Named, { flags }: Request, texts: Texts, { mayBeEmpty }: ReadOptions): void {
+  if (flags['kustomize-root'] !== undefined) throw new UsageError(`${flag} does not go with --kustomize-root.`);
+  const chart = named.charts.length === 0 && named.folders.length > 0 ? onlyChart(flag, texts) : undefined;
+  if (chart) named.charts.push(chart);
+  if (named.charts.length > 0 || (mayBeEmpty && named.kustomizations.length === 0)) return;
+  const hint = flag === '-f' ? ' Give manifests as paths, without a flag.' : '';
+  throw new UsageError(`${flag} is for a Helm chart, and none of the paths is one.${hint}`);
+}
+
+/** Moves a chart from outside a repository into it, so that the repository's top stays the scenario's. */
+function moveInto(top: string, chart: string, texts: Texts): void {
+  let folder = join(top, FETCHED_CHARTS, basename(chart));
+  while (texts.mounts.has(folder)) folder += '_';
+  const moved = (path: string): string => join(folder, relative(chart, path));
+  texts.mounts.set(folder, chart);
+  for (const byPath of [texts.byPath, texts.mounts]) {
+    for (const [path, value] of [...byPath].filter(([each]) => isInside(chart, each))) {
+      byPath.delete(path);
+      byPath.set(moved(path), value);
+    }
   }
 }
 
-async function readNamedStream(path: string, streams: Streams): Promise<string> {
-  const name = path === STDIN ? 'stdin.yaml' : `pipe-${basename(path)}.yaml`;
-  const title = path === STDIN ? 'standard input' : path;
-  if (streams.has(name)) throw new UsageError(`${title} can be read only once.`);
-  const text = decode(title, await readStream(path));
-  // An empty pipe is nearly always a command that failed, and must not pass for a clean result.
-  if (text.trim() === '') throw new UsageError(`Nothing came from ${title}.`);
-  streams.set(name, text);
-  return name;
+function shownPaths(texts: Texts, streams: Streams, top: string, isShownWhole: boolean): Input['pathOf'] {
+  const mounts = [...texts.mounts].sort(([a], [b]) => b.length - a.length);
+  return (file) => {
+    if (file === HELM_ARGS || streams.byName.has(file)) return file;
+    const inScenario = join(top, file);
+    const [folder, source] = mounts.find(([each]) => isInside(each, inScenario)) ?? [];
+    const path = folder && source ? join(source, relative(folder, inScenario)) : inScenario;
+    return isShownWhole || !isAbsolute(path) ? path : relative('.', path) || '.';
+  };
 }
 
-/** The current folder where it holds all of the paths, and otherwise the deepest folder that does. */
-function topOf(paths: readonly string[]): string {
-  if (paths.every((path) => isInside('.', path))) return resolve('.');
-  let top = dirname(paths[0] ?? '.');
-  for (const path of paths) while (!isInside(top, path) && top !== dirname(top)) top = dirname(top);
-  return top;
-}
+async function readFiles(given: Request, options: ReadOptions): Promise<Input> {
+  const { disk = REAL_DISK, isEveryBuild } = options;
+  const isRemote = (path: string): boolean => isRemoteChart(path, given.flags, disk);
+  const request = withReleaseName(given, disk, isRemote);
+  const { paths, flags } = request;
+  const [settings, images] = [settingsFrom(flags), imagePairs(flags)];
+  const [texts, streams] = [new Texts(disk), new Streams()];
+  const local = { paths: paths.filter((path) => !isRemote(path)), flags };
+  const named = await readPaths(local, texts, streams, { ...options, isEveryBuild });
+  const remote = paths.filter(isRemote);
+  if (remote.length === 0 && (flags.repo ?? flags['chart-version']) !== undefined)
+    throw new UsageError('--repo and a chart’s version are for a chart that --pull fetches, and each path is on disk.');
 
-function savedScenario(files: Files): Scenario | undefined {
-  const [[name, text] = ['', ''], other] = Object.entries(files);
-  const isSaved =
-    name.endsWith('.whyenv.json') || (/^\s*\{/.test(text) && /"files"\s*:\s*\{/.test(text) && !/"kind"\s*:/.test(text));
-  if (other || !isSaved) return undefined;
-  const opened = parseScenarioFile(text);
-  if (!opened.ok) throw new UsageError(`${name}: ${opened.message}`);
-  return opened.scenario;
+  const saved = savedScenario(Object.fromEntries([...texts.byPath, ...streams.byName]));
+  if (saved) {
+    const scenario = withFlags(saved, flags, settings);
+    return { scenario, choices: [], areNamed: false, isFromDisk: false, pathOf: (file) => file };
+  }
+  for (const reference of remote) named.charts.push(await pullNamedChart(reference, flags, texts));
+  const chartFlag = flagForChart(flags);
+  if (chartFlag) chooseCharts(chartFlag, named, request, texts, options);
+  const root = readKustomizeRoot(request, texts);
+  if (root) [named.kustomizations, named.charts] = [[root], []];
+
+  // A kustomization may lead to a Flux object only through its bases.
+  if (deployersIn(texts, named.folders).length === 0 || chartFlag) await readBuildInputs(texts);
+  const folders = [...named.kustomizations, ...named.folders];
+  const repository = chartFlag ? undefined : await readRepository(texts, folders, named.folders, settings, options.top);
+  if (repository) {
+    // Beside a repository, a chart stands in for the remote one of its name.
+    for (const chart of named.charts.splice(0))
+      if (!isInside(repository.top, chart)) moveInto(repository.top, chart, texts);
+  }
+  const flagFiles = await readFlagFiles(flags, texts, streams, options);
+
+  const held = [...(repository ? [repository.top] : []), ...new Set([...texts.byPath.keys()].map(dirname))];
+  const common =
+    options.top ?? (repository && held.every((each) => isInside(repository.top, each)) ? repository.top : topOf(held));
+  // Piped text is put at the top, where it would count for nothing if that were a kustomization's folder.
+  const top = streams.byName.size > 0 && named.kustomizations.includes(common) ? dirname(common) : common;
+  const files = texts.filesFrom(top);
+  const clash = [...streams.byName.keys()].find((name) => Object.hasOwn(files, name));
+  if (clash) throw new UsageError(`A file is named ${clash}, which is the name that piped input gets.`);
+  const nameOf = (path: string): string => {
+    const found = flagFiles.get(path) ?? path;
+    return streams.byName.has(found) ? found : nameFrom(top, found);
+  };
+
+  const imageFiles = Object.fromEntries(images.map(([image, path]) => [image, nameOf(path)]));
+  const scenario = {
+    files: { ...files, ...Object.fromEntries(streams.byName) },
+    settings: { ...settings, ...(images.length > 0 && { images: imageFiles }) },
+  };
+  const chosen = chooseBuilds(scenario, request, named, nameOf, repository?.isWiderThanAsked === true);
+  return {
+    ...chosen,
+    scenario: { ...scenario, settings: { ...scenario.settings, ...chosen.choices[0] } },
+    isFromDisk: texts.byPath.size > 0,
+    pathOf: shownPaths(texts, streams, top, !isInside('.', common) && paths.some(isAbsolute)),
+  };
 }
 
 /** Reads the paths and the settings of a command into a scenario. */
-export async function readInput({ paths, flags }: Invocation, options: ReadOptions = {}): Promise<Input> {
-  const { disk = REAL_DISK, mayBeEmpty, isEveryBuild } = options;
-  const [settings, images] = [settingsFrom(flags), imagePairs(flags)];
-  const texts = new Texts(disk);
-  const streams: Streams = new Map();
-  const readRoot = (folder: string): void => {
-    for (const marker of markersIn(disk, folder)) texts.read(marker, 'kustomize');
-  };
-  let roots: string[] = [];
-  for (const path of paths) {
-    if (mayBeEmpty && path !== STDIN && !statOf(disk, resolve(path))) continue;
-    const kind = kindOf(disk, path);
-    const folder =
-      kind === 'folder' ? resolve(path) : MARKERS.includes(basename(path)) ? resolve(path, '..') : undefined;
-    if (kind === 'stream') await readNamedStream(path, streams);
-    else if (folder === undefined) texts.read(resolve(path));
-    else if (!isEveryBuild && markersIn(disk, folder).length > 0) {
-      readRoot(folder);
-      roots.push(folder);
-    } else {
-      readFolder(folder, texts);
-      if (!mayBeEmpty && ![...texts.byPath.keys()].some((file) => isInside(folder, file)))
-        throw new UsageError(`${path} holds no manifest or kustomization.`);
-    }
-  }
-
-  const wanted = flags['kustomize-root'];
-  const saved = savedScenario(Object.fromEntries([...texts.byPath, ...streams]));
-  if (saved) {
-    const named = {
-      ...(wanted !== undefined && { kustomizeRoot: wanted }),
-      ...(images.length > 0 && { images: Object.fromEntries(images) }),
-    };
-    return {
-      scenario: { ...saved, settings: { ...saved.settings, ...settings, ...named } },
-      roots: [],
-      isFromDisk: false,
-      pathOf: (file) => file,
-    };
-  }
-  if (wanted !== undefined) {
-    const root = [...paths, '.']
-      .map((path) => resolve(path, wanted))
-      .find((folder) => markersIn(disk, folder).length > 0);
-    if (root === undefined) throw new UsageError(`--kustomize-root: ${wanted} holds no kustomization.`);
-    readRoot(root);
-    roots = [root];
-  }
-  readBuildInputs(texts);
-  const imageFiles: [string, string][] = [];
-  for (const [image, path] of images) {
-    const isStream = kindOf(disk, path) === 'stream';
-    if (!isStream) texts.read(resolve(path));
-    imageFiles.push([image, isStream ? await readNamedStream(path, streams) : resolve(path)]);
-  }
-
-  const common = options.top ?? topOf([...texts.byPath.keys()]);
-  // Piped text is put at the top, where it would count for nothing if that were a kustomization's folder.
-  const top = streams.size > 0 && roots.includes(common) ? dirname(common) : common;
-  const nameOf = (path: string): string => (streams.has(path) ? path : relative(top, path).replaceAll(sep, '/') || '.');
-  const files = new Map([...texts.byPath].map(([path, text]) => [nameOf(path), text]));
-  for (const [name, text] of streams) {
-    if (files.has(name)) throw new UsageError(`A file is named ${name}, which is the name that piped input gets.`);
-    files.set(name, text);
-  }
-  const names = [...new Set(roots.map(nameOf))];
-  const isShownWhole = common !== resolve('.') && paths.some(isAbsolute);
-  const shown = (path: string): string => (isShownWhole ? path : relative('.', path) || '.');
-  return {
-    scenario: {
-      files: Object.fromEntries(files),
-      settings: {
-        ...settings,
-        ...(names[0] !== undefined && { kustomizeRoot: names[0] }),
-        ...(images.length > 0 && {
-          images: Object.fromEntries(imageFiles.map(([image, path]) => [image, nameOf(path)])),
-        }),
-      },
-    },
-    roots: names,
-    isFromDisk: texts.byPath.size > 0,
-    pathOf: (file) => (streams.has(file) ? file : shown(join(top, file))),
-  };
+export async function readInput(request: Request, options: ReadOptions = {}): Promise<Input> {
+  const input = await readFiles(request, options);
+  if (!request.flags.pull) return input;
+  const { withPulledCharts } = await import('./pull/missing.ts');
+  return withPulledCharts(input, options.disk ?? REAL_DISK);
 }

@@ -1,6 +1,17 @@
-import { isAbsolute, relative, sep } from 'node:path';
+import { dirname, isAbsolute, relative, resolve, sep } from 'node:path';
 
 export const isInside = (folder: string, path: string): boolean => {
   const way = relative(folder, path);
   return way.split(sep)[0] !== '..' && !isAbsolute(way);
 };
+
+/** A path as a scenario with this top knows it. */
+export const nameFrom = (top: string, path: string): string => relative(top, path).replaceAll(sep, '/') || '.';
+
+/** The current folder where it holds all of the folders, and otherwise the deepest one that does. */
+export function topOf(folders: readonly string[]): string {
+  if (folders.every((folder) => isInside('.', folder))) return resolve('.');
+  let top = folders[0] ?? '.';
+  for (const folder of folders) while (!isInside(top, folder) && top !== dirname(top)) top = dirname(top);
+  return top;
+}

@@ -4,10 +4,13 @@ import { relative } from 'node:path';
 import { getSystemErrorMap } from 'node:util';
 import { LIMITS } from '../../engine/limits.ts';
 import { counted } from '../../engine/model/prose.ts';
+import type { Files } from '../../engine/scenario.ts';
+import { type Allowance, fullAllowance } from '../../intake/archive.ts';
 import { decodeText } from '../../intake/decode.ts';
 import { tell } from '../output/terminal.ts';
 import { UsageError } from '../usage.ts';
 import type { Disk } from './disk.ts';
+import { nameFrom } from './paths.ts';
 
 export const STDIN = '-';
 
@@ -69,6 +72,9 @@ export function decode(name: string, bytes: Buffer, reader: 'kubectl' | 'kustomi
 /** The texts that were read, by absolute path, within the engine's limits. */
 export class Texts {
   readonly byPath = new Map<string, string>();
+  /** For a folder that is not on the disk, the archive or folder that its files come from. */
+  readonly mounts = new Map<string, string>();
+  readonly allowance: Allowance = fullAllowance();
   readonly disk: Disk;
   #size = 0;
 
@@ -83,6 +89,11 @@ export class Texts {
     if (this.#size > LIMITS.inputSize) throw new LimitError(`Together the files are past ${SIZE_LIMIT}.`);
     if (this.byPath.size > LIMITS.files)
       throw new LimitError(`There are more than the limit of ${counted(LIMITS.files, 'file')}.`);
+  }
+
+  /** As the files of a scenario whose top is this folder. */
+  filesFrom(top: string): Files {
+    return Object.fromEntries(Array.from(this.byPath, ([path, text]) => [nameFrom(top, path), text]));
   }
 
   read(path: string, reader?: 'kustomize'): string {

@@ -34,10 +34,7 @@ function webhooks(ids: readonly string[]): readonly string[] {
 /** The settings that the flags give, but for those that name paths. */
 export function settingsFrom(flags: Flags): Settings {
   if (flags.namespace === '') throw new UsageError('--namespace takes a name.');
-  const settings: Record<
-    Exclude<keyof Settings, 'kustomizeRoot' | 'helmArgs' | 'images' | 'destination' | 'repository'>,
-    unknown
-  > = {
+  const settings: Record<Exclude<keyof Settings, 'kustomizeRoot' | 'helmArgs' | 'images'>, unknown> = {
     namespace: flags.namespace,
     complete: flags.complete,
     kubernetes: release(flags, 'kubernetes'),
@@ -48,6 +45,8 @@ export function settingsFrom(flags: Flags): Settings {
     olm: release(flags, 'olm'),
     helm: release(flags, 'helm'),
     flux: release(flags, 'flux'),
+    destination: flags.destination,
+    repository: flags.repository,
     webhooks: flags.webhook && webhooks(flags.webhook),
   };
   return Object.fromEntries(Object.entries(settings).filter(([, value]) => value !== undefined));

@@ -1,8 +1,7 @@
 import type { Caveat } from '../../engine/model/caveat.ts';
 import type { Origin } from '../../engine/model/origin.ts';
 import { counted } from '../../engine/model/prose.ts';
-import type { Input } from '../input/index.ts';
-import { placeIn } from './pieces.ts';
+import { type Places, placeIn } from './pieces.ts';
 import { type Line, styled } from './terminal.ts';
 
 const MOST_LISTED = 10;
@@ -14,12 +13,7 @@ export function untold(caveats: readonly Caveat[], told: readonly Partial<Origin
 }
 
 /** One line for each caveat, in the form of a finding's. Past `most` they are counted. */
-export function caveatLines(
-  input: Pick<Input, 'pathOf'>,
-  caveats: readonly Caveat[],
-  indent = '',
-  most = MOST_LISTED,
-): Line[] {
+export function caveatLines(input: Places, caveats: readonly Caveat[], indent = '', most = MOST_LISTED): Line[] {
   const shown = caveats.length > most + 1 ? caveats.slice(0, most) : caveats;
   const rest = caveats.length - shown.length;
   return [

@@ -1,18 +1,27 @@
 import type { Finding, Severity } from '../../engine/model/finding.ts';
+import { HELM_ARGS } from '../../engine/model/helm-summary.ts';
 import type { Origin } from '../../engine/model/origin.ts';
 import { MASK } from '../../engine/model/secrecy.ts';
 import { partsOf, type Value, valueText } from '../../engine/model/value.ts';
 import { labelOf } from '../../engine/query/label.ts';
 import type { Container } from '../../engine/report.ts';
 import type { Input } from '../input/index.ts';
+import { argumentAt } from './helm-argument.ts';
 import { escaped, type Line, type Piece, type Style, styled } from './terminal.ts';
 
 const SEVERITY_STYLES: Readonly<Record<Severity, Style>> = { error: 'red', warning: 'yellow', info: 'cyan' };
 /** A longer cell pushes only its own line to the right. */
 const WIDEST_COLUMN = 44;
 
-export const placeIn = ({ pathOf }: Pick<Input, 'pathOf'>, at: Partial<Origin> | undefined): string =>
-  at?.file === undefined ? '' : `${pathOf(at.file)}:${at.line}`;
+/** What is needed to name a place as the user knows it. */
+export type Places = Pick<Input, 'pathOf'> & Partial<Pick<Input, 'scenario'>>;
+
+/** `file:line`, or the flag that a place in `helmArgs` stands for. */
+export function placeIn({ pathOf, scenario }: Places, at: Partial<Origin> | undefined): string {
+  if (at?.file === undefined) return '';
+  const args = at.file === HELM_ARGS ? scenario?.settings?.helmArgs : undefined;
+  return args ? argumentAt(args, at, pathOf) : `${pathOf(at.file)}:${at.line}`;
+}
 
 /** ` (file:line)`, or nothing where no file is behind the thing. */
 export function aside(input: Input, at: Partial<Origin> | undefined, lead = ''): Piece {
@@ -49,7 +58,7 @@ export function heading(input: Input, container: Container): Line {
   ];
 }
 
-export function findingLine(input: Pick<Input, 'pathOf'>, finding: Finding): Piece[] {
+export function findingLine(input: Places, finding: Finding): Piece[] {
   const { severity, message, rule, helmSource } = finding;
   const place = placeIn(input, finding) || 'whyenv';
   const tags = ` [${rule}]${helmSource ? ` (from ${helmSource})` : ''}`;

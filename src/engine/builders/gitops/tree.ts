@@ -1,5 +1,5 @@
 import type { ScenarioFile } from '../../model/file-set.ts';
-import { folderOf, joinPath } from '../../model/paths.ts';
+import { folderOf, isWithin, joinPath } from '../../model/paths.ts';
 import type { BuildContext, BuildInput, InputRole } from '../builder.ts';
 import {
   buildFolder,
@@ -8,6 +8,7 @@ import {
   type KustomizeOptions,
   type KustomizeResult,
 } from '../kustomize/api.ts';
+import { FETCHED_CHARTS } from '../releases/remote-chart.ts';
 import { pathIn } from './repository.ts';
 import type { Step, Surroundings } from './step.ts';
 
@@ -80,7 +81,7 @@ export class Tree {
   /** The paths of all files below a folder, in the order in which Go walks them. */
   list(folder: string): string[] {
     const paths = this.#isCopy ? this.context.files.below(folder) : this.#step.askFiles(aboutListing(folder));
-    const keys = paths.map((path) => path.replaceAll('/', '\0'));
+    const keys = paths.flatMap((path) => (isWithin(path, FETCHED_CHARTS) ? [] : path.replaceAll('/', '\0')));
     return keys.sort().map((key) => key.replaceAll('\0', '/'));
   }
 

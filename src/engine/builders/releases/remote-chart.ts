@@ -16,6 +16,9 @@ const otherVersion = defineRule(
   'A chart among the files stands in for a remote one of another version.',
 );
 
+/** The folder for charts that are no part of the repository, such as pulled ones. No deployer's scan finds it. */
+export const FETCHED_CHARTS = '.charts';
+
 /** A chart as a release asks for it. */
 export interface AskedChart {
   readonly name: string;
@@ -58,7 +61,7 @@ const shellWord = (word: string): string =>
   /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
 
 /** Nothing where the files' text is no plain address and name, so that it can never pass for a flag or a local path. */
-function pullOf({ name, version, repository }: AskedChart): ChartPull | undefined {
+export function pullOf({ name, version, repository }: AskedChart): ChartPull | undefined {
   const isPlain = /^\w[\w./-]*$/.test(name) && !name.includes('..') && /^(?!-)[\w .+*^~<>=!|,-]*$/.test(version ?? '');
   if (!isPlain || !repository || !/^(?:https?|oci):\/\/[\w.:/~%+-]+$/.test(repository)) return undefined;
   const chart = repository.startsWith('oci:')

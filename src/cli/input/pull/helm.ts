@@ -1,0 +1,92 @@
+import { execFile } from 'node:child_process';
+import { createHash } from 'node:crypto';
+import { mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { promisify } from 'node:util';
+import valid from 'semver/functions/valid.js';
+import { withoutLogin } from '../../../engine/builders/helm/findings/missing.ts';
+import { isArchiveName } from '../../../intake/archive-names.ts';
+import { tell } from '../../output/terminal.ts';
+import { UsageError } from '../../usage.ts';
+
+const TIME_LIMIT_SECONDS = 120;
+
+/** helm ran, and did not get the chart. */
+export class PullError extends UsageError {}
+
+function cacheFolder(): string {
+  const { WHYENV_CACHE, XDG_CACHE_HOME, LOCALAPPDATA } = process.env;
+  return resolve(WHYENV_CACHE || join(XDG_CACHE_HOME || LOCALAPPDATA || join(homedir(), '.cache'), 'whyenv'), 'charts');
+}
+
+function archiveIn(folder: string): string | undefined {
+  const name = readdirSync(folder).find(isArchiveName);
+  return name && join(folder, name);
+}
+
+/** There is no shell, and helm runs in an empty folder, where no name can be taken for a local chart. */
+async function runHelm(args: readonly string[], folder: string, title: string): Promise<void> {
+  try {
+    const options = { cwd: folder, timeout: TIME_LIMIT_SECONDS * 1000, killSignal: 'SIGKILL' } as const;
+    const running = promisify(execFile)('helm', [...args, '--destination', folder], options);
+    running.child.stdin?.end();
+    await running;
+  } catch (error) {
+    const { code, killed, stderr, message } = error as NodeJS.ErrnoException & { killed?: boolean; stderr?: string };
+    if (code === 'ENOENT') throw new UsageError('--pull needs helm, and there is none on PATH.');
+    const said = /^Error: (.*)/m.exec(stderr ?? '')?.[1] ?? (stderr?.trim().split('\n').at(-1) || message);
+    const reason = killed ? `it took more than ${TIME_LIMIT_SECONDS} s` : said.replace(/\S+:\/\/\S+/g, withoutLogin);
+    throw new PullError(`helm could not pull ${title}: ${reason.slice(0, 400).replace(/\.$/, '')}.`);
+  }
+}
+
+/** A chart in words, without any password: `redis 1.2.0 from https://charts.example`. */
+function titleOf([, chart = '', ...flags]: readonly string[]): string {
+  const [version, repository] = ['--version', '--repo'].map((flag) => flags.find((_, at) => flags[at - 1] === flag));
+  return [withoutLogin(chart), version, repository && `from ${withoutLogin(repository)}`].filter(Boolean).join(' ');
+}
+
+async function pullAnew(args: readonly string[]): Promise<string> {
+  const cache = cacheFolder();
+  const home = join(cache, createHash('sha256').update(JSON.stringify(args)).digest('hex').slice(0, 16));
+  mkdirSync(home, { recursive: true, mode: 0o700 });
+  const kept = archiveIn(home);
+  // A range, or no version, may mean another chart tomorrow.
+  if (kept && args.includes('--version') && valid(args[args.indexOf('--version') + 1])) return kept;
+  const title = titleOf(args);
+  const scratch = mkdtempSync(join(cache, 'pulling-'));
+  try {
+    tell(`Pulling ${title}`);
+    await runHelm(args, scratch, title);
+    const pulled = archiveIn(scratch);
+    if (!pulled) throw new PullError(`helm left no archive of ${title}.`);
+    const path = join(home, pulled.slice(scratch.length));
+    renameSync(pulled, path);
+    if (kept && kept !== path) rmSync(kept, { force: true });
+    return path;
+  } catch (error) {
+    if (!kept || !(error instanceof PullError)) throw error;
+    tell(`${error.message} The copy from an earlier pull is used.`);
+    return kept;
+  } finally {
+    rmSync(scratch, { recursive: true, force: true });
+  }
+}
+
+/** The two sides of a comparison must get the same chart for the same range. */
+const PULLS = new Map<string, Promise<string>>();
+
+/** Runs `helm` with `args`, which begin with `pull`, unless the cache has the answer. Gives the archive's path. */
+export function pullArchive(args: readonly string[]): Promise<string> {
+  const pull =
+    PULLS.get(args.join('\0')) ??
+    pullAnew(args).catch((error: NodeJS.ErrnoException) => {
+      if (error.syscall === undefined) throw error;
+      throw new UsageError(
+        `Cannot keep charts in ${cacheFolder()} (${error.code}). WHYENV_CACHE names another folder.`,
+      );
+    });
+  PULLS.set(args.join('\0'), pull);
+  return pull;
+}
