@@ -3,12 +3,12 @@ import { Document, parseAllDocuments, visit } from 'yaml';
 
 // Every way we know of to write a secret into a scenario, for the tests that show that none gets out.
 
-const base64 = (text) => Buffer.from(text).toString('base64');
-const oneLine = (secret) => secret.replaceAll('\n', ' ');
-const oneWord = (secret) => secret.replace(/[^\w!*+.=~-]/g, '.');
+export const base64 = (text) => Buffer.from(text).toString('base64');
+export const oneLine = (secret) => secret.replaceAll('\n', ' ');
+export const oneWord = (secret) => secret.replace(/[^\w!*+.=~-]/g, '.');
 
-const object = (kind, name, rest) => ({ apiVersion: 'v1', kind, metadata: { name }, ...rest });
-const pod = (container, metadata = {}) =>
+export const object = (kind, name, rest) => ({ apiVersion: 'v1', kind, metadata: { name }, ...rest });
+export const pod = (container, metadata = {}) =>
   object('Pod', 'api', {
     metadata: { name: 'api', ...metadata },
     spec: { containers: [{ name: 'app', image: 'app', ...container }] },

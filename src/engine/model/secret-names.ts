@@ -8,18 +8,19 @@
 export type NameKind = 'password' | 'secret' | 'object' | 'maybe' | 'about';
 
 /** Every name that has a kind matches this, and few others do. */
-export const SECRET_HINT = /pass|pw|secret|token|key|auth|cred|dsn|salt|psk|cookie|jwt|bearer|p(?:at|in)(?![a-z])/i;
+export const SECRET_HINT =
+  /pass|ps?w|privk|pepper|mnemonic|seed|secret|token|key|auth|cred|dsn|salt|psk|cookie|jwt|bearer|p(?:at|in)(?![a-z])/i;
 
 const PASSWORD =
-  /(?:PASSWORD|PASSWD|PASSPHRASE|PASSCODE)S?$|(?<!BY|COM|SUR|OVER|MULTI|PROXY|ASK|FIRST|SINGLE)PASS$|PWD?$|^PIN$/;
+  /PASS(?:W(?:OR[DT]|R?D)?|PHRASE|CODE|KEY)S?$|^PSWD?$|(?<!BY|COM|SUR|OVER|MULTI|PROXY|ASK|FIRST|SINGLE)PASS$|PWD?$|^PIN$/;
 const SECRET =
-  /TOKEN$|^CRED(?:ENTIAL)?S?$|(?:API|ACCESS|PRIVATE|SECRET|MASTER|AUTH|APP|LICENSE)KEYS?$|(?<!O|NO)AUTH$|^(?:DSN|PAT|PSK|SALT|JWT|BEARER|AUTHORIZATION)$/;
+  /TOKEN$|^CRED(?:ENTIAL)?S?$|(?:API|ACCESS|PRIV(?:ATE)?|SECRET|MASTER|AUTH|APP|LICENSE)KEYS?$|(?<!O|NO)AUTH$|^(?:DSN|PAT|PSK|SALT|PEPPER|MNEMONIC|JWT|BEARER|AUTHORIZATION)$/;
 /** After a secret word, one of these says that the value is a setting. */
 const DESCRIBES =
-  /^(?:FILE(?:NAME)?|PATH|DIR(?:ECTORY)?|FOLDER|LOCATION|MOUNT|VOLUME|NAME(?:SPACE)?|HOST(?:NAME)?|PORT|ADDR(?:ESS)?|PROTO(?:COL)?|ENDPOINT|UR[LI]|SERVER|DOMAIN|REGION|ID|ARN|REF|TTL|TIME(?:OUT)?|EXPIR\w+|LIFE\w+|AGE|DURATION|INTERVAL|PERIOD|SECONDS|MINUTES|HOURS|DAYS|MIN|MAX|LEN(?:GTH)?|SIZE|COUNT|LIMIT|HEADER|PARAM|FIELD|ATTR(?:IBUTE)?|CLAIM|LABEL|ANNOTATION|PREFIX|SUFFIX|TYPE|KIND|CLASS|FORMAT|MODE|METHOD|MECHANISM|SCHEME|STRATEGY|POLIC(?:Y|IE)|ALGO(?:RITHM)?|ENCRYPTION|ENCODER|ROTATION|BACKEND|PROVIDER|ENGINE|DRIVER|PLUGIN|STORE|SOURCE|MANAGER|ISSUER|AUDIENCE|SCOPE|REALM|ROLE|USER(?:NAME)?|EMAIL|(?:EN|DIS)ABLED?|REQUIRED|VERSION|COMMAND|CMD|PATTERN|REGEX|TEMPLATE|GENERATOR|ENV|VAR|HINT|DATABASE|SELECTOR)S?$/;
+  /^(?:FILE(?:NAME)?|PATH|DIR(?:ECTORY)?|FOLDER|LOCATION|MOUNT|VOLUME|NAME(?:SPACE)?|HOST(?:NAME)?|PORT|ADDR(?:ESS)?|PROTO(?:COL)?|ENDPOINT|UR[LI]|SERVER|DOMAIN|REGION|ID|ARN|REF|TTL|TIME(?:OUT)?|EXPIR\w+|LIFE\w+|AGE|DURATION|INTERVAL|PERIOD|SECONDS|MINUTES|HOURS|DAYS|MIN|MAX|LEN(?:GTH)?|SIZE|COUNT|LIMIT|HEADER|PARAM|FIELD|ATTR(?:IBUTE)?|CLAIM|LABEL|ANNOTATION|PREFIX|SUFFIX|TYPE|KIND|CLASS|FORMAT|MODE|METHOD|MECHANISM|SCHEME|STRATEGY|POLIC(?:Y|IE)|ALGO(?:RITHM)?|ENCRYPTION|ENCODER|ROTATION|BACKEND|PROVIDER|ENGINE|DRIVER|PLUGIN|STORE|SOURCE|MANAGER|ISSUER|AUDIENCE|SCOPE|REALM|ROLE|USER(?:NAME)?|EMAIL|(?:EN|DIS)ABLED?|REQUIRED|VERSION|COMMAND|CMD|PATTERN|REGEX|TEMPLATE|GENERATOR|ENV|VAR|HINT|DATABASE|SELECTOR|HASHER|COMPLEXITY|STRENGTH|SUBJECT|MESSAGE|PROMPT|RULE|CHAR(?:SET|ACTER)?|ITERATION|ROUND|COST|HISTORY|ATTEMPT|RETRIE|ENCODING|VALIDAT\w+|LEVEL)S?$/;
 /** These in front of KEY make it the key of a map, or one that is public. */
 const PLAIN_KEY =
-  /^(?:PUBLIC|PUB|PUBLISHABLE|SITE|SORT|CACHE|PARTITION|ROUTING|TOPOLOGY|PRIMARY|FOREIGN|UNIQUE|LABEL|ANNOTATION|TAINT|TOLERATION|HASH|SHARD|RANGE|GROUP|INDEX|LOOKUP|OBJECT|CONFIG|MAP|VALUES|FIELD|MESSAGE|LOG|LOCK|QUEUE|PROJECT|IDEMPOTENCY|ID|NAME|USER(?:NAME)?|HOST|PORT|URL|DATABASE|TAG|TIME|LEVEL|PASSWORD|TOKEN|CERT|CA|GPG)$/;
+  /^(?:PUBLIC|PUB|PUBLISHABLE|SITE|SORT|CACHE|PARTITION|ROUTING|TOPOLOGY|PRIMARY|FOREIGN|UNIQUE|LABEL|ANNOTATION|TAINT|TOLERATION|HASH|SHARD|RANGE|GROUP|INDEX|LOOKUP|OBJECT|CONFIG|MAP|VALUES|FIELD|MESSAGE|LOG|LOCK|ELECTION|QUEUE|PROJECT|IDEMPOTENCY|ID|NAME|USER(?:NAME)?|HOST|PORT|URL|DATABASE|TAG|TIME|LEVEL|PASSWORD|TOKEN|CERT|CA|GPG)$/;
 const SECRET_KEY =
   /^(?:API|ACCESS|PRIVATE|SECRET|ACCOUNT|SIGNING|ENCRYPT(?:ION)?|LICEN[SC]E|MASTER|AUTH|SHARED|SESSION|HMAC|JWT|FERNET|APP|CLIENT|ADMIN|UNSEAL|GOSSIP)$/;
 /** These say which Secret to use, or which of its keys. */
@@ -36,7 +37,8 @@ function kindOfWord(word: string, before: string | undefined, isVariable: boolea
   if (PASSWORD.test(word)) return 'password';
   if (SECRET.test(word)) return 'secret';
   if (/SECRETS?$/.test(word)) return isVariable || SECRET_KEY.test(before ?? '') ? 'secret' : 'object';
-  if (word === 'COOKIE') return /^(?:ERLANG|ERL|RELEASE|NODE|AUTH|SESSION)$/.test(before ?? '') ? 'secret' : 'maybe';
+  if (word === 'COOKIE') return /^(?:ERLANG|ERL|RELEASE|NODE)$/.test(before ?? '') ? 'secret' : 'maybe';
+  if (word === 'SEED') return /^(?:T?OTP|WALLET|NKEY)$/.test(before ?? '') ? 'secret' : undefined;
   if (word === 'TOKENS') return 'maybe';
   if (word !== 'KEY' && word !== 'KEYS') return undefined;
   if (PLAIN_KEY.test(before ?? '')) return /^(?:PASSWORD|TOKEN|HASH|GPG)$/.test(before ?? '') ? 'maybe' : 'about';
@@ -53,6 +55,9 @@ export function kindOfName(name: string): NameKind | undefined {
     const kind = kindOfWord(words[at] ?? '', words[at - 1], isVariable);
     if (!kind) continue;
     const rest = words.slice(at + 1);
+    // Vault's AppRole has a password of this name, and AWS names a secret by it.
+    if (words[at] === 'SECRET' && rest.join() === 'ID') return 'maybe';
+    if (rest.join() === 'HEADER,VALUE') return kind;
     if (POINTS.test(words.join('_')) || rest.some((word) => DESCRIBES.test(word))) return 'about';
     const isStill = rest.every((word) => /^(?:BASE|DATA|VALUE|STRING|B|HEX|PEM|JSON|HASH|OLD|NEW|PROD)$/.test(word));
     const isPassword = /^PASS(?:WORD|WD|PHRASE)$/.test(words[at] ?? '') && isVariable;

@@ -2,10 +2,15 @@ import { kindOfName } from './secret-names.ts';
 
 const SWITCH = /^(?:true|false|yes|no|on|off|null|nil|~|enabled?|disabled?)$/i;
 const MODE =
-  /^(?:none|auto|default|required|optional|always|never|basic|bearer|digest|plain|login|simple|anonymous|internal|external|local|native|trust|peer|md5|scram[\w-]{0,12}|cram-md5|oauth2?|oidc|openid|saml|ldap|jwt|kerberos|gssapi|ntlm|sasl|m?tls|ssl|x509|iam|token|password|header|cookie|file|env|vault|kubernetes|serviceaccount|string)$/i;
-const QUANTITY = /^-?\d{1,10}(?:\.\d+)?(?:[a-z]{1,2}|[KMGT]i?|%)?$|^(?:\d{1,4}[dhms]){2,4}$/;
+  /^(?:none|auto|default|required|optional|always|never|basic|bearer|digest|plain|login|simple|anonymous|internal|external|local|native|trust|peer|md5|scram[\w-]{0,12}|cram-md5|oauth2?|oidc|openid|saml|ldap|jwt|kerberos|gssapi|ntlm|sasl|m?tls|ssl|x509|iam|token|password|header|cookie|file|env|vault|kubernetes|serviceaccount|string|want|need|request(?:ed)?|include|omit|all)$/i;
+const QUANTITY = /^-?\d[\d_]{0,9}(?:\.\d+)?(?:[a-z]{1,2}|[KMGT]i?|%)?$|^(?:\d{1,4}[dhms]){2,4}$/;
 const PATH = /^(?:file:\/{0,2}|~|\.{1,2}|\$\{?\(?\w+\)?\}?)?(?:\/[\w.@${}()-]+)+\/?$/;
-const FILE_NAME = /^[\w./-]+\.(?:pem|key|crt|cer|json|ya?ml|txt|conf|env|jks|p12|pub|properties|toml|ini)$/;
+const FILE_NAME =
+  /^(?:classpath:|[A-Z]:\\|\*)?[\w./\\-]*\.(?:pem|key|crt|cer|json|ya?ml|txt|conf|env|jks|p12|pub|properties|toml|ini|sql|log|gz)$/;
+/** Says where a secret is kept: in AWS, or in Vault for one of its injectors. */
+const POINTER = /^(?:arn:aws[\w-]*:\S+|alias\/[\w/-]+|vault:[\w/.-]+#[\w.#-]+|<path:[\w/.-]+#[\w.#-]+>)$/;
+/** libpq's form of a connection string, in which a password is found by its key. */
+const KEYWORD_DSN = /^(?:host|user|dbname)=\S+(?: \w+=\S+)+$/;
 const URL = /^(?:jdbc:)?[a-z][a-z\d+.-]{1,30}:\/\/\S*$/i;
 const DNS_NAME = /^[a-z\d]+(?:[-./][a-z\d]+)+$/;
 /** Names of values that are random and public. */
@@ -39,10 +44,12 @@ export const looksRandom = (text: string): boolean =>
 /** True for a value that points at a secret or sets an option, whatever its name. */
 function isSetting(value: string, isPassword: boolean): boolean {
   if (SWITCH.test(value) || (isPassword ? /^\d{1,3}$/ : QUANTITY).test(value)) return true;
-  if (!isPassword && MODE.test(value)) return true;
+  if (POINTER.test(value) || (!isPassword && (MODE.test(value) || KEYWORD_DSN.test(value)))) return true;
   // The password in a URL is found by its place there.
   if (URL.test(value)) return !looksRandom(value.replace(/\/\/[^/]*|\?.*/g, ''));
-  return (PATH.test(value) || FILE_NAME.test(value)) && !looksRandom(value) && isWords(value.replace(/[~${}]/g, ''));
+  return (
+    (PATH.test(value) || FILE_NAME.test(value)) && !looksRandom(value) && isWords(value.replace(/[~${}*\\]/g, '/'))
+  );
 }
 
 /** Judges a value by its name and its form together. It gives nothing for one that is no secret. */

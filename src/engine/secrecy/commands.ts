@@ -15,8 +15,11 @@ const PROGRAMS: readonly { program: RegExp; before?: RegExp; skip?: RegExp }[] =
   { program: /^(?:curl|etcdctl)$/, skip: /^(?:-u|--(?:proxy-)?user=)[^:]*:/ },
   { program: /^(?:mysql|mariadb|mongo|sshpass)/, skip: /^-p(?=[^\s-])/ },
   { program: /^(?:redis|valkey|keydb)(?:-cli|-benchmark)?$/, before: / (?:-a|AUTH)$/ },
-  { program: /^(?:mongo\w*|cqlsh|cypher-shell|sshpass|rabbitmqadmin|beeline|login|influx|mycli)$/, before: / -p$/ },
-  { program: /^(?:sqlcmd|bcp|[io]sql|tsql|mssql-cli|mosquitto_\w+|ipmitool)$/, before: / -P$/ },
+  {
+    program: /^(?:mongo\w*|cqlsh|cypher-shell|sshpass|rabbitmqadmin|beeline|login|influx|mycli|couchbase-cli|useradd)$/,
+    before: / -p$/,
+  },
+  { program: /^(?:sqlcmd|bcp|[io]sql|tsql|mssql-cli|mosquitto_\w+|ipmitool|(?:un)?zip)$/, before: / -P$/ },
   { program: /^(?:sqlcmd|bcp)$/, skip: /^-P(?=\S)/ },
   { program: /^(?:ldap\w+|vsql)$/, before: / -w$/ },
   { program: /^(?:sqlplus|sqlldr|rman|(?:exp|imp)dp)$/, skip: /^\w+\/(?=[^/]+$)/ },
@@ -24,9 +27,20 @@ const PROGRAMS: readonly { program: RegExp; before?: RegExp; skip?: RegExp }[] =
   { program: /^htpasswd$/, before: / (?:-(?=\w*n)\w*b\w*|-(?!\w*n)\w*b\w* \S+) \S+$/ },
   { program: /^mc$/, before: / (?:alias set|host add) \S+ \S+ \S+$/ },
   { program: /^openssl$/, skip: /^pass:/ },
+  { program: /^openssl$/, before: / -k$/ },
+  { program: /^influx$/, before: / -t$/ },
+  { program: /^(?:vault|bao)$/, before: / (?:login|unseal)$/, skip: /^(?![-\w]+=|-$)/ },
+  { program: /^(?:mysqladmin|mariadb-admin|neo4j-admin|grafana(?:-cli)?)$/, before: / (?:(?:re)?set-\w+-)?password$/ },
+  { program: /^(?:redis|valkey|keydb)/, before: / auth-pass \S+$/ },
+  { program: /^db2$/, before: / using$/i },
+  { program: /^smbclient$/, before: / -U$/, skip: /^[^%]*%/ },
+  { program: /^lftp$/, before: / -u$/, skip: /^[^,]*,/ },
+  { program: /^snmp\w+$/, before: / -[AXc]$/ },
+  { program: /^secret$/, skip: /^--from-literal=[^=]+=/ },
+  { program: /^secret$/, before: / --from-literal$/, skip: /^[^=]+=/ },
 ];
 export const ANY_PROGRAM =
-  /curl|etcdctl|http |mysql|mariadb|mongo|redis|valkey|keydb|sql|cypher|rabbitmq|beeline|login|influx|mycli|bcp|mosquitto_|ipmi|ldap|rman|pdp|mc /;
+  /curl|etcdctl|http |mysql|mariadb|mongo|redis|valkey|keydb|sql|cypher|rabbitmq|beeline|login|influx|mycli|bcp|mosquitto_|ipmi|ldap|rman|pdp|mc |cqlsh|couchbase|useradd|zip |openssl|vault |bao |db2 |smbclient|lftp|snmp/;
 
 const FLAG = /^--?[A-Za-z][\w.-]*$/;
 const LOOKS_BACK = 6;
@@ -38,7 +52,9 @@ export function commandHits(words: readonly string[]): Map<number, readonly Hit[
   for (const [index, word] of words.entries()) {
     const flag = words[index - 1] ?? '';
     const isFlag = /^--|^-\w{1,3}$/.test(word);
-    const named = FLAG.test(flag) && !isFlag ? namedHits(flag, word) : [];
+    // As in `aws configure set NAME VALUE`.
+    const isNamed = FLAG.test(flag) || (/^set$/i.test(words[index - 2] ?? '') && !/^for$|^=/i.test(word));
+    const named = isNamed && !isFlag ? namedHits(flag, word) : [];
     if (named.length > 0) found.set(index, named);
     for (const { before, skip } of named.length > 0 ? [] : rules) {
       if (before && (isFlag || !before.test(` ${words.slice(Math.max(0, index - LOOKS_BACK), index).join(' ')}`)))

@@ -112,9 +112,21 @@ export function namedHits(name: string, text: string, from = 0, to = text.length
   return level ? hitsAround(text, namedVerdict(level, name), from, to) : NO_HITS;
 }
 
-/** A value that only its looks speak against. */
-export const doubtfulHits = (name: string, text: string): readonly Hit[] =>
-  isDoubtful(name, text) ? hitIn(text, { level: 'doubtful', name, reason: 'random-looking text' }) : NO_HITS;
+/** A word of a script or a configuration file, with the name that stands in front of it. */
+const WORD = /(?:([\w.-]{1,64})["']? ?[:=] ?["']?)?(?<![\w+/.-])([A-Za-z\d][\w+!-]{9,255})(?![\w+/.(-])/dg;
+const MOST_DOUBTS = 5;
+
+/** A value, or the words in a longer one, that only their looks speak against. */
+export function doubtfulHits(name: string, text: string): readonly Hit[] {
+  const verdict = { level: 'doubtful', name, reason: 'random-looking text' } as const;
+  if (isDoubtful(name, text)) return hitIn(text, verdict);
+  if (!/\S\s+\S/.test(text) || text.includes('-----BEGIN')) return NO_HITS;
+  const hits = Array.from(text.matchAll(WORD)).flatMap(({ 1: key = '', 2: word = '', indices }) =>
+    /\d/.test(word) && isDoubtful(key, word) ? hitIn(text, verdict, ...(indices?.[2] ?? [0, 0])) : [],
+  );
+  // Many of them make it data, such as a dashboard with its ids.
+  return hits.length > MOST_DOUBTS ? NO_HITS : hits;
+}
 
 const RANK = { certain: 0, guessed: 1, doubtful: 2 } as const;
 

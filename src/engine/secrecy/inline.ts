@@ -8,6 +8,10 @@ import { SECRETLINT_FORMS } from './token-forms.generated.ts';
 const MORE_FORMS = [
   /(?<![\w-])(?:gh[pousr]_|github_pat_|gl(?:pat|rt|dt|ptt)-|xox[abeprs]-|[sr]k_(?:live|test)_|whsec_|sk-(?:ant|proj)-|AIza|GOCSPX-|ya29\.|hv[sbr]\.|do[opr]_v1_|dckr_pat_|pypi-AgE|gl(?:sa|c)_|sq0(?:atp|csp)-|dp\.(?:st|pt)\.|tskey-|NRAK-|ATATT3|AGE-SECRET-KEY-1|eyJ[\w-]{8,512}\.eyJ)[\w.-]{16,}/,
   /\b(?:hf_[A-Za-z\d]{30,}|sk-[A-Za-z\d]{32,}|(?:dapi|key-|SK)[a-f\d]{32}\b|\d{8,10}:AA[\w-]{33})/,
+  /(?<![\w-])(?:gsk_|xai-|pplx-|r8_|sbp_|pscale_(?:tkn|pw)_|PMAK-|pul-|sntry[su]_|rubygems_|AKCp|figd_|ntn_|nvapi-|sk-or-v1-|xkeysib-|sq[uap]_|EAA[A-Za-z\d]{50})[A-Za-z\d]{20}[\w=-]*/,
+  /\b(?:[A-Za-z\d]{14}\.atlasv1\.[\w=-]{60,}|[\w~.]{3}\dQ~[\w~.-]{31,34}|[a-f\d]{32}-us\d\d?\b)/,
+  // The header of a private key in base64, as a kubeconfig has it.
+  /LS0tLS1CRUdJTiB(?:SU0EgUFJJVkFURS|QUklWQVRF|FQyBQUklWQVRF|PUEVOU1NIIFBSSVZBVEU)[\w+/=]{20,}/,
   /\$(?:2[aby]|apr1|argon2id?|[56])\$[\w$./+=,]{20,}/,
 ];
 const TOKEN_FORMS = new RegExp([...MORE_FORMS, ...SECRETLINT_FORMS].map(({ source }) => source).join('|'), 'g');
@@ -17,16 +21,36 @@ const PLACES: readonly (readonly [RegExp, string])[] = [
   [/:\/\/[^\s:/]{0,128}:(?!\d{1,5}[/,]|\/)(\S{1,256}?)@(?=[^\s@/,"']{0,256}(?:[\s/,"']|$))/dg, 'a password in a URL'],
   [/:\/\/([\w-]{20,256})@/dg, 'a token in a URL'],
   [/[?&;](?:sig|X-Amz-Signature)=([\w%+/=-]{16,})/dg, 'a token in a URL'],
-  [/(?:hooks\.slack\.com\/services|discord(?:app)?\.com\/api\/webhooks)\/([\w/-]{8,})/dg, 'a token in a URL'],
+  [
+    /(?:hooks\.slack\.com\/services\/|discord(?:app)?\.com\/api\/webhooks\/|office\.com\/webhookb2\/|hc-ping\.com\/|telegram\.org\/bot)([\w/@:-]{8,})/dg,
+    'a token in a URL',
+  ],
   [/(?<![^\s="'])[\w.-]{1,64}:(\S{1,256})@(?:tcp|unix)\(/dg, 'a password in a connection string'],
   [/jdbc:oracle:\w{1,8}:\w{1,64}\/([^\s@]{1,256})@/dg, 'a password in a connection string'],
   [/^[\w.*-]{1,253}:(?:\d{4,5}|\*):[\w*-]{1,64}:[\w*-]{1,64}:(\S+)$/dgm, 'a password in a .pgpass line'],
   [/\b(?:Bearer|Basic) (?![A-Za-z][a-z]{1,20}\b)([\w.~+/=-]{8,})/dg, 'an HTTP credential'],
   [
-    /\b(?:IDENTIFIED(?: WITH \w{1,64})? BY(?: PASSWORD)?|PASSWORD)[ (]{1,4}\\?["']([^"'\n]{1,256}?)\\?["']/dgi,
+    /Authorization["']?[:= ] {0,8}["']?(?:Bearer|Basic|Token|ApiKey) ([\w.~+/=:-]{4,})(?=\\?["']|$)/dgim,
+    'an HTTP credential',
+  ],
+  [
+    /\b(?:IDENTIFIED(?: WITH \w{1,64})? BY(?: PASSWORD)?|PASSWORD(?: FOR \S{1,128} ?=)?)[\s(]{1,32}(?:\\?["']|\$\$)([^"'\n]{1,256}?)(?:\\?["']|\$\$)/dgi,
     'a password in SQL',
   ],
   [/\bIDENTIFIED BY (?!PASSWORD)([^\s"'\\;]{1,256})/dg, 'a password in SQL'],
+  [/\buser \S{1,64} identified by (?!password)([^\s"'\\;]{1,256})/dg, 'a password in SQL'],
+  [
+    /\b(?:new PDO|mysqli?_p?connect|new mysqli|getConnection) ?\((?:[^,\n]{1,256}, {0,4}){2}["']([^"'\n]{1,256})/dg,
+    'a password in a call',
+  ],
+  [/(?<=;) ?(?:password|pwd)=\{([^{}\n]{1,256})\}/dgi, 'a password in a connection string'],
+  [
+    /\b(?:auth-pass \S{1,64} |stats auth [^\s:]{1,64}:|insecure-password )(\S+)/dg,
+    'a password in a configuration file',
+  ],
+  [/^"[\w.@-]{1,64}" "([^"\n]{1,256})"$/dgm, 'a password in a list of users'],
+  [/\becho (?:-n )?["']?[\w.-]{1,64}:([^\s"'|]{1,256})["']? ?\| ?(?:sudo )?chpasswd/dg, 'a password in a command'],
+  [/\becho (?:-n )?["']?([^\s"'|$]{1,256})["']? ?\|[^|;\n]{1,256}--password-stdin/dg, 'a password in a command'],
   [/^[ \t]{0,64}user \S{1,64} [^\n>]{0,256}>(\S+)/dgm, 'a password in an access list'],
   [/\blogin \S{1,64} password (\S+)/dg, 'a password in a .netrc line'],
 ];
@@ -36,8 +60,12 @@ const PAIRS = [
   /<([\w.:-]{1,128})(?: [^<>]{0,256})?>(?:<!\[CDATA\[)?([^<]{1,4096}?)(?:\]\]>)?<\//dg,
   /(?:name|key)=["']([\w.-]{1,128})["'](?: {1,8}value=["']|>)([^"'<]{1,4096})/dgi,
   /<(?:name|key)>([\w.-]{1,128})<\/\w{3,4}>\s{0,64}<(?:value|string)>([^<]{1,4096})/dg,
-  /\( ?["']([\w.-]{1,128})["'], {0,8}["']((?:[^"'\\\n]|\\.){1,4096})/dg,
-  /^[ \t]{0,64}([\w.-]{1,128})[ \t]{1,64}("[^"\n]{1,512}"|[^\s=:"]\S{0,512}?);?[ \t]{0,64}$/dgm,
+  /\( ?["']([\w.-]{1,128})["'],\s{0,32}["']((?:[^"'\\\n]|\\.){1,4096})/dg,
+  /value=(?="[^"<]{1,4096}" {1,8}(?:name|key)="([\w.-]{1,128})")"([^"<]{1,4096})/dg,
+  /\{([\w.]{1,128}), {0,8}(?:<<)?"([^"\n]{1,512})"/dg,
+  /([\w.]{1,128}) = (?:"""|'''|`(?!\w+ ))([^\n]{1,512}?)(?:"""|'''|`)/dg,
+  /(\w{1,128}): ?(?:str|[sS]tring) = ("[^"\n]{1,512}"|'[^'\n]{1,512}')/dg,
+  /^[ \t]{0,64}(?:\w{1,16}_header )?([\w.-]{1,128})[ \t]{1,64}(?:: )?("[^"\n]{1,512}"|[^\s=:"]\S{0,512}?);?(?:[ \t]{1,64}(?:#.*)?)?$/dgm,
 ];
 
 const PRIVATE_KEY = /-----BEGIN [A-Z ]{0,32}PRIVATE KEY[A-Z ]{0,8}-----/g;
@@ -132,7 +160,7 @@ export function inlineHits(text: string): readonly Hit[] {
     hits.push(hitIn(text, guessed('in the form of a token'), index, index + token.length));
   }
   const isHinted = hasParts && SECRET_HINT.test(text);
-  if (isHinted || /@|sig|hooks|:.*:.*:.*:|Basic |identified |user /i.test(text)) {
+  if (isHinted || /@|sig|hook|hc-ping|telegram|:.*:.*:.*:|Basic |identified |user |PDO|mysql|getConn|" "/i.test(text)) {
     for (const [pattern, reason] of PLACES) {
       for (const { indices } of text.matchAll(pattern))
         hits.push(hitsAround(text, guessed(reason), ...(indices?.[1] ?? [0, 0])));
