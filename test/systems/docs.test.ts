@@ -1,11 +1,13 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { SYSTEMS } from '../../src/engine/systems/index.ts';
+import { OPERATORS } from '../../src/engine/systems/operators/index.ts';
 import { listRules } from '../../src/index.ts';
 import { LESSONS } from '../../src/lessons/index.ts';
 
 const pageOf = (name) => readFileSync(new URL(`../../docs/${name}.md`, import.meta.url), 'utf8');
-const systemPage = ({ id, activation }) => pageOf(activation === 'webhook' ? 'webhooks' : id);
+const systemPage = (system) =>
+  pageOf(system.activation === 'webhook' ? 'webhooks' : OPERATORS.includes(system) ? 'operators' : system.id);
 
 test.each(SYSTEMS.filter(({ releases }) => releases))('the page of $id lists the declared boundaries', (system) => {
   const table = systemPage(system).split('## Releases')[1].replaceAll('`', '').replace(/ +/g, ' ');
@@ -22,7 +24,7 @@ test.each(SYSTEMS.filter(({ evidence }) => evidence.readFrom))(
 
 test('the pages name only rules that exist', () => {
   const named = SYSTEMS.flatMap(
-    (system) => systemPage(system).match(/(?<=`)(?:vcluster|postgres|olm|webhook)-[-a-z]+(?=`)/g) ?? [],
+    (system) => systemPage(system).match(/(?<=`)(?:vcluster|postgres|olm|webhook|operator)-[-a-z]+(?=`)/g) ?? [],
   );
   const rules = named.filter((name) => name !== 'postgres-operator' && name !== 'vcluster-rewrite-hosts');
   expect(rules.length).toBeGreaterThan(10);

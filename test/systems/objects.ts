@@ -38,3 +38,6 @@ export function fates(container, name) {
     : container.unset.find((each) => each.name === name).candidates;
   return candidates.map(({ layer, fate }) => `${layer} ${fate}`);
 }
+
+/** The text of the line that a candidate or a finding points at. */
+export const lineOf = (files, { file, line }) => files[file].split('\n')[line - 1].trim();

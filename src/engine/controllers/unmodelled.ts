@@ -3,7 +3,7 @@ import { defineRule, type Finding } from '../model/finding.ts';
 import { at, type MapNode, type Node } from '../model/node.ts';
 import { headOriginOf } from '../model/origin.ts';
 
-const kindNotModelled = defineRule(
+export const kindNotModelled = defineRule(
   'kind-not-modelled',
   'info',
   'A custom resource looks as if it makes pods, and whyenv cannot tell their containers.',

@@ -14,11 +14,16 @@ export function isSwitchedOn({ id, activation, releases }: System, settings: Che
   return activation === 'always' || (releases !== undefined && settings[releases.setting] !== undefined);
 }
 
+/** The controllers to which an operator hands a pod template. With any other, it creates the Pod itself. */
+const TEMPLATED = new Set(['Deployment', 'StatefulSet', 'DaemonSet', 'CronJob']);
+
 /** An operator's pod template meets the API server only now, with whatever the custom resource put into it. */
 function validated(pod: Pod, settings: CheckedSettings): Pod {
   const { system, controller, name } = pod.workload;
   if (!system || pod.refusal) return pod;
-  const findings = checkEnvOnly(pod.spec, ['spec', 'template', 'spec'], `${controller} "${name}"`, settings);
+  const findings = TEMPLATED.has(controller)
+    ? checkEnvOnly(pod.spec, ['spec', 'template', 'spec'], `${controller} "${name}"`, settings)
+    : checkEnvOnly(pod.spec, ['spec'], `Pod "${pod.name.text}"`, settings);
   return { ...pod, refusal: firstError(findings), findings: [...pod.findings, ...findings] };
 }
 

@@ -1,4 +1,5 @@
 import { olm } from './olm/index.ts';
+import { OPERATORS } from './operators/index.ts';
 import { postgresOperator } from './postgres-operator/index.ts';
 import { secretControllers } from './secret-controllers.ts';
 import type { System } from './system.ts';
@@ -7,4 +8,12 @@ import { eksIrsa } from './webhooks/eks-irsa.ts';
 import { openTelemetry } from './webhooks/opentelemetry/index.ts';
 
 /** Controllers run, and pods pass admission, in this order. */
-export const SYSTEMS: readonly System[] = [secretControllers, postgresOperator, olm, openTelemetry, eksIrsa, vcluster];
+export const SYSTEMS: readonly System[] = [
+  secretControllers,
+  postgresOperator,
+  olm,
+  ...OPERATORS,
+  openTelemetry,
+  eksIrsa,
+  vcluster,
+];

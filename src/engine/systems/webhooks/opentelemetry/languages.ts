@@ -1,6 +1,6 @@
-import { itemsAt, type MapNode, type Node } from '../../../model/node.ts';
+import { at, itemsAt, type MapNode, type Node } from '../../../model/node.ts';
 import { literal, nameOf } from '../../entries.ts';
-import type { Injection } from './injection.ts';
+import type { EnvEditor } from '../../env-editor.ts';
 
 export interface Language {
   /** As in the annotation `inject-<id>`. */
@@ -16,14 +16,14 @@ export interface Language {
   /** True where the operator injects it only with a flag. */
   readonly needsFlag?: boolean;
   /** Edits `env` before the Instrumentation's common variables are added, and after. */
-  before?(env: Injection): void;
-  after?(env: Injection, section: Node | undefined, platform: string): void;
+  before?(env: EnvEditor): void;
+  after?(env: EnvEditor, section: Node | undefined, platform: string): void;
 }
 
 const MOUNT = '/otel-auto-instrumentation-';
 const otlp = (signal: string): MapNode => literal(`OTEL_${signal}_EXPORTER`, 'otlp');
 
-function injectDotNet(env: Injection, _section: Node | undefined, platform: string): void {
+function injectDotNet(env: EnvEditor, _section: Node | undefined, platform: string): void {
   const home = `${MOUNT}dotnet`;
   const addPath = (name: string, path: string): void => env.extend(name, `${home}/${path}`, '', `:${home}/${path}`);
   env.appendIfFree(
@@ -51,8 +51,7 @@ export const LANGUAGES: readonly Language[] = [
       const extensions =
         itemsAt(section, 'extensions').length > 0 ? ` -Dotel.javaagent.extensions=${folder}/extensions` : '';
       const options = ` -javaagent:${folder}/javaagent.jar${extensions}`;
-      if (!env.find('JAVA_TOOL_OPTIONS')?.entries.has('valueFrom'))
-        env.extend('JAVA_TOOL_OPTIONS', options, '', options);
+      if (!at(env.find('JAVA_TOOL_OPTIONS'), 'valueFrom')) env.extend('JAVA_TOOL_OPTIONS', options, '', options);
     },
   },
   {
@@ -61,7 +60,7 @@ export const LANGUAGES: readonly Language[] = [
     extended: ['NODE_OPTIONS'],
     after(env) {
       const options = ` --require ${MOUNT}nodejs/autoinstrumentation.js`;
-      if (!env.find('NODE_OPTIONS')?.entries.has('valueFrom')) env.extend('NODE_OPTIONS', options, '', options);
+      if (!at(env.find('NODE_OPTIONS'), 'valueFrom')) env.extend('NODE_OPTIONS', options, '', options);
       env.appendIfFree(otlp('METRICS'));
     },
   },

@@ -5,9 +5,9 @@ import { at, itemsAt, type MapNode, mapsAt, type Writer } from '../../../model/n
 import { headOriginOf } from '../../../model/origin.ts';
 import type { Pod } from '../../../model/pod.ts';
 import { nameOf } from '../../entries.ts';
+import { EnvEditor } from '../../env-editor.ts';
 import { skipping } from './annotations.ts';
 import { targetsOf } from './container-names.ts';
-import { Injection } from './injection.ts';
 import { ATTRIBUTES } from './names.ts';
 import { type Request, requestsOf } from './requests.ts';
 import { addCommonEnv, addSdkConfig, NODE_NAME } from './sdk-config.ts';
@@ -28,7 +28,7 @@ const isInjected = ({ spec }: Pod): boolean =>
   );
 
 function obstacleIn(
-  env: Injection,
+  env: EnvEditor,
   { language, annotation, platform }: Request,
   own: readonly MapNode[],
 ): Finding | undefined {
@@ -56,7 +56,7 @@ function inject(container: MapNode, request: Request, pod: Pod, writer: Writer, 
   const { language, instrumentation, platform } = request;
   const spec = at(instrumentation.node, 'spec');
   const section = language.section === undefined ? undefined : at(spec, language.section);
-  const env = new Injection(
+  const env = new EnvEditor(
     container,
     writer,
     `the OpenTelemetry webhook, for Instrumentation ${instrumentation.name}`,

@@ -13,7 +13,7 @@ import type { Pod } from '../../../model/pod.ts';
 import { byText } from '../../../model/prose.ts';
 import { concat, concatAll, unknown, type Value } from '../../../model/value.ts';
 import { fieldEntry, literal, nameOf } from '../../entries.ts';
-import type { Injection } from './injection.ts';
+import type { EnvEditor } from '../../env-editor.ts';
 import { ATTRIBUTES } from './names.ts';
 
 export const NODE_NAME = `${ATTRIBUTES}_NODE_NAME`;
@@ -31,7 +31,7 @@ function ownersOf({ workload: { controller, name } }: Pod): [kind: string, name:
   return NAME_SOURCES.includes(own[0]) ? [own] : undefined;
 }
 
-function attributesOf(env: Injection, pod: Pod, spec: Node | undefined): Map<string, Value> {
+function attributesOf(env: EnvEditor, pod: Pod, spec: Node | undefined): Map<string, Value> {
   const container = nameOf(env.container);
   const hasUids = booleanAt(spec, 'resource', 'addK8sUIDAttributes');
   const fromPod: [string, Value][] = [
@@ -80,7 +80,7 @@ function versionOf(image = ''): string {
   return [/:([^:/]+)$/.exec(name)?.[1], digest].filter(Boolean).join('@');
 }
 
-function addExporter(env: Injection, exporter: Node | undefined): void {
+function addExporter(env: EnvEditor, exporter: Node | undefined): void {
   const endpoint = scalarAt(exporter, 'endpoint');
   if (endpoint?.text) env.appendIfFree(literal('OTEL_EXPORTER_OTLP_ENDPOINT', endpoint));
   const tls = at(exporter, 'tls');
@@ -96,7 +96,7 @@ function addExporter(env: Injection, exporter: Node | undefined): void {
   }
 }
 
-function addSampling(env: Injection, spec: Node | undefined): void {
+function addSampling(env: EnvEditor, spec: Node | undefined): void {
   const propagators = itemsAt(spec, 'propagators').map((each) => textAt(each));
   if (propagators.length > 0)
     env.appendIfFree(literal('OTEL_PROPAGATORS', propagators.join(), at(spec, 'propagators')));
@@ -107,14 +107,14 @@ function addSampling(env: Injection, spec: Node | undefined): void {
 }
 
 /** The two addresses, and the Instrumentation's `env`. */
-export function addCommonEnv(env: Injection, spec: Node | undefined): void {
+export function addCommonEnv(env: EnvEditor, spec: Node | undefined): void {
   env.prependIfFree(fieldEntry('OTEL_POD_IP', 'status.podIP'));
   env.prependIfFree(fieldEntry('OTEL_NODE_IP', 'status.hostIP'));
   env.appendIfFree(...mapsAt(spec, 'env'));
 }
 
 /** The variables that configure the SDK of any language. */
-export function addSdkConfig(env: Injection, pod: Pod, spec: Node | undefined): void {
+export function addSdkConfig(env: EnvEditor, pod: Pod, spec: Node | undefined): void {
   const attributes = attributesOf(env, pod, spec);
   const isOwnerKnown = ownersOf(pod) !== undefined;
   const ownerName = isOwnerKnown

@@ -1,0 +1,3 @@
+export const ID = 'cloudnative-pg';
+export const CLUSTER = 'Cluster.postgresql.cnpg.io';
+export const POOLER = 'Pooler.postgresql.cnpg.io';

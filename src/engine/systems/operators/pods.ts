@@ -1,0 +1,89 @@
+import { firstError } from '../../api-server/accept.ts';
+import { kindNotModelled } from '../../controllers/unmodelled.ts';
+import { type Field, listNode, mapNode, objectNode, stringNode } from '../../model/build.ts';
+import type { Caveat } from '../../model/caveat.ts';
+import type { ApiObject, Cluster } from '../../model/cluster.ts';
+import type { Finding } from '../../model/finding.ts';
+import { at, entriesAt, itemsAt, type MapNode, type Node, textAt } from '../../model/node.ts';
+import { headOriginOf, type Span } from '../../model/origin.ts';
+import type { PodNote, Workload } from '../../model/pod.ts';
+import { unknown } from '../../model/value.ts';
+import { nameOf } from '../entries.ts';
+import type { Author, Built } from './operator-env.ts';
+
+/** One pod that a custom resource asks for. */
+export interface PodPlan extends Pick<Workload, 'variant' | 'controller' | 'name' | 'refusal'> {
+  readonly containers: readonly Built[];
+  readonly initContainers?: readonly Built[];
+  /** Maps with `labels` and `annotations`, weakest first. */
+  readonly metadata?: readonly (Node | undefined)[];
+  /** Further fields of the pod's spec. */
+  readonly fields?: Readonly<Record<string, Field>>;
+  /** How the operator orders the entries, in a sentence or two. */
+  readonly order: string;
+  readonly notes?: readonly PodNote[];
+  readonly caveats?: readonly Caveat[];
+}
+
+export const caveatAt = (place: Span | undefined, message: string, variables?: readonly string[]): Caveat => ({
+  ...headOriginOf(place),
+  message,
+  ...(variables && { variables }),
+});
+
+/** What the operator's own settings may add. Where the files are all there is, it has none. */
+export const unlessComplete = (cluster: Cluster, caveat: Caveat): Caveat[] =>
+  cluster.settings.complete ? [] : [caveat];
+
+/** Names containers that a resource asks for and that are not listed. It becomes a caveat of the report. */
+export const leftOut = (place: Span | undefined, summary: string, remedy?: string): Finding =>
+  kindNotModelled({ at: headOriginOf(place), summary, remedy });
+
+export const titleOf = ({ kind, name, node }: ApiObject): string =>
+  `${kind} ${name || (textAt(node, 'metadata', 'generateName') ?? '')}`;
+
+/** A container of the operator's making, with the fields `keys` of the map that stands for it in the resource. */
+export function containerFrom(
+  name: string,
+  from: Node | undefined,
+  keys: readonly string[],
+  more: PodPlan['fields'] = {},
+): MapNode {
+  return objectNode({ name, ...Object.fromEntries(keys.map((key) => [key, at(from, key)])), ...more }, from);
+}
+
+/** Operators add labels and annotations of their own, so one that `env` reads and the files lack is unknown, not empty. */
+function metadataOf(map: string, { metadata = [], containers, initContainers = [] }: PodPlan): MapNode {
+  const read = [...initContainers, ...containers]
+    .flatMap(({ container }) => itemsAt(container, 'env'))
+    .flatMap((entry) => {
+      const [, field, key = ''] =
+        /^metadata\.(\w+)\['(.*)'\]$/.exec(textAt(entry, 'valueFrom', 'fieldRef', 'fieldPath') ?? '') ?? [];
+      return field === map ? [[key, stringNode(unknown(`${map.slice(0, -1)} ${key}`))] as const] : [];
+    });
+  return mapNode([...read, ...metadata.flatMap((each) => [...entriesAt(each, map)])]);
+}
+
+export function workloadOf({ id, title }: Author, owner: ApiObject, cluster: Cluster, plan: PodPlan): Workload {
+  const { variant, controller, name, containers, initContainers = [], fields, order, notes = [], caveats } = plan;
+  const all = [...initContainers, ...containers];
+  const listOf = (built: readonly Built[]): Node => listNode(built.map(({ container }) => container));
+  const template = objectNode({
+    metadata: objectNode({ labels: metadataOf('labels', plan), annotations: metadataOf('annotations', plan) }),
+    spec: objectNode({ ...fields, initContainers: listOf(initContainers), containers: listOf(containers) }),
+  });
+  return {
+    owner,
+    workload: owner.name || (textAt(owner.node, 'metadata', 'generateName') ?? ''),
+    namespace: owner.namespace || cluster.settings.namespace,
+    variant,
+    controller,
+    name,
+    template,
+    refusal: owner.refusal ?? plan.refusal ?? firstError(all.flatMap(({ findings }) => findings)),
+    findingsByContainer: new Map(all.map(({ container, findings }) => [nameOf(container), findings])),
+    notes: [{ title: `The order of ${title}`, text: order }, ...notes],
+    caveats,
+    system: id,
+  };
+}
