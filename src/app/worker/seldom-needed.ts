@@ -18,6 +18,7 @@ export { guessedPairs } from '../../engine/runtime/guess.ts';
 export { control as controlOlm } from '../../engine/systems/olm/control.ts';
 export { control as controlCnpg } from '../../engine/systems/operators/cloudnative-pg/control.ts';
 export { diagnose as diagnoseOperator } from '../../engine/systems/operators/diagnose.ts';
+export { control as controlStrimzi } from '../../engine/systems/operators/strimzi/control.ts';
 export {
   control as controlPostgres,
   diagnose as diagnosePostgres,

@@ -1,4 +1,5 @@
 import { deleteItem, fixOf } from '../../fixes/edits.ts';
+import type { EnvEntry } from '../../model/env-entry.ts';
 import { defineRule, type Finding, type Fix } from '../../model/finding.ts';
 import { at, type Loss, type MapNode, type Node, type Writer } from '../../model/node.ts';
 import { headOriginOf } from '../../model/origin.ts';
@@ -86,7 +87,7 @@ export class OperatorEnv extends EnvEditor {
     const names = new Set(entries.map(nameOf));
     for (const entry of this.items.filter((each) => names.has(nameOf(each)) && each.writer?.layer !== 'operator'))
       this.#overridden(entry, `${by} sets it again further down in env, and the later entry wins.`, remedy);
-    this.items = [...this.items, ...entries.map((entry) => (by === this.#title ? this.own(entry) : entry))];
+    this.items = [...this.items, ...entries.map((entry) => this.own(entry))];
     return this;
   }
 
@@ -117,6 +118,11 @@ export class OperatorEnv extends EnvEditor {
     // An `env` that is no list stays as it is, for the API server to refuse.
     const isList = (at(this.container, 'env')?.type ?? 'list') === 'list';
     return { container: isList ? this.finish() : this.container, findings: this.#findings };
+  }
+
+  /** An entry from another of the user's lists has been credited to that. */
+  protected override own(entry: EnvEntry): MapNode {
+    return entry.label ? entry : super.own(entry);
   }
 
   #overridden(entry: Node, reason: string, remedy: string): void {
