@@ -20,6 +20,8 @@ export interface Invocation {
   readonly paths: readonly string[];
   /** For a command that takes them, the words before any `--`. */
   readonly revisions: readonly string[];
+  /** For `run`, the words after `--`. */
+  readonly command?: readonly string[];
   readonly hasDashes: boolean;
   readonly flags: Flags;
   readonly format?: string;
@@ -71,8 +73,12 @@ export function commandNamed(word: string): CommandName {
   throw new UsageError(`There is no command ${word}.${hint || ' whyenv --help lists them.'}`);
 }
 
-function formatOf({ formats }: Command, { format, json, sarif }: Flags): string | undefined {
-  const [asked, other] = new Set([format, json && 'json', sarif && 'sarif'].filter((each) => typeof each === 'string'));
+function formatOf({ formats }: Command, { format, json, compact, sarif }: Flags): string | undefined {
+  const wanted = [format, json && 'json', compact && 'compact', sarif && 'sarif'].filter(
+    (each) => typeof each === 'string',
+  );
+  // The compact form is JSON too.
+  const [asked, other] = new Set(wanted.filter((each) => each !== 'json' || !wanted.includes('compact')));
   if (other) throw new UsageError(`The output cannot be both ${asked} and ${other}.`);
   if (asked !== undefined && !formats?.includes(asked))
     throw new UsageError(`--format must be one of ${formats?.join(', ')}.`);
@@ -89,8 +95,12 @@ export function checkUse(name: CommandName, words: readonly string[], flags: Fla
   const stray = Object.keys(flags).find((flag) => !allowed.includes(flag));
   if (stray) throw new UsageError(`whyenv ${name} takes no --${stray}. whyenv ${name} --help lists what it takes.`);
   const common = { flags, hasDashes: afterDashes !== undefined };
+  const end = words.length - (afterDashes ?? 0);
+  if (command.takesCommand) {
+    if (end <= 0 || !afterDashes) throw new UsageError(`Usage: ${synopsisOf(name)}`);
+    return { ...common, subject: '', revisions: [], paths: words.slice(0, end), command: words.slice(end) };
+  }
   if (command.takesRevisions) {
-    const end = words.length - (afterDashes ?? 0);
     return {
       ...common,
       subject: '',

@@ -12,6 +12,7 @@ const RUNNERS: Record<CommandName, () => Promise<{ run(invocation: Invocation): 
   resolve: () => import('./commands/resolve.ts'),
   explain: () => import('./commands/explain.ts'),
   reach: () => import('./commands/reach.ts'),
+  run: () => import('./commands/run.ts'),
   check: () => import('./commands/check.ts'),
   diff: () => import('./commands/diff.ts'),
   'check-pod': () => import('./commands/check-pod.ts'),
@@ -28,9 +29,9 @@ async function run(args: string[]): Promise<Outcome> {
 }
 
 try {
-  const { lines, errors = [], failed } = await run(process.argv.slice(2));
+  const { lines, errors = [], failed, exitCode } = await run(process.argv.slice(2));
   // Set first, since a reader that closes the pipe ends the printing.
-  process.exitCode = failed ? 1 : 0;
+  process.exitCode = exitCode ?? (failed ? 1 : 0);
   printErrors(errors);
   await print(lines);
 } catch (error) {

@@ -64,6 +64,7 @@ export const FLAGS = {
   ...CHART_FLAGS,
   container: { value: 'NAME', short: 'c', about: 'Only this container: app, api, api/app or shop/Deployment/api/app.' },
   all: { about: 'Lists what is otherwise only counted, such as harmless Service links.' },
+  'all-builds': { about: 'Answers for every overlay, chart and cluster in the folders, and not just one.' },
   'show-secrets': { about: 'Leaves secret values in.' },
   strict: { about: 'Hides every value, but for those on which a winner depends.' },
   hide: { value: 'NAME|FILE:LINE', multiple: true, about: 'Hides a value that would be left in.' },
@@ -71,6 +72,7 @@ export const FLAGS = {
   'own-only': { about: 'Leaves the runtime’s variables and the Service links out of markdown, dotenv and shell.' },
   format: { value: 'FORMAT', about: 'The form of the output.' },
   json: { about: 'Short for --format json.' },
+  compact: { about: 'Short for --format compact: JSON that states each Service link once.' },
   sarif: { about: 'Short for --format sarif.' },
   'fail-on': { value: 'SEVERITY', about: 'The least severity that exits 1: error (default), warning or info.' },
   ignore: { value: 'RULE', multiple: true, about: 'Leaves out the findings of a rule.' },
@@ -100,6 +102,8 @@ export interface Command {
   readonly subject?: string;
   /** Whether git revisions come before the paths, which then follow `--` and are optional. */
   readonly takesRevisions?: boolean;
+  /** Whether a command line of its own follows `--`. */
+  readonly takesCommand?: boolean;
   /** Whether it takes paths, and with them every setting and the flags for charts. */
   readonly reads: boolean;
   readonly about: string;
@@ -123,16 +127,27 @@ export const COMMANDS = {
   resolve: {
     reads: true,
     about: 'Prints each container’s table, or the report.',
-    flags: ['container', 'all', 'show-secrets', 'own-only', 'format', 'json'],
-    formats: ['table', 'json', 'markdown', 'dotenv', 'shell'],
+    flags: ['container', 'all', 'all-builds', 'show-secrets', 'own-only', 'format', 'json', 'compact'],
+    formats: ['table', 'json', 'compact', 'markdown', 'dotenv', 'shell'],
   },
   explain: {
     subject: 'NAME',
     reads: true,
     about: 'Says why a variable has its value, or why it is not set.',
-    flags: ['container', 'all', 'show-secrets'],
+    flags: ['container', 'all', 'all-builds', 'show-secrets'],
   },
-  reach: { subject: 'KEY', reads: true, about: 'Says which containers a ConfigMap or Secret key reaches.', flags: [] },
+  reach: {
+    subject: 'KEY',
+    reads: true,
+    about: 'Says which containers a key, a chart’s value, or a whole ConfigMap or Secret reaches.',
+    flags: ['all-builds'],
+  },
+  run: {
+    takesCommand: true,
+    reads: true,
+    about: 'Runs a command on this machine with a container’s variables.',
+    flags: ['container'],
+  },
   check: {
     reads: true,
     about: 'Prints the findings, and exits 1 on errors.',
@@ -159,9 +174,9 @@ export type CommandName = keyof typeof COMMANDS;
 export const DEFAULT_PORT = 5480;
 
 export function synopsisOf(name: CommandName): string {
-  const { subject, reads, takesRevisions }: Command = COMMANDS[name];
+  const { subject, reads, takesRevisions, takesCommand }: Command = COMMANDS[name];
   if (takesRevisions) return `whyenv ${name} [REV [REV]] [-- PATH…]`;
-  return ['whyenv', name, subject, reads && 'PATH…'].filter(Boolean).join(' ');
+  return ['whyenv', name, subject, reads && 'PATH…', takesCommand && '-- COMMAND'].filter(Boolean).join(' ');
 }
 
 export function flagText(name: FlagName): string {

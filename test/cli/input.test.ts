@@ -83,7 +83,7 @@ describe('kustomize', () => {
     expect(rowsOf('. --kustomize-root overlays/staging/', { cwd }).LEVEL.value).toBe('debug');
     expect(rowsOf('overlays --kustomize-root prod', { cwd }).LEVEL.value).toBe('warn');
     expect(run('resolve . --kustomize-root overlays', { cwd }).code).toBe(2);
-    expect(run('resolve overlays/prod overlays/staging', { cwd }).code).toBe(2);
+    expect(run('link overlays/prod overlays/staging', { cwd }).code).toBe(2);
   });
 
   test.each(['.', 'overlays/prod overlays/staging'])('check %s builds every root', (paths) => {

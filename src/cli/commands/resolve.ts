@@ -1,28 +1,31 @@
-import type { Finding } from '../../engine/model/finding.ts';
 import { counted } from '../../engine/model/prose.ts';
 import { caveatsAmong } from '../../engine/query/caveats.ts';
 import type { Container } from '../../engine/report.ts';
 import { type ExportFormat, exportTable } from '../../scenario/export/index.ts';
 import type { Invocation } from '../arguments.ts';
+import { byBuild, namesOf } from '../output/builds.ts';
 import { caveatLines, untold } from '../output/caveats.ts';
-import { streamedJson } from '../output/json.ts';
 import { findingLine } from '../output/pieces.ts';
+import { releaseLines } from '../output/releases.ts';
+import { reportsJson } from '../output/report-json.ts';
 import { tableLines } from '../output/table.ts';
 import { escaped, type Line, type Outcome, tell } from '../output/terminal.ts';
 import {
   findingsAbout,
   findingsById,
   onlyContainer,
-  openSession,
+  openSessions,
   printable,
+  printableReleases,
   type Session,
   withoutContainers,
-  withPaths,
   withRows,
 } from '../session.ts';
+import { UsageError } from '../usage.ts';
 
-function* tables(session: Session, invocation: Invocation, findings: readonly Finding[]): Generator<Line> {
-  const { input } = session;
+function* tables(session: Session, invocation: Invocation): Generator<Line> {
+  const { input, report } = session;
+  const findings = findingsAbout(report, session.containers);
   const isUnfolded = invocation.flags.all === true;
   const byId = findingsById(findings);
   const folded = (container: Container): Container => {
@@ -40,8 +43,17 @@ function* tables(session: Session, invocation: Invocation, findings: readonly Fi
     if (index > 0) yield '';
     yield* tableLines(input, container, byId.get(container.id) ?? [], isUnfolded);
   }
+  const releases = printableReleases(session, invocation);
+  for (const [index, release] of releases.entries()) {
+    if (index + containers.length > 0) yield '';
+    yield* releaseLines(input, report, release);
+  }
   const listed = findings.filter(({ severity }) => isUnfolded || severity !== 'info');
-  const told = [...listed, ...containers.flatMap(({ openSources }) => openSources)];
+  const told = [
+    ...listed,
+    ...containers.flatMap(({ openSources }) => openSources),
+    ...releases.filter(({ source }) => !source),
+  ];
   const caveats = untold(caveatsAmong(session.report, session.containers), told);
   if (findings.length + caveats.length > 0) yield '';
   for (const finding of listed) yield findingLine(input, finding);
@@ -49,7 +61,8 @@ function* tables(session: Session, invocation: Invocation, findings: readonly Fi
   if (listed.length < findings.length) yield `${counted(findings.length - listed.length, 'note')}, which --all lists.`;
 }
 
-function exported(session: Session, { flags, format }: Invocation, findings: readonly Finding[]): Line[] {
+function exported(session: Session, { flags, format }: Invocation): Line[] {
+  const findings = findingsAbout(session.report, session.containers);
   const options = { includeSecrets: flags['show-secrets'], ownOnly: flags['own-only'] };
   const text = exportTable(session.input.scenario, onlyContainer(session), format as ExportFormat, options);
   const errors = findings.filter(({ severity }) => severity === 'error').length;
@@ -59,22 +72,24 @@ function exported(session: Session, { flags, format }: Invocation, findings: rea
 }
 
 export async function run(invocation: Invocation): Promise<Outcome> {
-  const session = await openSession(invocation);
-  const { input, report, containers } = session;
-  const findings = findingsAbout(report, containers);
-  const empty = containers.length === 0 ? withoutContainers(session) : undefined;
-  if (invocation.format === 'table') return empty ?? { lines: tables(session, invocation, findings) };
+  const { format } = invocation;
+  const { asked, isSeveral } = await openSessions(invocation);
+  const [first, second] = asked;
+  const isEmpty = asked.every(({ containers }) => containers.length === 0);
+  const failed = isEmpty
+    ? asked.some((each) => withoutContainers(each).failed)
+    : asked.some(({ report }) => report.failed);
+  if (format === 'json' || format === 'compact') return { lines: reportsJson(asked, invocation, isSeveral), failed };
+  if (format === 'table') {
+    const linesOf = (session: Session): Iterable<Line> =>
+      session.containers.length + session.releases.length > 0
+        ? tables(session, invocation)
+        : withoutContainers(session).lines;
+    return { lines: isSeveral ? byBuild(asked, linesOf) : linesOf(first), failed };
+  }
+  if (second)
+    throw new UsageError(`--format ${format} is for one container of one build. Name one of ${namesOf(asked)}.`);
   // Standard output may be sourced or saved as the file, so the reason goes to standard error.
-  if (empty?.failed && invocation.format !== 'json') return { lines: [], errors: empty.lines, failed: true };
-  if (invocation.format !== 'json') return { lines: exported(session, invocation, findings) };
-  const shown = printable(session, invocation, {
-    containers,
-    findings,
-    manifests: report.manifests,
-    objects: report.objects,
-  });
-  return {
-    lines: streamedJson(shown, (field) => (field === 'manifests' ? undefined : withPaths(input))),
-    failed: empty?.failed,
-  };
+  if (failed) return { lines: [], errors: withoutContainers(first).lines, failed };
+  return { lines: exported(first, invocation) };
 }

@@ -1,5 +1,5 @@
 import { homedir } from 'node:os';
-import { basename, dirname, join } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import { mentionsDeployer } from '../../engine/builders/gitops/detect.ts';
 import { namedBy } from '../../engine/builders/helm/chart/find.ts';
 import { listed } from '../../engine/model/prose.ts';
@@ -32,19 +32,21 @@ export const deployersIn = (texts: Texts, folders: readonly string[]): string[] 
     mentionsDeployer(text) && folders.some((folder) => isInside(folder, path)) ? text : [],
   );
 
-/** The folder from which the most of the deployers' paths exist. Where none does, the top of the git checkout. */
+/** The nearest folder from which most of the deployers' paths exist, or else the top of the git checkout. */
 function topAbove(folder: string, deployers: readonly string[], disk: Disk): string {
   const paths = [
     ...new Set(deployers.flatMap((text) => Array.from(text.matchAll(SOURCE_PATH), ([, path = '']) => path))),
   ];
+  const countFrom = (top: string): number =>
+    paths.filter((path) => statOf(disk, join(top, path))?.kind === 'folder').length;
   let best = { top: folder, count: 0 };
   for (let top = folder; top !== dirname(top) && top !== homedir(); top = dirname(top)) {
-    const count = paths.filter((path) => statOf(disk, join(top, path))?.kind === 'folder').length;
-    const isCheckout = statOf(REAL_DISK, join(top, '.git')) !== undefined;
-    if (count > best.count || (isCheckout && count === best.count)) best = { top, count };
-    if (isCheckout) break;
+    const count = countFrom(top);
+    if (statOf(REAL_DISK, join(top, '.git'))) return best.count > Math.max(count, paths.length / 2) ? best.top : top;
+    if (count > best.count) best = { top, count };
   }
-  return best.top;
+  const isSure = best.count > paths.length / 2;
+  return !isSure && isInside('.', best.top) && resolve('.') !== homedir() ? resolve('.') : best.top;
 }
 
 /** A packaged chart in the repository stands in for a remote one, if a release names it. */

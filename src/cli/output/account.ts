@@ -23,13 +23,21 @@ function candidateLines(input: Input, candidate: Candidate): Line[] {
   ];
 }
 
-export function accountLines(input: Input, { name, value, winner, shadowed, mayBeOverriddenBy }: Row): Line[] {
+/** `advice` stands under the value, and `steps` under the winner. */
+export function accountLines(
+  input: Input,
+  { name, value, winner, shadowed, mayBeOverriddenBy }: Row,
+  { advice = [], steps = [] }: { advice?: readonly Line[]; steps?: readonly Line[] } = {},
+): Line[] {
   const doubt =
     mayBeOverriddenBy &&
     `  The keys of ${listed(mayBeOverriddenBy)} are not known. One that gives this name would win.`;
   return [
     ['  ', styled('bold', name), '=', ...valuePieces(value)],
-    ...[winner, ...shadowed].flatMap((candidate) => candidateLines(input, candidate)),
+    ...advice,
+    ...candidateLines(input, winner),
+    ...steps,
+    ...shadowed.flatMap((candidate) => candidateLines(input, candidate)),
     ...(doubt ? [[styled('magenta', doubt)]] : []),
   ];
 }

@@ -85,3 +85,9 @@ export function columns(rows: readonly (readonly (readonly Piece[])[])[]): Line[
     cells.flatMap((cell, index) => ['  ', ...cell, ' '.repeat(Math.max(0, (widths[index] ?? 0) - widthOf(cell)))]),
   );
 }
+
+/** Blocks of lines, with an empty line between those that have any. */
+export function paragraphs(blocks: readonly Iterable<Line>[]): Line[] {
+  const filled = blocks.map((block) => [...block]).filter(({ length }) => length > 0);
+  return filled.flatMap((block, index) => (index > 0 ? ['', ...block] : block));
+}

@@ -26,6 +26,8 @@ export interface Outcome {
   readonly errors?: Iterable<Line>;
   /** Exits 1. */
   readonly failed?: boolean;
+  /** That of a program which the command ran. */
+  readonly exitCode?: number;
 }
 
 export const styled = (style: Style, text: string): Styled => ({ style, text });
