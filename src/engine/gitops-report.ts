@@ -36,11 +36,11 @@ export interface ChartPull {
   readonly command: string;
 }
 
-/** A Helm release that a HelmRelease or an Application asks for. Its origin is the text that names the chart. */
+/** A Helm release that a HelmRelease, an Application or an item of `helmCharts` asks for. Its origin is the text that names the chart. */
 export interface DeployedRelease extends Partial<Origin> {
   /** Unique in a report. */
   readonly id: string;
-  /** The `id` of the HelmRelease or Application. */
+  /** The `id` of what deploys it. Empty for an item of `helmCharts` in a build without Flux or Argo CD. */
   readonly deployer: string;
   readonly name: string;
   readonly namespace: string;
@@ -51,6 +51,8 @@ export interface DeployedRelease extends Partial<Origin> {
   readonly repository?: string;
   /** The chart among the files that is used. Absent where there is none. */
   readonly source?: { readonly folder: string; readonly version: string; readonly isStandIn: boolean };
+  /** Set where this is a dependency of that release’s chart, which the files lack or have in another version. */
+  readonly dependencyOf?: string;
   /** False without a chart, and where the render fails. */
   readonly rendered: boolean;
   /** For a remote chart, unless the files do not say where it is. */
@@ -61,7 +63,7 @@ export interface DeployedRelease extends Partial<Origin> {
 }
 
 export interface GitOpsSummary {
-  /** Each after its parent; the entry folder is the first. */
+  /** Each after its parent; the entry folder is the first. Empty for a kustomization that only has `helmCharts`. */
   readonly deployers: readonly Deployer[];
   readonly releases: readonly DeployedRelease[];
 }

@@ -19,10 +19,13 @@ const TRAPS = {
   'helmrelease-top-level-target-path-loses': ['flux-target-path-loses', 'targetPath'],
   'helmrelease-values-files-replace-defaults': ['flux-values-files-replace-defaults', 'valuesFiles'],
   'helmrelease-generated-values-hash-missed': ['flux-optional-skipped', 'web-values'],
-  'helmrelease-optional-object-and-key': ['flux-optional-skipped', 'valuesKey'],
+  'helmrelease-optional-object-and-key': ['flux-optional-skipped', 'kind: ConfigMap'],
   'argo-values-object-hides-values': ['argo-values-hidden', 'values:'],
   'argo-source-file-replaces-parameters': ['argo-source-file-replaces-list', 'parameters:'],
   'appset-go-template-missing-key': ['argo-missing-parameter', '.level'],
+  'helmcharts-merge-file-wins': ['values-inline-ignored', 'LOG_LEVEL'],
+  'helmcharts-additional-files-beat-inline': ['values-inline-ignored', 'LOG_LEVEL'],
+  'helmcharts-namespace-only-reaches-helm': ['chart-ignores-namespace', 'namespace:'],
 };
 
 test.each(cases.map((each) => [each.name, each]))('%s', (name, testCase) => {

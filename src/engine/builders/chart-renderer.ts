@@ -40,6 +40,13 @@ export interface Assignments extends Column {
 
 export type ValuesLayer = ValuesFile | InlineValues | Assignments;
 
+/** A folder of the files that takes the place of a dependency. */
+export interface Subchart {
+  /** Inside the chart: `charts/redis`. */
+  readonly path: string;
+  readonly folder: string;
+}
+
 export interface ChartRequest {
   /** The folder that holds `Chart.yaml`, as in `FileSet`. */
   readonly chart: string;
@@ -49,6 +56,11 @@ export interface ChartRequest {
   readonly values: readonly ValuesLayer[];
   /** Paths in `FileSet` of files that together take the place of the chart's own `values.yaml`. */
   readonly chartValuesFiles?: readonly string[];
+  /**
+   * Present where the dependencies are fetched before Helm runs: those of them that the files have. Any other of a Helm
+   * repository is left out without a word.
+   */
+  readonly subcharts?: readonly Subchart[];
   /** What `lookup` finds. */
   readonly present: readonly Manifest[];
   /** The release of Helm. Default: the `helm` setting. */
@@ -79,12 +91,22 @@ export interface RenderedChart {
   summarize(containers: readonly Container[]): { readonly findings: readonly Finding[]; readonly release: HelmRelease };
 }
 
+export interface ChartDependency {
+  readonly name: string;
+  readonly alias: string;
+  readonly version: string;
+  readonly repository: string;
+  readonly at: Origin | undefined;
+}
+
 /** A chart among the files that is no other chart's dependency. */
 export interface ChartInfo {
   readonly folder: string;
   readonly name: string;
   readonly version: string;
   readonly isLibrary: boolean;
+  /** The dependencies that its `charts` folder lacks. */
+  readonly absent: readonly ChartDependency[];
 }
 
 /** What `context.builders.get('helm')` gives. It is loaded whenever a `Chart.yaml` is among the files. */

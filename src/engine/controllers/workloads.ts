@@ -3,6 +3,7 @@ import { isBuiltInGroup } from '../api-server/kinds.ts';
 import { TEMPLATE_PATHS } from '../api-server/validate-workload.ts';
 import { objectNode } from '../model/build.ts';
 import { type ApiObject, type Cluster, typeOf } from '../model/cluster.ts';
+import { isDeployerType } from '../model/deployer-types.ts';
 import { defineRule, type Finding } from '../model/finding.ts';
 import { into, trace } from '../model/history.ts';
 import { at, itemsAt, type MapNode, mapAt, type Node, textAt } from '../model/node.ts';
@@ -76,7 +77,7 @@ function customWorkloads(owner: ApiObject, settings: CheckedSettings): Found {
 
 function findAnew(owner: ApiObject, settings: CheckedSettings): Found {
   const path = TEMPLATE_PATHS.get(typeOf(owner));
-  if (!path) return isBuiltInGroup(owner.group) ? NOTHING : customWorkloads(owner, settings);
+  if (!path) return isBuiltInGroup(owner.group) || isDeployerType(typeOf(owner)) ? NOTHING : customWorkloads(owner, settings);
   const workload = workloadAt(owner, path, mapAt(owner.node, ...path) ?? objectNode({}));
   if (!owner.fragment) return { workloads: [workload], findings: [] };
   const text = `This is a bare ${owner.fragment}, so it is resolved as part of a Pod in namespace ${owner.namespace}.`;

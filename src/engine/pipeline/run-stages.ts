@@ -64,7 +64,7 @@ export function runStages(build: Build, repository: Repository, context: BuildCo
     controlled.findings,
     pods.findings,
     summary?.findings ?? [],
-    summary?.report.gitops ? [] : unfollowedFindings(applied.objects),
+    summary?.report.gitops?.deployers.length ? [] : unfollowedFindings(applied.objects),
     survey.findings,
   ].flat();
   const findings = fittedToCharts(collectFindings(general, pods.started), summary?.report.helm);

@@ -11,7 +11,8 @@ import { deployApplicationSet } from './argo/application-set.ts';
 import { deployEntry, entrySubject } from './entry.ts';
 import { deployHelmRelease } from './flux/helm-release.ts';
 import { deployKustomization } from './flux/kustomization.ts';
-import { isDeployerType, ObjectIndex, type Placed, place } from './objects.ts';
+import { isDeployerType } from '../../model/deployer-types.ts';
+import { ObjectIndex, type Placed, place } from './objects.ts';
 import { findRepository, type Repository, UNKNOWN_REPOSITORY } from './repository.ts';
 import { type Outcome, Step, StepFailure, type Subject, type Surroundings } from './step.ts';
 

@@ -1,5 +1,6 @@
 import type { Chain } from './chain.ts';
-import { isDeployerType, keyOf, typeOfNode } from './objects.ts';
+import { isDeployerType } from '../../model/deployer-types.ts';
+import { keyOf, typeOfNode } from './objects.ts';
 
 /** What the setting `destination` calls the cluster that runs the controllers. */
 export const OWN_CLUSTER = 'in-cluster';

@@ -4,7 +4,8 @@ import { at } from '../../model/node.ts';
 import { headOriginOf, placeText } from '../../model/origin.ts';
 import { type Chain, jsonOf, type Link } from './chain.ts';
 import { isCommonType } from './clusters.ts';
-import { isDeployerType, type Placed } from './objects.ts';
+import { isDeployerType } from '../../model/deployer-types.ts';
+import { type Placed } from './objects.ts';
 
 const deployedTwice = defineRule(
   'gitops-deployed-twice',

@@ -9,7 +9,8 @@ import { inputsOfFolders, kustomizationsOf } from '../kustomize/api.ts';
 import { type Chain, followChain, settingsKey } from './chain.ts';
 import { deployerFilesOf } from './deployer-files.ts';
 import { pathsNamedIn } from './entry.ts';
-import { HELM_RELEASE, isDeployerType, KUSTOMIZATION, typeOfNode } from './objects.ts';
+import { HELM_RELEASE, isDeployerType, KUSTOMIZATION } from '../../model/deployer-types.ts';
+import { typeOfNode } from './objects.ts';
 
 /** A folder that may be an entry. */
 interface Candidate {

@@ -2,15 +2,6 @@ import { typeOf } from '../../model/cluster.ts';
 import type { Manifest } from '../../model/manifest.ts';
 import { type Node, textAt } from '../../model/node.ts';
 
-export const KUSTOMIZATION = 'Kustomization.kustomize.toolkit.fluxcd.io';
-export const HELM_RELEASE = 'HelmRelease.helm.toolkit.fluxcd.io';
-export const APPLICATION = 'Application.argoproj.io';
-export const APPLICATION_SET = 'ApplicationSet.argoproj.io';
-
-const DEPLOYER_TYPES = new Set([KUSTOMIZATION, HELM_RELEASE, APPLICATION, APPLICATION_SET]);
-
-export const isDeployerType = (type: string): boolean => DEPLOYER_TYPES.has(type);
-
 export function typeOfNode(node: Node): string {
   const apiVersion = textAt(node, 'apiVersion') ?? '';
   return typeOf({ kind: textAt(node, 'kind') ?? '', group: apiVersion.slice(0, Math.max(0, apiVersion.indexOf('/'))) });

@@ -57,7 +57,9 @@ const ownershipOf = derived((context: BuildContext): Ownership => {
       idle.has(folderOf(path)) || !OBJECT_KIND.test(text) || text.includes('{{') ? path : [],
     ),
   );
-  return { owns: (path) => isPart(path) || foreign.has(path), undeployed: undeployed.map(([, { name }]) => name) };
+  const isOther = (path: string): boolean =>
+    !MANIFEST_NAME.test(path) && (folderOf(path) !== '' || !/\bkind"?:/.test(files.get(path)?.text ?? ''));
+  return { owns: (path) => isPart(path) || foreign.has(path) || isOther(path), undeployed: undeployed.map(([, { name }]) => name) };
 });
 
 /**

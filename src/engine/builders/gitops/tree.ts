@@ -8,7 +8,7 @@ import {
   type KustomizeOptions,
   type KustomizeResult,
 } from '../kustomize/api.ts';
-import { FETCHED_CHARTS } from '../releases/remote-chart.ts';
+import { type AskedChart, FETCHED_CHARTS, standInFor } from '../releases/remote-chart.ts';
 import { pathIn } from './repository.ts';
 import type { Step, Surroundings } from './step.ts';
 
@@ -20,6 +20,11 @@ const aboutListing = (folder: string) => (now: Surroundings) => now.context.file
 const aboutContent = (folder: string) => (now: Surroundings) => {
   const { files } = now.context;
   return files.below(folder).flatMap((path) => [path, files.files.get(path)?.text]);
+};
+
+const aboutStandIn = (asked: AskedChart) => (now: Surroundings) => {
+  const chart = standInFor(asked, now.context);
+  return [chart?.folder, chart?.version];
 };
 
 /** The files that a source gives a step: the scenario's own, or copies of some of them at other paths. */
@@ -48,6 +53,11 @@ export class Tree {
   /** Notes that every file below a folder counts. */
   watchFolder(folder: string): void {
     if (!this.#isCopy) this.#step.askFiles(aboutContent(folder));
+  }
+
+  /** Notes that it counts which chart stands in for a remote one. */
+  watchStandIn(asked: AskedChart): void {
+    if (!this.#isCopy) this.#step.askFiles(aboutStandIn(asked));
   }
 
   use(inputs: readonly BuildInput[]): void {
@@ -97,6 +107,7 @@ export class Tree {
       ...inputs,
     ]);
     for (const { path, role } of inputs) if (role === 'folder') this.watchFolder(path);
+    for (const asked of result.remoteCharts) this.watchStandIn(asked);
     this.watch([...new Set([...result.pathsTried, ...inputs.map(({ path }) => path)])]);
     return result;
   }

@@ -2,6 +2,7 @@ import type { Manifest } from '../../model/manifest.ts';
 import { shownFolder } from '../../model/paths.ts';
 import { listed } from '../../model/prose.ts';
 import type { BuildContext, BuildResult } from '../builder.ts';
+import type { AskedChart } from '../releases/remote-chart.ts';
 import type { Gathered } from './core/level.ts';
 import type { KustomizeOptions } from './core/options.ts';
 import { keyOf, type Resource } from './core/resources.ts';
@@ -15,6 +16,8 @@ import { buildRoot } from './steps.ts';
 export interface KustomizeResult extends BuildResult {
   /** Every path that the build looked for, as a file or as a folder. With the same of these, it gives the same. */
   readonly pathsTried: ReadonlySet<string>;
+  /** The charts for which it looked for a stand-in, anywhere among the files. */
+  readonly remoteCharts: readonly AskedChart[];
 }
 
 function manifestOf(
@@ -63,6 +66,7 @@ export function buildFolder(context: BuildContext, folder: string, options: Kust
     failed: !gathered,
     systems: run.charts.length > 0 ? ['kustomize', 'helm'] : ['kustomize'],
     pathsTried: run.pathsTried,
+    remoteCharts: run.remoteCharts,
     summarize: (containers) => summarizeBuild(outcome, containers),
   };
 }

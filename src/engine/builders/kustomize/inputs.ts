@@ -3,10 +3,11 @@ import { joinPath } from '../../model/paths.ts';
 import { kubectlDialect } from '../../read/dialect.ts';
 import { readDocuments, readEmbedded } from '../../read/documents.ts';
 import type { BuildContext, BuildInput, InputRole } from '../builder.ts';
-import type { ChartRenderer } from '../chart-renderer.ts';
+import { dependenciesOf, foldersOf } from '../releases/dependencies.ts';
+import { rendererOf, standInFor } from '../releases/remote-chart.ts';
 import { isRemote } from './core/run.ts';
 import { KUSTOMIZATION_NAMES } from './detect.ts';
-import { chartEntriesOf, chartEntryOf } from './generate/helm-entry.ts';
+import { type ChartEntry, chartEntriesOf, chartEntryOf, remoteChartOf } from './generate/helm-entry.ts';
 import { kustomizationsOf } from './load/roots.ts';
 
 /** Fields whose strings are paths, in lower case, since kustomize ignores the case of field names. */
@@ -78,9 +79,9 @@ class InputWalk {
     const file = files.files.get(path);
     for (const { root, problem, source } of file ? readDocuments(file.name, file.text, kubectlDialect, caches) : []) {
       for (const named of namedPaths(root)) this.#take(named, folder, pluginsOf);
-      for (const chart of chartEntriesOf(root, folder)) this.#takeChart(chart.folder);
+      for (const chart of chartEntriesOf(root, folder)) this.#takeChart(chart);
       if (textAt(root, 'kind') === 'HelmChartInflationGenerator' && root?.type === 'map')
-        this.#takeChart(chartEntryOf(root, folder, '').folder);
+        this.#takeChart(chartEntryOf(root, folder, ''));
       if (problem) this.#guess(source.text, folder);
     }
   }
@@ -101,9 +102,13 @@ class InputWalk {
     if (isBuiltIn && this.#isNew(path, pluginsOf)) this.#follow(path, pluginsOf, undefined);
   }
 
-  #takeChart(folder: string): void {
-    const helm = this.#context.builders.get('helm') as ChartRenderer | undefined;
-    this.inputs.push({ path: folder, role: 'folder' }, ...(helm?.chartInputs(folder, this.#context) ?? []));
+  #takeChart(entry: ChartEntry): void {
+    const context = this.#context;
+    const remote = context.files.files.has(joinPath(entry.folder, 'Chart.yaml')) ? undefined : remoteChartOf(entry);
+    const standIn = remote && standInFor(remote, context);
+    const others = standIn ? foldersOf(standIn.folder, dependenciesOf(standIn.folder, context)) : [];
+    for (const folder of [entry.folder, ...others])
+      this.inputs.push({ path: folder, role: 'folder' }, ...(rendererOf(context)?.chartInputs(folder, context) ?? []));
   }
 
   /** Of text that does not parse, each word that is the name of a file is taken to name it. */

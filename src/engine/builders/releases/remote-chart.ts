@@ -26,6 +26,10 @@ export interface AskedChart {
   readonly version?: string;
   /** An `https://` or `oci://` address, without the chart's name. */
   readonly repository?: string;
+  /** The folder to unpack it into, where the program that asks for it looks in one. */
+  readonly home?: string;
+  /** True where another chart asks for it, so that it may be a library. */
+  readonly isDependency?: boolean;
   /** The text that names it. */
   readonly at: Origin | undefined;
 }
@@ -42,17 +46,17 @@ export const shownUrl = (url: string): string => url.replace(/\/\/[^/]*@/, '//')
 export const rendererOf = ({ builders }: BuildContext): ChartRenderer | undefined =>
   builders.get('helm') as ChartRenderer | undefined;
 
-const chartsOf = derived((context: BuildContext): readonly ChartInfo[] =>
-  (rendererOf(context)?.charts(context) ?? []).filter(({ isLibrary }) => !isLibrary),
-);
+export const chartsOf = derived((context: BuildContext): readonly ChartInfo[] => rendererOf(context)?.charts(context) ?? []);
 
 const fits = (version: string, wanted: string | undefined): boolean =>
   !wanted || version === wanted || satisfies(version, wanted.replaceAll(',', ' '));
 
 /** The newest chart of that name which fits, or else the newest. */
-export function standInFor({ name, version }: AskedChart, context: BuildContext): ChartInfo | undefined {
+export function standInFor({ name, version, isDependency }: AskedChart, context: BuildContext): ChartInfo | undefined {
   const named = chartsOf(context)
-    .filter((chart) => chart.name === baseName(name))
+    .filter((chart) => chart.name === baseName(name) && (isDependency || !chart.isLibrary))
+    // A chart that wraps another is often named after it.
+    .filter((chart) => !chart.absent.some((each) => each.name === chart.name))
     .sort((a, b) => rcompare(valid(a.version) ?? '0.0.0', valid(b.version) ?? '0.0.0'));
   return named.find((chart) => fits(chart.version, version)) ?? named[0];
 }
@@ -61,14 +65,15 @@ const shellWord = (word: string): string =>
   /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
 
 /** Nothing where the files' text is no plain address and name, so that it can never pass for a flag or a local path. */
-export function pullOf({ name, version, repository }: AskedChart): ChartPull | undefined {
+export function pullOf({ name, version, repository, home }: AskedChart): ChartPull | undefined {
   const isPlain = /^\w[\w./-]*$/.test(name) && !name.includes('..') && /^(?!-)[\w .+*^~<>=!|,-]*$/.test(version ?? '');
   if (!isPlain || !repository || !/^(?:https?|oci):\/\/[\w.:/~%+-]+$/.test(repository)) return undefined;
   const chart = repository.startsWith('oci:')
     ? [`${repository.replace(/\/$/, '')}/${name}`]
     : [name, '--repo', repository];
   const args = ['pull', ...chart, ...(version && version !== '*' ? ['--version', version] : [])];
-  const folder = `charts/${baseName(name)}-${version && valid(version) ? version : 'latest'}`;
+  const isInside = home !== undefined && /^\w[\w./+@-]*$/.test(home) && !home.includes('..');
+  const folder = isInside ? home : `charts/${baseName(name)}-${version && valid(version) ? version : 'latest'}`;
   return { args, folder, command: ['helm', ...args, '--untar', '--untardir', folder].map(shellWord).join(' ') };
 }
 
@@ -80,7 +85,8 @@ export function findRemoteChart(who: string, asked: AskedChart, context: BuildCo
   const chart = standInFor(asked, context);
   if (!chart) {
     const remedy = pull ? `Fetch it: ${pull.command}` : 'Add it to the files.';
-    const message = `${who} is not rendered, since the chart ${name} is not among the files, so its containers are not shown. ${remedy}`;
+    const lack = asked.isDependency ? `depends on ${name}, which is` : `is not rendered: the chart ${name} is`;
+    const message = `${who} ${lack} not among the files, so its containers are not shown. ${remedy}`;
     return { ...shown, pull, findings: [], caveats: [{ ...at, message, containers: [] }] };
   }
   const source = { folder: shownFolder(joinPath('', chart.folder)), version: chart.version, isStandIn: true };

@@ -44,7 +44,8 @@ function deployFolder(step: Step, written: MapNode, path: Node): readonly Manife
   const folder = tree.locate(textAt(path) ?? '');
   if (textAt(path)?.startsWith('/'))
     step.fail(path, 'path has to be relative to the top of the repository.', { realError: 'app path is absolute' });
-  tree.use([{ path: folder, role: 'build' }]);
+  // A plugin's kustomization stays a build of its own, which the user can choose.
+  if (!at(written, 'plugin') || !tree.hasKustomization(folder)) tree.use([{ path: folder, role: 'build' }]);
   if (!tree.hasFolder(folder))
     return step.lack(path, `the folder ${folder}`, `${textAt(path)}: app path does not exist`) ?? [];
   const source = withOverrides(step, written, tree, folder);

@@ -8,9 +8,8 @@ import {
   type FoundChart,
   findRemoteChart,
   shownUrl,
-  standInFor,
 } from '../../releases/remote-chart.ts';
-import type { Step, Surroundings } from '../step.ts';
+import type { Step } from '../step.ts';
 import { Tree } from '../tree.ts';
 
 export interface ChartChoice extends FoundChart {
@@ -18,17 +17,13 @@ export interface ChartChoice extends FoundChart {
   readonly found?: { readonly tree: Tree; readonly folder: string };
 }
 
-const aboutStandIn = (asked: AskedChart) => (now: Surroundings) => {
-  const chart = standInFor(asked, now.context);
-  return [chart?.folder, chart?.version];
-};
-
 /** A chart of a Helm repository. One of its name among the files stands in for it. */
 export function remoteChart(step: Step, named: Omit<AskedChart, 'at'>, place: Node): ChartChoice {
   const asked = { ...named, at: headOriginOf(place) };
-  step.askFiles(aboutStandIn(asked));
+  const tree = new Tree(step);
+  tree.watchStandIn(asked);
   const chart = findRemoteChart(step.who, asked, step.context);
-  return { ...chart, found: chart.source && { tree: new Tree(step), folder: joinPath('', chart.source.folder) } };
+  return { ...chart, found: chart.source && { tree, folder: joinPath('', chart.source.folder) } };
 }
 
 /** The chart's name is the last part of the URL. */

@@ -5,6 +5,7 @@ import { partsOf } from '../../../model/value.ts';
 import type { Container } from '../../../report.ts';
 import type { BuildSummary } from '../../builder.ts';
 import type { ChartRequest, RenderedChart, ValuesLayer } from '../../chart-renderer.ts';
+import { type Dependencies, dependenciesOf, foldersOf, NO_DEPENDENCIES } from '../../releases/dependencies.ts';
 import { describeRelease } from '../../releases/release.ts';
 import { rendererOf } from '../../releases/remote-chart.ts';
 import { deployerFilesOf } from '../deployer-files.ts';
@@ -12,24 +13,28 @@ import type { Step, Surroundings } from '../step.ts';
 import type { Tree } from '../tree.ts';
 import type { ChartChoice } from './choose.ts';
 
-export type ReleaseRequest = Omit<ChartRequest, 'chart' | 'present' | 'at'>;
+export type ReleaseRequest = Omit<ChartRequest, 'chart' | 'present' | 'at' | 'subcharts'>;
 
 const aboutSurvey = (now: Surroundings): boolean[] => [now.isSurvey];
 const aboutPresent = (now: Surroundings): readonly Manifest[] => now.present;
 
+/** Notes all that a chart is made of. */
+function readChart(tree: Tree, chart: string): Dependencies {
+  const dependencies = dependenciesOf(chart, tree.context);
+  for (const asked of dependencies.remote) tree.watchStandIn(asked);
+  for (const folder of foldersOf(chart, dependencies)) {
+    tree.use([{ path: folder, role: 'folder' }, ...(rendererOf(tree.context)?.chartInputs(folder, tree.context) ?? [])]);
+    tree.watchFolder(folder);
+  }
+  return dependencies;
+}
+
 /** Renders a chart of the files. A survey does so only where a template may hold a deployer. */
 function render(step: Step, tree: Tree, request: Omit<ChartRequest, 'present'>): RenderedChart | undefined {
-  const renderer = rendererOf(tree.context);
-  const inputs = [
-    { path: request.chart, role: 'folder' } as const,
-    ...(renderer?.chartInputs(request.chart, tree.context) ?? []),
-  ];
-  tree.use(inputs);
-  for (const folder of new Set(inputs.flatMap(({ path, role }) => (role === 'folder' ? [path] : []))))
-    tree.watchFolder(folder);
-  if (!deployerFilesOf(tree.context.files).isBelow(request.chart) && step.askFiles(aboutSurvey)[0]) return undefined;
+  const folders = [request.chart, ...(request.subcharts ?? []).map(({ folder }) => folder)];
+  if (!folders.some(deployerFilesOf(tree.context.files).isBelow) && step.askFiles(aboutSurvey)[0]) return undefined;
   // Argo CD runs `helm template`, whose `lookup` finds nothing.
-  return renderer?.render(
+  return rendererOf(tree.context)?.render(
     { ...request, present: step.subject.kind === 'HelmRelease' ? step.askFiles(aboutPresent) : [] },
     tree.context,
   );
@@ -56,16 +61,21 @@ export function deployRelease(step: Step, choice: ChartChoice, request: ReleaseR
   const { name, version, at, source, found } = choice;
   const { outcome, subject } = step;
   outcome.detail ??= ['chart', name, version ?? source?.version].filter(Boolean).join(' ');
-  outcome.findings.push(...choice.findings);
-  outcome.caveats.push(...choice.caveats);
-  const chart = found && render(step, found.tree, { ...request, chart: found.folder, at });
+  const dependencies = found ? readChart(found.tree, found.folder) : NO_DEPENDENCIES;
+  for (const { findings, caveats } of [choice, ...dependencies.remote]) {
+    outcome.findings.push(...findings);
+    outcome.caveats.push(...caveats);
+  }
+  const { subcharts } = dependencies;
+  const chart = found && render(step, found.tree, { ...request, chart: found.folder, subcharts, at });
+  const absent = dependencies.remote.flatMap((each) => (each.source ? [] : `the chart ${each.name}`));
   const id = outcome.releases.length > 0 ? `${subject.id}#${outcome.releases.length + 1}` : subject.id;
   const ids = { id, deployer: subject.id, rendered: chart ? !chart.failed : found !== undefined };
-  outcome.releases.push(describeRelease(ids, choice, request, found?.tree.context ?? step.context));
-  if (!ids.rendered) outcome.state = 'partial';
+  outcome.releases.push(...describeRelease(ids, choice, dependencies, request, found?.tree.context ?? step.context));
+  if (!ids.rendered || absent.length > 0) outcome.state = 'partial';
   if (!chart) return [];
   // A chart may well refuse values of which a part is unknown, and take the real ones.
-  const missing = chart.failed ? [...outcome.missing, ...request.values.flatMap(unknownsOf)] : [];
+  const missing = chart.failed ? [...absent, ...outcome.missing, ...request.values.flatMap(unknownsOf)] : [];
   if (missing.length > 0) {
     const cause = chart.findings.find(({ severity }) => severity === 'error')?.summary ?? '';
     const message = `The chart of ${step.who} cannot be rendered without ${listed([...new Set(missing)])}. ${cause}`;

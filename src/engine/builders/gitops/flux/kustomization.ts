@@ -1,13 +1,14 @@
 import ignore from 'ignore';
 import { listNode, objectNode, stringNode, withEntry } from '../../../model/build.ts';
-import { defineRule } from '../../../model/finding.ts';
+import { defineRule, type Finding } from '../../../model/finding.ts';
 import type { Manifest } from '../../../model/manifest.ts';
 import { at, itemsAt, type MapNode, mapsAt, type Node, textAt } from '../../../model/node.ts';
-import { headOriginOf } from '../../../model/origin.ts';
+import { headOriginOf, originOf } from '../../../model/origin.ts';
 import { folderOf, isWithin, joinPath, relativePath, shownFolder } from '../../../model/paths.ts';
 import { decrypted, hasSopsField } from '../../../read/sops.ts';
 import { appended, componentsOf, replaced, setByName, withList } from '../edit-kustomization.ts';
-import { isDeployerType, typeOfNode } from '../objects.ts';
+import { isDeployerType } from '../../../model/deployer-types.ts';
+import { typeOfNode } from '../objects.ts';
 import type { Step } from '../step.ts';
 import type { Tree } from '../tree.ts';
 import { treeOf } from './artifacts.ts';
@@ -78,6 +79,12 @@ function ignoredBy(tree: Tree, { node }: Source): (path: string) => boolean {
   };
 }
 
+const isFromParent = (spec: Node | undefined, { file, line = 0 }: Finding): boolean =>
+  itemsAt(spec, 'patches').some((patch) => {
+    const place = originOf(patch);
+    return patch.writer && place && place.file === file && place.line <= line && line <= place.endLine;
+  });
+
 function build(step: Step, tree: Tree, source: Source): readonly Manifest[] {
   const { spec } = step;
   const written = at(spec, 'path');
@@ -103,7 +110,10 @@ function build(step: Step, tree: Tree, source: Source): readonly Manifest[] {
     withoutHelm: 'Flux does not run Helm inside kustomize. Use a HelmRelease.',
   };
   const added = [...scanned, ...components.map(({ text }) => joinPath(folder, text))];
-  return step.absorb(tree.kustomize(folder, options, added), 'kustomize');
+  const result = tree.kustomize(folder, options, added);
+  // A parent gives its patches to every child, and most children have nothing for them.
+  const isInherited = (finding: Finding): boolean => finding.rule === 'patch-matches-nothing' && isFromParent(spec, finding);
+  return step.absorb({ ...result, findings: result.findings.filter((each) => !isInherited(each)) }, 'kustomize');
 }
 
 function decrypt(step: Step, object: MapNode): MapNode {

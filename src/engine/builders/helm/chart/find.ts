@@ -1,4 +1,5 @@
-import { baseName, joinPath } from '../../../model/paths.ts';
+import { headOriginOf } from '../../../model/origin.ts';
+import { baseName, folderOf, joinPath } from '../../../model/paths.ts';
 import type { BuildContext } from '../../builder.ts';
 import type { ChartInfo } from '../../chart-renderer.ts';
 import { sourceAt } from '../sources.ts';
@@ -6,12 +7,25 @@ import { isInRange } from './dependencies.ts';
 import { chartFolders } from './load.ts';
 import { readMetadata } from './metadata.ts';
 
+function subchartNames(folder: string, context: BuildContext): string[] {
+  const charts = joinPath(folder, 'charts');
+  return context.files.below(charts).flatMap((path) => {
+    const source = path.endsWith('/Chart.yaml') && folderOf(folderOf(path)) === charts && sourceAt(context, path);
+    return source ? readMetadata(source).name : [];
+  });
+}
+
 export const chartsAmong = (context: BuildContext): ChartInfo[] =>
   chartFolders(context).flatMap((folder) => {
     const source = sourceAt(context, joinPath(folder, 'Chart.yaml'));
     if (!source) return [];
-    const { name, version, isLibrary } = readMetadata(source);
-    return [{ folder, name, version, isLibrary }];
+    const requirements = sourceAt(context, joinPath(folder, 'requirements.yaml'));
+    const { name, version, isLibrary, dependencies } = readMetadata(source, requirements);
+    const present = dependencies.length > 0 ? subchartNames(folder, context) : [];
+    const absent = dependencies
+      .filter((each) => !present.includes(each.name))
+      .map(({ name, alias, version, repository, node }) => ({ name, alias, version, repository, at: headOriginOf(node) }));
+    return [{ folder, name, version, isLibrary, absent }];
   });
 
 const ARCHIVE = /\.(?:tgz|tar\.gz)$/;

@@ -3,6 +3,7 @@ import { inputLimit } from '../../../model/finding.ts';
 import { type Origin, originIn, type SourceText } from '../../../model/origin.ts';
 import { baseName, folderOf, joinPath, relativePath } from '../../../model/paths.ts';
 import type { BuildContext } from '../../builder.ts';
+import type { Subchart } from '../../chart-renderer.ts';
 import { HelmFailure } from '../failure.ts';
 import { sourceAt } from '../sources.ts';
 import { ignoredBy } from './ignore.ts';
@@ -36,7 +37,7 @@ export function chartFolders({ files }: BuildContext): string[] {
 }
 
 /** The files of a chart and of its subcharts, less those that `.helmignore` names. */
-export function chartFiles(folder: string, context: BuildContext): ChartFiles {
+export function chartFiles(folder: string, context: BuildContext, subcharts: readonly Subchart[] = []): ChartFiles {
   const isIgnored = ignoredBy(sourceAt(context, joinPath(folder, '.helmignore')));
   const files = new Map<string, SourceText>();
   for (const path of context.files.below(folder)) {
@@ -44,6 +45,8 @@ export function chartFiles(folder: string, context: BuildContext): ChartFiles {
     const source = isIgnored(name) ? undefined : sourceAt(context, path);
     if (source) files.set(name, source);
   }
+  for (const subchart of subcharts)
+    for (const [name, source] of chartFiles(subchart.folder, context)) files.set(`${subchart.path}/${name}`, source);
   return files;
 }
 

@@ -73,7 +73,7 @@ export function renderChart(request: Request, context: BuildContext, slot: strin
   const { helm, kubernetes, namespace, complete } = context.settings;
   const releases = { helm: request.helm ?? helm };
   try {
-    const files = chartFiles(request.chart, context);
+    const files = chartFiles(request.chart, context, request.subcharts);
     const layers = request.values.map((layer) => ({ ...layer, from: undefined, values: undefined }));
     const key = JSON.stringify([
       { ...request, present: undefined, values: layers },

@@ -11,7 +11,7 @@ import type { ChartRequest } from '../../chart-renderer.ts';
 import { isInRange, placedCharts } from '../chart/dependencies.ts';
 import { globMatcher } from '../chart/glob.ts';
 import { type Chart, type ChartFiles, countCharts, loadChart, tooManyCharts } from '../chart/load.ts';
-import { fieldText, invalidChart } from '../chart/metadata.ts';
+import { type Dependency, fieldText, invalidChart } from '../chart/metadata.ts';
 import { checkSchemas } from '../chart/schema.ts';
 import { HelmFailure } from '../failure.ts';
 import { absentDependencies, dependencyLack, type Lack, valuesLack } from '../findings/missing.ts';
@@ -76,6 +76,18 @@ export const isComplete = (render: Render): render is Rendered => !render.failed
 
 export const usesServerSide = ({ request, releases }: Render): boolean => request.serverSideApply ?? helm4.in(releases);
 
+/** A chart that stands in for a dependency gets its alias and its condition, whatever its version. */
+function withSupplied(chart: Chart, { subcharts }: Request): Chart {
+  if (!subcharts?.length) return chart;
+  const dependencies = chart.metadata.dependencies.map((each) =>
+    subcharts.some(({ path }) => path === `charts/${each.name}`) ? { ...each, version: '>=0.0.0-0' } : each,
+  );
+  return { ...chart, metadata: { ...chart.metadata, dependencies } };
+}
+
+const lacking = (chart: Chart, { subcharts }: Request): Dependency[] =>
+  absentDependencies(chart).filter(({ repository }) => !subcharts || /^$|^file:/.test(repository));
+
 function checkRequest({ request, releases }: Render, chart: Chart, { settings }: BuildContext): Cluster {
   const { node, isLibrary, name } = chart.metadata;
   const refuse = (place: ChartRequest['at'], summary: string, realError: string, remedy?: string): never => {
@@ -126,7 +138,7 @@ function readValues(
     if (summary.isMissing) lack(summary.path ?? summary.title, placeOf(summary) ?? request.at);
   }
   for (const { installed } of placedCharts(release.installed).slice(1)) {
-    const absent = absentDependencies(installed.chart).filter((each) => installed.dependencies.includes(each));
+    const absent = lacking(installed.chart, request).filter((each) => installed.dependencies.includes(each));
     for (const dependency of absent) lacks.push(dependencyLack(dependency, installed.chart, false));
   }
   return release;
@@ -173,10 +185,10 @@ function shownObjects(objects: readonly ChartObject[], { showOnly = [], at: plac
 
 function renderInto(render: Render, files: ChartFiles, context: BuildContext): void {
   const { request, releases, lacks } = render;
-  const chart = loadChart(request.chart, files);
+  const chart = withSupplied(loadChart(request.chart, files), request);
   render.chart = chart;
   if (countCharts(chart) > LIMITS.kustomizeNesting) throw tooManyCharts(headOriginOf(chart.metadata.node));
-  for (const dependency of absentDependencies(chart)) lacks.push(dependencyLack(dependency, chart, true));
+  for (const dependency of lacking(chart, request)) lacks.push(dependencyLack(dependency, chart, true));
   const read = (path: string): SourceText | undefined => render.filesRead.set(path, sourceAt(context, path)).get(path);
   render.release = readValues(render, chart, context, read);
   const { installed, values } = render.release;

@@ -1,4 +1,6 @@
 import type { RE2JS } from 're2js';
+import type { DeployedRelease } from '../../../gitops-report.ts';
+import type { AskedChart } from '../../releases/remote-chart.ts';
 import { LIMITS } from '../../../limits.ts';
 import type { Caches } from '../../../model/caches.ts';
 import type { Caveat } from '../../../model/caveat.ts';
@@ -99,6 +101,9 @@ export class Run {
   readonly envNotes = new Map<string, EnvNote>();
   readonly patterns = new Map<string, RE2JS>();
   readonly charts: RenderedChart[] = [];
+  readonly releases: DeployedRelease[] = [];
+  /** The charts for which a stand-in was looked for. */
+  readonly remoteCharts: AskedChart[] = [];
   readonly bareKeys = new Set<string>();
   /** Scalars that stand in several fields and have just been overwritten in one, by their `share`. */
   readonly overwritten = new Map<string, Scalar>();

@@ -1,14 +1,18 @@
 import { defineRule } from '../../../model/finding.ts';
-import { at, booleanAt, scalarAt } from '../../../model/node.ts';
+import { at, booleanAt, scalarAt, textAt } from '../../../model/node.ts';
 import { headOriginOf } from '../../../model/origin.ts';
-import { joinPath } from '../../../model/paths.ts';
-import type { ChartRenderer, ChartRequest } from '../../chart-renderer.ts';
+import { joinPath, shownFolder } from '../../../model/paths.ts';
+import type { ChartRequest } from '../../chart-renderer.ts';
+import { dependenciesOf, foldersOf, NO_DEPENDENCIES } from '../../releases/dependencies.ts';
+import { describeRelease } from '../../releases/release.ts';
+import { type FoundChart, findRemoteChart, rendererOf, shownUrl } from '../../releases/remote-chart.ts';
 import type { Level } from '../core/level.ts';
 import { kustomizeReleases } from '../core/releases.ts';
 import { makeResource, NO_NAMESPACE, type Resource, rawAt, titleOf } from '../core/resources.ts';
-import { Failure, fail } from '../core/run.ts';
+import { Failure, fail, type Run } from '../core/run.ts';
 import { scalarsAt } from '../load/kustomization.ts';
-import type { ChartEntry } from './helm-entry.ts';
+import { firstDocument } from '../load/load.ts';
+import { type ChartEntry, remoteChartOf } from './helm-entry.ts';
 import { valuesLayersOf } from './helm-values.ts';
 
 const namespaceMissed = defineRule(
@@ -53,20 +57,55 @@ function requestOf(level: Level, entry: ChartEntry, chart: string | undefined): 
   };
 }
 
+/** The chart where kustomize looks for it or, in place of a pull, one of its name among the files. */
+function findChart(run: Run, entry: ChartEntry): FoundChart {
+  const { node, name, folder } = entry;
+  const remote = remoteChartOf(entry);
+  const file = run.fileAt(joinPath(folder, 'Chart.yaml'));
+  if (remote && !file) {
+    run.remoteCharts.push(remote);
+    return findRemoteChart('This item of helmCharts', remote, run.context);
+  }
+  const version = file && textAt(firstDocument(run, file)?.root, 'version');
+  const source = file && { folder: shownFolder(folder), version: version ?? '', isStandIn: false };
+  const repository = remote?.repository && shownUrl(remote.repository);
+  return { name, version: remote?.version, repository, at: headOriginOf(node), source, findings: [], caveats: [] };
+}
+
 /** One item of `helmCharts`, as with `--enable-helm`. */
 export function inflateChart(level: Level, entry: ChartEntry): void {
   const { run, gathered } = level;
-  const { node, name, folder } = entry;
+  const { node, name } = entry;
   const remedy = run.options.withoutHelm;
   if (remedy) fail(node, 'helmCharts is not switched on.', { remedy, realError: 'must specify --enable-helm' });
   if (!name) fail(node, 'This chart has no name.', { realError: 'chart name cannot be empty' });
-  const helm = run.context.builders.get('helm') as ChartRenderer | undefined;
-  if (!helm || !run.fileAt(joinPath(folder, 'Chart.yaml'))) {
-    run.leaveOut(node, `Helm chart ${name}`, `Put the chart in ${folder}.`);
+  const helm = rendererOf(run.context);
+  const chart = findChart(run, entry);
+  const folder = chart.source && joinPath('', chart.source.folder);
+  const request = requestOf(level, entry, folder);
+  // kustomize fetches no dependency, but the chart that it pulls has them.
+  const fetched = folder !== undefined && chart.source?.isStandIn ? dependenciesOf(folder, run.context) : undefined;
+  const dependencies = fetched ?? NO_DEPENDENCIES;
+  const rendered = folder === undefined ? undefined : helm?.render({ ...request, chart: folder, subcharts: fetched?.subcharts }, run.context);
+  const ids = { id: `${shownFolder(level.folder)}#${run.releases.length + 1}`, deployer: '', rendered: rendered?.failed === false };
+  run.releases.push(...describeRelease(ids, chart, dependencies, request, run.context));
+  run.remoteCharts.push(...dependencies.remote);
+  if (!helm || !rendered || folder === undefined) {
+    const pull = chart.pull && `Fetch it: ${chart.pull.command}`;
+    run.leaveOut(node, `Helm chart ${name}`, pull ?? `Put the chart in ${entry.folder}.`);
     return;
   }
-  const rendered = helm.render({ ...requestOf(level, entry, folder), chart: folder }, run.context);
-  for (const { path } of helm.chartInputs(folder, run.context)) run.noteRead(path);
+  for (const { findings, caveats } of [chart, ...dependencies.remote]) {
+    run.findings.push(...findings);
+    run.caveats.push(...caveats);
+  }
+  for (const each of foldersOf(folder, dependencies))
+    for (const { path } of helm.chartInputs(each, run.context)) run.noteRead(path);
+  const absent = dependencies.remote.find(({ source }) => !source);
+  if (absent && rendered.failed) {
+    run.leaveOut(node, `Helm chart ${name}`, `Add the chart ${absent.name}, which it depends on.`);
+    return;
+  }
   run.charts.push(rendered);
   const failure = rendered.failed ? rendered.findings.find(({ severity }) => severity === 'error') : undefined;
   run.findings.push(...rendered.findings.filter((finding) => finding !== failure));

@@ -1,5 +1,7 @@
 import { at, type MapNode, mapAt, mapsAt, type Node, type Scalar, scalarAt } from '../../../model/node.ts';
-import { joinPath } from '../../../model/paths.ts';
+import { headOriginOf } from '../../../model/origin.ts';
+import { folderOf, joinPath } from '../../../model/paths.ts';
+import type { AskedChart } from '../../releases/remote-chart.ts';
 import { rawAt } from '../core/resources.ts';
 import { scalarsAt } from '../load/kustomization.ts';
 
@@ -41,3 +43,7 @@ export const chartEntriesOf = (kustomization: Node | undefined, folder: string):
   ['helmCharts', 'helmChartInflationGenerator']
     .flatMap((field) => mapsAt(kustomization, field))
     .map((node) => chartEntryOf(node, folder, rawAt(kustomization, 'helmGlobals', 'chartHome')));
+
+/** What kustomize pulls where the chart is not in its folder. Nothing for an entry without a repository. */
+export const remoteChartOf = ({ node, name, version, repository, folder }: ChartEntry): AskedChart | undefined =>
+  repository ? { name, version: version || undefined, repository, home: folderOf(folder), at: headOriginOf(at(node, 'name') ?? node) } : undefined;
