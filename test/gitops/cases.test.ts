@@ -23,8 +23,8 @@ const TRAPS = {
   'argo-values-object-hides-values': ['argo-values-hidden', 'values:'],
   'argo-source-file-replaces-parameters': ['argo-source-file-replaces-list', 'parameters:'],
   'appset-go-template-missing-key': ['argo-missing-parameter', '.level'],
-  'helmcharts-merge-file-wins': ['values-inline-ignored', 'LOG_LEVEL'],
-  'helmcharts-additional-files-beat-inline': ['values-inline-ignored', 'LOG_LEVEL'],
+  'helmcharts-merge-file-wins': ['values-inline-ignored', 'C: inline'],
+  'helmcharts-additional-files-beat-inline': ['values-inline-ignored', 'C: inline'],
   'helmcharts-namespace-only-reaches-helm': ['chart-ignores-namespace', 'namespace:'],
 };
 

@@ -7,7 +7,9 @@ import { recorded } from '../support/cases.ts';
 export const URL_OF_FILES = 'https://git.example.com/team/fleet.git';
 
 export const yaml = (...objects) =>
-  objects.map((each) => stringify(each, { compat: 'yaml-1.1', lineWidth: 0, aliasDuplicateObjects: false })).join('---\n');
+  objects
+    .map((each) => stringify(each, { compat: 'yaml-1.1', lineWidth: 0, aliasDuplicateObjects: false }))
+    .join('---\n');
 
 const object = (apiVersion, kind, name, namespace, rest) => ({
   apiVersion,

@@ -77,7 +77,8 @@ function customWorkloads(owner: ApiObject, settings: CheckedSettings): Found {
 
 function findAnew(owner: ApiObject, settings: CheckedSettings): Found {
   const path = TEMPLATE_PATHS.get(typeOf(owner));
-  if (!path) return isBuiltInGroup(owner.group) || isDeployerType(typeOf(owner)) ? NOTHING : customWorkloads(owner, settings);
+  if (!path)
+    return isBuiltInGroup(owner.group) || isDeployerType(typeOf(owner)) ? NOTHING : customWorkloads(owner, settings);
   const workload = workloadAt(owner, path, mapAt(owner.node, ...path) ?? objectNode({}));
   if (!owner.fragment) return { workloads: [workload], findings: [] };
   const text = `This is a bare ${owner.fragment}, so it is resolved as part of a Pod in namespace ${owner.namespace}.`;

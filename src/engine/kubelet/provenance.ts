@@ -21,6 +21,9 @@ class Provenance {
       this.#addTree(at(entry, 'valueFrom') ?? envFromEntry);
       for (const reference of references) this.#seen.add(reference);
     }
+    // A value of a release may itself be made from Flux's variables or a generator's parameters.
+    for (const nodes of [this.inputs, this.conditions])
+      for (const node of nodes) for (const input of node.derivation?.inputs ?? []) nodes.add(input);
   }
 
   #addValue(node: Node | undefined, inputs: Set<Node>): void {
@@ -89,7 +92,7 @@ function isSpeltOut({ node, references }: Definition): boolean {
   return (
     !!template &&
     !references?.length &&
-    !writtenText(template).replace(FACT, '').includes('{{') &&
+    !/\{\{|\$\{/.test(writtenText(template).replace(FACT, '')) &&
     writtenText(template) !== ''
   );
 }

@@ -1,5 +1,6 @@
 import { LIMITS } from '../../limits.ts';
 import { type Cache, derived } from '../../model/caches.ts';
+import { isDeployerType } from '../../model/deployer-types.ts';
 import { defineRule, type Finding, inputLimit } from '../../model/finding.ts';
 import type { Manifest } from '../../model/manifest.ts';
 import { at, itemsAt, type MapNode, textAt, toJson } from '../../model/node.ts';
@@ -11,7 +12,6 @@ import { deployApplicationSet } from './argo/application-set.ts';
 import { deployEntry, entrySubject } from './entry.ts';
 import { deployHelmRelease } from './flux/helm-release.ts';
 import { deployKustomization } from './flux/kustomization.ts';
-import { isDeployerType } from '../../model/deployer-types.ts';
 import { ObjectIndex, type Placed, place } from './objects.ts';
 import { findRepository, type Repository, UNKNOWN_REPOSITORY } from './repository.ts';
 import { type Outcome, Step, StepFailure, type Subject, type Surroundings } from './step.ts';

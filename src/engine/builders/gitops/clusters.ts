@@ -1,5 +1,5 @@
-import type { Chain } from './chain.ts';
 import { isDeployerType } from '../../model/deployer-types.ts';
+import type { Chain } from './chain.ts';
 import { keyOf, typeOfNode } from './objects.ts';
 
 /** What the setting `destination` calls the cluster that runs the controllers. */

@@ -1,11 +1,11 @@
+import { isDeployerType } from '../../model/deployer-types.ts';
 import { defineRule, type Finding } from '../../model/finding.ts';
 import type { Manifest } from '../../model/manifest.ts';
 import { at } from '../../model/node.ts';
 import { headOriginOf, placeText } from '../../model/origin.ts';
 import { type Chain, jsonOf, type Link } from './chain.ts';
 import { isCommonType } from './clusters.ts';
-import { isDeployerType } from '../../model/deployer-types.ts';
-import { type Placed } from './objects.ts';
+import type { Placed } from './objects.ts';
 
 const deployedTwice = defineRule(
   'gitops-deployed-twice',

@@ -1,4 +1,5 @@
 import { derived } from '../../model/caches.ts';
+import { HELM_RELEASE, isDeployerType, KUSTOMIZATION } from '../../model/deployer-types.ts';
 import type { FileSet } from '../../model/file-set.ts';
 import { textAt } from '../../model/node.ts';
 import { baseName, folderOf, isWithin, joinPath } from '../../model/paths.ts';
@@ -9,7 +10,6 @@ import { inputsOfFolders, kustomizationsOf } from '../kustomize/api.ts';
 import { type Chain, followChain, settingsKey } from './chain.ts';
 import { deployerFilesOf } from './deployer-files.ts';
 import { pathsNamedIn } from './entry.ts';
-import { HELM_RELEASE, isDeployerType, KUSTOMIZATION } from '../../model/deployer-types.ts';
 import { typeOfNode } from './objects.ts';
 
 /** A folder that may be an entry. */

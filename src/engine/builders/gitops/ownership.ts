@@ -59,7 +59,10 @@ const ownershipOf = derived((context: BuildContext): Ownership => {
   );
   const isOther = (path: string): boolean =>
     !MANIFEST_NAME.test(path) && (folderOf(path) !== '' || !/\bkind"?:/.test(files.get(path)?.text ?? ''));
-  return { owns: (path) => isPart(path) || foreign.has(path) || isOther(path), undeployed: undeployed.map(([, { name }]) => name) };
+  return {
+    owns: (path) => isPart(path) || foreign.has(path) || isOther(path),
+    undeployed: undeployed.map(([, { name }]) => name),
+  };
 });
 
 /**

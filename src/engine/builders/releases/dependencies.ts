@@ -53,7 +53,8 @@ export function dependenciesOf(chart: string, context: BuildContext): Dependenci
         remote.push({ ...found, parent: info.name, keys: inner.keys });
         folder = found.source && joinPath('', found.source.folder);
       }
-      if (folder === undefined || above.includes(folder) || subcharts.some((each) => each.path === inner.path)) continue;
+      if (folder === undefined || above.includes(folder) || subcharts.some((each) => each.path === inner.path))
+        continue;
       if (!context.files.files.has(joinPath(folder, 'Chart.yaml'))) continue;
       subcharts.push({ path: inner.path, folder });
       pending.push({ ...inner, info: infoOf(folder), above: [...above, folder] });

@@ -46,7 +46,9 @@ export const shownUrl = (url: string): string => url.replace(/\/\/[^/]*@/, '//')
 export const rendererOf = ({ builders }: BuildContext): ChartRenderer | undefined =>
   builders.get('helm') as ChartRenderer | undefined;
 
-export const chartsOf = derived((context: BuildContext): readonly ChartInfo[] => rendererOf(context)?.charts(context) ?? []);
+export const chartsOf = derived(
+  (context: BuildContext): readonly ChartInfo[] => rendererOf(context)?.charts(context) ?? [],
+);
 
 const fits = (version: string, wanted: string | undefined): boolean =>
   !wanted || version === wanted || satisfies(version, wanted.replaceAll(',', ' '));

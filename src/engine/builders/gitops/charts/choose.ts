@@ -3,12 +3,7 @@ import { headOriginOf } from '../../../model/origin.ts';
 import { baseName, joinPath, shownFolder } from '../../../model/paths.ts';
 import { kubectlDialect } from '../../../read/dialect.ts';
 import { readDocuments } from '../../../read/documents.ts';
-import {
-  type AskedChart,
-  type FoundChart,
-  findRemoteChart,
-  shownUrl,
-} from '../../releases/remote-chart.ts';
+import { type AskedChart, type FoundChart, findRemoteChart, shownUrl } from '../../releases/remote-chart.ts';
 import type { Step } from '../step.ts';
 import { Tree } from '../tree.ts';
 

@@ -23,7 +23,10 @@ function readChart(tree: Tree, chart: string): Dependencies {
   const dependencies = dependenciesOf(chart, tree.context);
   for (const asked of dependencies.remote) tree.watchStandIn(asked);
   for (const folder of foldersOf(chart, dependencies)) {
-    tree.use([{ path: folder, role: 'folder' }, ...(rendererOf(tree.context)?.chartInputs(folder, tree.context) ?? [])]);
+    tree.use([
+      { path: folder, role: 'folder' },
+      ...(rendererOf(tree.context)?.chartInputs(folder, tree.context) ?? []),
+    ]);
     tree.watchFolder(folder);
   }
   return dependencies;

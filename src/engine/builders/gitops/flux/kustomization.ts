@@ -1,5 +1,6 @@
 import ignore from 'ignore';
 import { listNode, objectNode, stringNode, withEntry } from '../../../model/build.ts';
+import { isDeployerType } from '../../../model/deployer-types.ts';
 import { defineRule, type Finding } from '../../../model/finding.ts';
 import type { Manifest } from '../../../model/manifest.ts';
 import { at, itemsAt, type MapNode, mapsAt, type Node, textAt } from '../../../model/node.ts';
@@ -7,7 +8,6 @@ import { headOriginOf, originOf } from '../../../model/origin.ts';
 import { folderOf, isWithin, joinPath, relativePath, shownFolder } from '../../../model/paths.ts';
 import { decrypted, hasSopsField } from '../../../read/sops.ts';
 import { appended, componentsOf, replaced, setByName, withList } from '../edit-kustomization.ts';
-import { isDeployerType } from '../../../model/deployer-types.ts';
 import { typeOfNode } from '../objects.ts';
 import type { Step } from '../step.ts';
 import type { Tree } from '../tree.ts';
@@ -112,7 +112,8 @@ function build(step: Step, tree: Tree, source: Source): readonly Manifest[] {
   const added = [...scanned, ...components.map(({ text }) => joinPath(folder, text))];
   const result = tree.kustomize(folder, options, added);
   // A parent gives its patches to every child, and most children have nothing for them.
-  const isInherited = (finding: Finding): boolean => finding.rule === 'patch-matches-nothing' && isFromParent(spec, finding);
+  const isInherited = (finding: Finding): boolean =>
+    finding.rule === 'patch-matches-nothing' && isFromParent(spec, finding);
   return step.absorb({ ...result, findings: result.findings.filter((each) => !isInherited(each)) }, 'kustomize');
 }
 

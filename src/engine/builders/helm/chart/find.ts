@@ -24,7 +24,13 @@ export const chartsAmong = (context: BuildContext): ChartInfo[] =>
     const present = dependencies.length > 0 ? subchartNames(folder, context) : [];
     const absent = dependencies
       .filter((each) => !present.includes(each.name))
-      .map(({ name, alias, version, repository, node }) => ({ name, alias, version, repository, at: headOriginOf(node) }));
+      .map(({ name, alias, version, repository, node }) => ({
+        name,
+        alias,
+        version,
+        repository,
+        at: headOriginOf(node),
+      }));
     return [{ folder, name, version, isLibrary, absent }];
   });
 

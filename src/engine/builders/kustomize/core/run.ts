@@ -1,6 +1,5 @@
 import type { RE2JS } from 're2js';
 import type { DeployedRelease } from '../../../gitops-report.ts';
-import type { AskedChart } from '../../releases/remote-chart.ts';
 import { LIMITS } from '../../../limits.ts';
 import type { Caches } from '../../../model/caches.ts';
 import type { Caveat } from '../../../model/caveat.ts';
@@ -12,6 +11,7 @@ import { folderOf, isWithin, joinPath, shownFolder } from '../../../model/paths.
 import type { CheckedSettings } from '../../../scenario.ts';
 import type { BuildContext } from '../../builder.ts';
 import type { RenderedChart } from '../../chart-renderer.ts';
+import type { AskedChart } from '../../releases/remote-chart.ts';
 import { KUSTOMIZATION_NAMES } from '../detect.ts';
 import type { KustomizeOptions } from './options.ts';
 

@@ -65,7 +65,11 @@ export function summarizeBuild(build: Outcome, containers: readonly Container[])
   };
   const charts = run.charts.map((chart) => chart.summarize(containers));
   return {
-    report: { kustomize, ...(charts.length > 0 && { helm: { releases: charts.map(({ release }) => release) } }), ...(run.releases.length > 0 && { gitops: { deployers: [], releases: run.releases } }) },
+    report: {
+      kustomize,
+      ...(charts.length > 0 && { helm: { releases: charts.map(({ release }) => release) } }),
+      ...(run.releases.length > 0 && { gitops: { deployers: [], releases: run.releases } }),
+    },
     findings: withoutRepeats([...findings, ...charts.flatMap((chart) => chart.findings)]),
   };
 }

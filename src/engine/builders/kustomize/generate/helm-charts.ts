@@ -86,8 +86,15 @@ export function inflateChart(level: Level, entry: ChartEntry): void {
   // kustomize fetches no dependency, but the chart that it pulls has them.
   const fetched = folder !== undefined && chart.source?.isStandIn ? dependenciesOf(folder, run.context) : undefined;
   const dependencies = fetched ?? NO_DEPENDENCIES;
-  const rendered = folder === undefined ? undefined : helm?.render({ ...request, chart: folder, subcharts: fetched?.subcharts }, run.context);
-  const ids = { id: `${shownFolder(level.folder)}#${run.releases.length + 1}`, deployer: '', rendered: rendered?.failed === false };
+  const rendered =
+    folder === undefined
+      ? undefined
+      : helm?.render({ ...request, chart: folder, subcharts: fetched?.subcharts }, run.context);
+  const ids = {
+    id: `${shownFolder(level.folder)}#${run.releases.length + 1}`,
+    deployer: '',
+    rendered: rendered?.failed === false,
+  };
   run.releases.push(...describeRelease(ids, chart, dependencies, request, run.context));
   run.remoteCharts.push(...dependencies.remote);
   if (!helm || !rendered || folder === undefined) {

@@ -46,4 +46,12 @@ export const chartEntriesOf = (kustomization: Node | undefined, folder: string):
 
 /** What kustomize pulls where the chart is not in its folder. Nothing for an entry without a repository. */
 export const remoteChartOf = ({ node, name, version, repository, folder }: ChartEntry): AskedChart | undefined =>
-  repository ? { name, version: version || undefined, repository, home: folderOf(folder), at: headOriginOf(at(node, 'name') ?? node) } : undefined;
+  repository
+    ? {
+        name,
+        version: version || undefined,
+        repository,
+        home: folderOf(folder),
+        at: headOriginOf(at(node, 'name') ?? node),
+      }
+    : undefined;
