@@ -41,6 +41,8 @@ export const LIMITS = {
   gitopsRounds: 100,
   /** Entries of `env` and keys from `envFrom`, over all containers. Service links are shared, and do not count. */
   candidates: 1_500_000,
+  /** Containers that Tekton's tasks, or Argo's workflows, make in all. */
+  pipelineContainers: 10_000,
   /** Pods of one operator for which its other releases are tried. Past it, a note says that they were not. */
   podsComparedByRelease: 100,
 } as const;

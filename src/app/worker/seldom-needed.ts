@@ -19,6 +19,7 @@ export { control as controlOlm } from '../../engine/systems/olm/control.ts';
 export { control as controlCnpg } from '../../engine/systems/operators/cloudnative-pg/control.ts';
 export { diagnose as diagnoseOperator } from '../../engine/systems/operators/diagnose.ts';
 export { control as controlStrimzi } from '../../engine/systems/operators/strimzi/control.ts';
+export { control as controlTekton } from '../../engine/systems/operators/tekton/control.ts';
 export {
   control as controlPostgres,
   diagnose as diagnosePostgres,

@@ -4,6 +4,8 @@ import * as cnpg from './cloudnative-pg/names.ts';
 import { operator } from './operator.ts';
 import { control as controlStrimzi } from './strimzi/control.ts';
 import * as strimzi from './strimzi/names.ts';
+import { control as controlTekton } from './tekton/control.ts';
+import * as tekton from './tekton/names.ts';
 
 export const OPERATORS: readonly System[] = [
   operator({
@@ -22,5 +24,13 @@ export const OPERATORS: readonly System[] = [
     readFrom: 'strimzi-kafka-operator 1.2.0',
     types: [strimzi.KAFKA, strimzi.NODE_POOL, strimzi.CONNECT, strimzi.MIRROR_MAKER, strimzi.BRIDGE],
     control: controlStrimzi,
+  }),
+  operator({
+    id: tekton.ID,
+    title: 'Tekton',
+    about: 'Fills in parameters, merges each step over the stepTemplate, and adds the env of a run’s podTemplate last.',
+    readFrom: 'tektoncd/pipeline 1.15.0',
+    types: [tekton.TASK, tekton.TASK_RUN, tekton.PIPELINE, tekton.PIPELINE_RUN, tekton.STEP_ACTION],
+    control: controlTekton,
   }),
 ];

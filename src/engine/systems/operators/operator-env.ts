@@ -1,9 +1,9 @@
 import { deleteItem, fixOf } from '../../fixes/edits.ts';
 import type { EnvEntry } from '../../model/env-entry.ts';
 import { defineRule, type Finding, type Fix } from '../../model/finding.ts';
-import { at, type Loss, type MapNode, type Node, type Writer } from '../../model/node.ts';
+import { at, itemsAt, type Loss, type MapNode, type Node, type Writer } from '../../model/node.ts';
 import { headOriginOf } from '../../model/origin.ts';
-import { FIRST_RANK, nameOf } from '../entries.ts';
+import { credited, FIRST_RANK, nameOf, withItems } from '../entries.ts';
 import { EnvEditor } from '../env-editor.ts';
 
 export const refusesEnv = defineRule(
@@ -45,6 +45,14 @@ export const listWriter = (field: string, rank: number, wins: string): Writer =>
   rank,
   wins,
 });
+
+/** The container with the entries of its `env` in the column of a `listWriter`. */
+export function creditedList(container: MapNode, writer: Writer): MapNode {
+  const items = itemsAt(container, 'env').map((entry) =>
+    entry.type === 'map' ? credited(entry, writer, writer.title) : entry,
+  );
+  return items.length > 0 ? withItems(container, 'env', items) : container;
+}
 
 /** A container as an operator makes it, and what there is to say about its entries. */
 export interface Built {

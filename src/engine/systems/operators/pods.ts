@@ -1,12 +1,14 @@
 import { firstError } from '../../api-server/accept.ts';
 import { kindNotModelled } from '../../controllers/unmodelled.ts';
+import { LIMITS } from '../../limits.ts';
 import { type Field, listNode, mapNode, objectNode, stringNode } from '../../model/build.ts';
 import type { Caveat } from '../../model/caveat.ts';
 import type { ApiObject, Cluster } from '../../model/cluster.ts';
-import type { Finding } from '../../model/finding.ts';
+import { type Finding, inputLimit } from '../../model/finding.ts';
 import { at, entriesAt, itemsAt, type MapNode, type Node, textAt } from '../../model/node.ts';
 import { headOriginOf, type Span } from '../../model/origin.ts';
 import type { PodNote, Workload } from '../../model/pod.ts';
+import { counted } from '../../model/prose.ts';
 import { unknown } from '../../model/value.ts';
 import { nameOf } from '../entries.ts';
 import type { Author, Built } from './operator-env.ts';
@@ -52,6 +54,10 @@ export function containerFrom(
   return objectNode({ name, ...Object.fromEntries(keys.map((key) => [key, at(from, key)])), ...more }, from);
 }
 
+/** The volumes from which a `fileKeyRef` can read. The others have no bearing on variables. */
+export const scratchVolumes = (...holders: readonly (Node | undefined)[]): Node =>
+  listNode(holders.flatMap((holder) => itemsAt(holder, 'volumes')).filter((volume) => at(volume, 'emptyDir')));
+
 /** Operators add labels and annotations of their own, so one that `env` reads and the files lack is unknown, not empty. */
 function metadataOf(map: string, { metadata = [], containers, initContainers = [] }: PodPlan): MapNode {
   const read = [...initContainers, ...containers]
@@ -86,4 +92,26 @@ export function workloadOf({ id, title }: Author, owner: ApiObject, cluster: Clu
     caveats,
     system: id,
   };
+}
+
+/** A few runs that name one large pipeline make very many containers, so they are counted as they are made. */
+export function withinLimit(workloads: Iterable<Workload>, findings: Finding[]): Workload[] {
+  const taken: Workload[] = [];
+  let count = 0;
+  for (const workload of workloads) {
+    count += itemsAt(workload.template, 'spec', 'containers').length || 1;
+    if (count + findings.length > LIMITS.pipelineContainers) {
+      const summary = `With ${titleOf(workload.owner)}, the limit of ${counted(LIMITS.pipelineContainers, 'container')} from pipelines is passed. The rest are left out.`;
+      findings.push(
+        inputLimit({
+          at: headOriginOf(at(workload.owner.node, 'kind')),
+          summary,
+          remedy: 'Take fewer runs at a time.',
+        }),
+      );
+      break;
+    }
+    taken.push(workload);
+  }
+  return taken;
 }
