@@ -35,6 +35,7 @@ export const SETTINGS = {
   olm: RELEASE,
   helm: RELEASE,
   helmArgs: texts,
+  serverSideApply: flag,
   flux: RELEASE,
   webhooks: texts,
   images: textMap,

@@ -13,6 +13,8 @@ export interface Settings extends Releases {
   readonly repository?: string;
   /** What follows `helm template`. Its paths are those of `files`. */
   readonly helmArgs?: readonly string[];
+  /** Server-side apply refuses a name twice in `env`. Default: what the builder does, so on for Helm 4 and Flux. */
+  readonly serverSideApply?: boolean;
   /** The variables of the shell that ran `kustomize build`. */
   readonly buildEnv?: Readonly<Record<string, string>>;
   /** The ids of the admission webhooks that are switched on. */

@@ -34,7 +34,10 @@ function webhooks(ids: readonly string[]): readonly string[] {
 /** The settings that the flags give, but for those that name paths. */
 export function settingsFrom(flags: Flags): Settings {
   if (flags.namespace === '') throw new UsageError('--namespace takes a name.');
-  const settings: Record<Exclude<keyof Settings, 'kustomizeRoot' | 'helmArgs' | 'images'>, unknown> = {
+  const settings: Record<
+    Exclude<keyof Settings, 'kustomizeRoot' | 'helmArgs' | 'serverSideApply' | 'images'>,
+    unknown
+  > = {
     namespace: flags.namespace,
     complete: flags.complete,
     kubernetes: release(flags, 'kubernetes'),

@@ -91,7 +91,21 @@ function checkName({ node, kind, name, group }: ApiObject, settings: CheckedSett
   });
 }
 
-function judge(object: ApiObject, apiVersion: string, isDefined: boolean, settings: CheckedSettings): Finding[] {
+/** Helm's client-side install asks for no strict decoding. */
+function asDropped(finding: Finding): Finding {
+  if (finding.rule !== 'unknown-field') return finding;
+  const { realError: _, ...rest } = finding;
+  const summary = `${finding.summary.replace(/\. Unless yours.*/, '.')} Helm 3 installs the object without it.`;
+  return { ...rest, severity: 'warning', summary, message: [summary, finding.remedy].join(' ').trim() };
+}
+
+function judge(
+  object: ApiObject,
+  apiVersion: string,
+  isDefined: boolean,
+  isStrict: boolean,
+  settings: CheckedSettings,
+): Finding[] {
   const { node, fragment } = object;
   const type = typeOf(object);
   if (fragment) return checkEnvOnly(at(node, 'spec') as MapNode, ['spec'], `the pasted ${fragment}`, settings);
@@ -109,7 +123,8 @@ function judge(object: ApiObject, apiVersion: string, isDefined: boolean, settin
     ];
   }
   // The schema is today's, and the beta versions of workloads had fields of their own.
-  const decoded = decode(node, object.kind, { ...settings, complete: settings.complete && object.version === 'v1' });
+  const strict = decode(node, object.kind, { ...settings, complete: settings.complete && object.version === 'v1' });
+  const decoded = isStrict ? strict : strict.map(asDropped);
   return [...findings, ...decoded, ...(firstError(decoded) ? [] : validate(object, type, settings))];
 }
 
@@ -143,11 +158,17 @@ function acceptAnew(manifest: Manifest, customTypes: CustomTypes, settings: Chec
         ? 'The cluster fills a service account token Secret.'
         : manifest.moreKeys,
   };
-  if (manifest.serverSide) findings.push(...checkServerSide(object));
+  const isServerSide = settings.serverSideApply ?? manifest.serverSide;
+  if (isServerSide) findings.push(...checkServerSide(object));
   const lacksNamespace = namespaceFinding(manifest, object);
   if (lacksNamespace) findings.push(lacksNamespace);
   // What follows a syntax error may be half an object, whose faults would only bury the real one.
-  const all = manifest.unsent ? [] : [...judge(object, apiVersion, customTypes.has(type), settings), ...findings];
+  const all = manifest.unsent
+    ? []
+    : [
+        ...judge(object, apiVersion, customTypes.has(type), isServerSide || !manifest.isSentByHelm, settings),
+        ...findings,
+      ];
   const refusal = manifest.unsent ?? firstError(all);
   const key = object.name && !object.fragment ? `${type}/${object.namespace}/${object.name}` : object;
   return { type, key, object: refusal ? { ...object, refusal } : object, findings: all.slice(0, MOST_FINDINGS) };

@@ -44,6 +44,7 @@ const labelsOf = ({ settings, report }: Built, systems: readonly SystemInfo[]): 
   ...systems.map((system) => systemLabel(system, settings)),
   `namespace ${settings.namespace ?? 'default'}`,
   settings.complete ? 'the whole cluster' : 'part of a cluster',
+  settings.serverSideApply === undefined ? '' : `${settings.serverSideApply ? 'server' : 'client'}-side apply`,
 ];
 
 export function describeSettings(

@@ -5,7 +5,8 @@ import { isAtLeast, type Releases } from '../../../model/release.ts';
 import { bool, type Datum, fromJson, type Method, str, stringList, struct, typed } from '../../../template/datum.ts';
 import { helm4, helmReleases } from '../releases.ts';
 
-const keepsVendorSuffix = helmReleases.change('4.1.0', '.Capabilities.KubeVersion keeps a suffix such as -gke.1.');
+const dropsVendorSuffix = helmReleases.change('3.19.0', '.Capabilities.KubeVersion loses a suffix such as -gke.1.');
+const keepsVendorSuffix = helmReleases.change('4.1.0', '.Capabilities.KubeVersion keeps its suffix again.');
 
 /** The minor release of Kubernetes whose client library Helm has, from each release of Helm on. Newest first. */
 const CLIENTS: readonly (readonly [string, number])[] = [
@@ -89,7 +90,8 @@ export function kubeVersionOf(text: string | undefined, releases: Releases): Kub
   const given = text ?? `1.${clientOf(helmReleases.chosen(releases))}.0`;
   const [, numbers, suffix] = /^\s*v?(\d+(?:\.\d+)+)(.*)$/.exec(given) ?? [];
   if (!numbers) return undefined;
-  return { version: `v${numbers}${keepsVendorSuffix.in(releases) ? suffix : ''}`, numbers: `v${numbers}` };
+  const hasSuffix = !dropsVendorSuffix.in(releases) || keepsVendorSuffix.in(releases);
+  return { version: `v${numbers}${hasSuffix ? suffix : ''}`, numbers: `v${numbers}` };
 }
 
 export interface Cluster {

@@ -69,8 +69,9 @@ function resultOf(render: Render): RenderedChart {
 }
 
 /** Renders a chart, or gives the last result under `slot` where nothing that it read has changed. */
-export function renderChart(request: Request, context: BuildContext, slot: string): RenderedChart {
-  const { helm, kubernetes, namespace, complete } = context.settings;
+export function renderChart(asked: Request, context: BuildContext, slot: string): RenderedChart {
+  const { helm, kubernetes, namespace, complete, serverSideApply = asked.serverSideApply } = context.settings;
+  const request = { ...asked, serverSideApply };
   const releases = { helm: request.helm ?? helm };
   try {
     const files = chartFiles(request.chart, context, request.subcharts);

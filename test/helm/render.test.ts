@@ -1,0 +1,80 @@
+import { describe, expect, test } from 'vitest';
+import { recorded } from '../support/cases.ts';
+import { secret } from '../support/manifests.ts';
+import { description, envWith, place, release, TEMPLATE } from './chart.ts';
+
+describe('a failing template', () => {
+  test.each([
+    ['required', '{{ required "x is needed" .Values.x }}', 'x: ""\n', 'x (prod.yaml:1)', 'x is needed'],
+    ['required of a key that no file has', '{{ required "needed" .Values.x }}', 'y: 1\n', 'x (not set)', 'needed'],
+    ['fail', '{{ if eq .Values.x "a" }}{{ fail "a is gone" }}{{ end }}', 'x: a\n', 'x (prod.yaml:1)', 'a is gone'],
+    ['a nil pointer', '{{ .Values.db.host }}', 'db: null\n', 'db (prod.yaml:1)', 'nil pointer evaluating'],
+    ['a wrong type', '{{ upper .Values.x }}', 'x: 1\n', 'x (prod.yaml:1)', 'expected string; got float64'],
+  ])('names its line and the value, for %s', (_, value, prod, about, error) => {
+    const { report, finding } = release({ container: envWith(value), prod });
+    const { summary, realError, ...rest } = finding('helm-template-error');
+    expect([report.failed, report.manifests, place(rest)]).toEqual([true, [], `${TEMPLATE}:10`]);
+    expect([summary, realError]).toEqual([expect.stringContaining(about), expect.stringContaining(error)]);
+  });
+
+  test.each([
+    ['{{ define "a" }}{{ include "a" . }}{{ end }}{{ include "a" . }}'],
+    ['{{ range until 9000 }}{{ range until 9000 }}{{ end }}{{ end }}'],
+  ])('that runs away meets a limit: %s', (text) => {
+    expect(release({ files: { [TEMPLATE]: text } }).warnings).toEqual(['input-limit']);
+  });
+});
+
+test('a missing dependency is named with its command, and what is left carries a caveat', () => {
+  const dependencies = 'dependencies:\n  - {name: db, version: 1.2.3, repository: "https://charts.example.org"}\n';
+  const files = { 'chart/Chart.yaml': description('shop', dependencies) };
+  const { finding, why, warnings } = release({ container: envWith('a'), files, prod: 'db: {size: 1}\n' });
+  expect(warnings).toEqual(['helm-missing-dependency']);
+  expect(finding('helm-missing-dependency')).toMatchObject({
+    line: 5,
+    remedy: expect.stringContaining('helm dependency update chart'),
+  });
+  expect(why('OTHER').summary).not.toContain('Nothing');
+});
+
+describe('a value that a template makes up', () => {
+  test.each([
+    ['a-{{ randAlphaNum 8 }}', 'a-⟦?⟧'],
+    ['{{ uuidv4 | sha256sum | quote }}', '⟦?⟧'],
+    ['"{{ now | date "2006" }}!"', '⟦?⟧!'],
+    ['{{ (genCA "a" 1).Cert | b64enc }}', '⟦?⟧'],
+    ['{{ randInt 0 9 | quote }}', '⟦?⟧'],
+  ])('is unknown in %s', (value, expected) => {
+    const result = release({ container: envWith(value) });
+    expect([recorded(result.value('X')), result.finding('helm-random-value')?.variable]).toEqual([expected, 'X']);
+  });
+
+  test('gives way to what lookup finds among the files', () => {
+    const value = '{{ dig "data" "X" (randAlphaNum 8 | b64enc) (lookup "v1" "Secret" .Release.Namespace "kept") }}';
+    const chart = { container: 'envFrom: [{secretRef: {name: kept}}]' };
+    const files = { 'chart/templates/secret.yaml': secret('kept', `X: ${value}`) };
+    const first = release({ ...chart, files });
+    expect([recorded(first.value('X')), first.finding('helm-random-value')]).toEqual(['⟦?⟧', undefined]);
+    const again = release({ ...chart, files: { ...files, 'live.yaml': secret('kept', 'X: b2xk') } });
+    expect([again.value('X'), place(again.row('X').winner), again.row('X').secret]).toEqual([
+      'old',
+      'live.yaml:5',
+      true,
+    ]);
+  });
+});
+
+test('the schema points at the user’s line, and a remote $ref is only noted', () => {
+  const schema = (port) => ({ 'chart/values.schema.json': JSON.stringify({ properties: { port } }) });
+  const given = { container: envWith('{{ .Values.port | quote }}'), prod: '\nport: http\n' };
+  expect(place(release({ ...given, files: schema({ type: 'integer' }) }).finding('helm-schema'))).toBe('prod.yaml:2');
+  const remote = release({ ...given, files: schema({ $ref: 'https://schemas.example.org/port.json' }) });
+  expect([remote.value('X'), remote.finding('helm-schema-not-checked').severity]).toEqual(['http', 'info']);
+});
+
+test('a value that feeds a Secret is masked in every finding', () => {
+  const files = { 'chart/templates/secret.yaml': secret('db', 'X: {{ .Values.x | toString | b64enc }}') };
+  const result = release({ container: 'envFrom: [{secretRef: {name: db}}]', files, prod: 'x: 73190462\n' });
+  expect([result.warnings, result.row('X').secret]).toEqual([['helm-value-retyped'], true]);
+  expect(JSON.stringify([result.report.findings, result.report.helm])).not.toMatch(/3190462/);
+});
