@@ -12,7 +12,11 @@ export default defineConfig({
     outDir: 'lib/cli',
     license: { fileName: 'licenses.md' },
     rolldownOptions: {
-      input: { main: 'src/cli/main.ts', action: 'src/cli/action/main.ts' },
+      input: {
+        main: 'src/cli/main.ts',
+        action: 'src/cli/action/main.ts',
+        'kubectl-whyenv': 'src/cli/kubectl-plugin.ts',
+      },
       output: { chunkFileNames: '[name]-[hash].js' },
     },
   },

@@ -1,9 +1,12 @@
 import { existsSync } from 'node:fs';
 import { parseArgs } from 'node:util';
 import { closest, distance } from 'fastest-levenshtein';
+import type { Configured } from './config/index.ts';
 import {
   CHART_FLAGS,
+  CLUSTER_FLAGS,
   COMMANDS,
+  CONFIG_FLAGS,
   type Command,
   type CommandName,
   FLAGS,
@@ -25,6 +28,10 @@ export interface Invocation {
   readonly hasDashes: boolean;
   readonly flags: Flags;
   readonly format?: string;
+  /** The config file, whose settings are among `flags`. */
+  readonly config?: Configured;
+  /** Tells the absolute paths at which no build is looked for. */
+  readonly isIgnored?: (path: string) => boolean;
 }
 
 const OPTIONS = Object.fromEntries(
@@ -90,14 +97,17 @@ export function checkUse(name: CommandName, words: readonly string[], flags: Fla
   const command: Command = COMMANDS[name];
   const allowed: readonly string[] = [
     ...command.flags,
-    ...(command.reads ? Object.keys({ ...SETTING_FLAGS, ...CHART_FLAGS }) : []),
+    ...(command.reads ? Object.keys({ ...SETTING_FLAGS, ...CHART_FLAGS, ...CONFIG_FLAGS, ...CLUSTER_FLAGS }) : []),
   ];
   const stray = Object.keys(flags).find((flag) => !allowed.includes(flag));
   if (stray) throw new UsageError(`whyenv ${name} takes no --${stray}. whyenv ${name} --help lists what it takes.`);
+  const forCluster = Object.keys(flags).find((flag) => Object.hasOwn(CLUSTER_FLAGS, flag));
+  if (forCluster && !flags['from-cluster']) throw new UsageError(`--${forCluster} goes with --from-cluster.`);
   const common = { flags, hasDashes: afterDashes !== undefined };
   const end = words.length - (afterDashes ?? 0);
   if (command.takesCommand) {
-    if (end <= 0 || !afterDashes) throw new UsageError(`Usage: ${synopsisOf(name)}`);
+    if ((end <= 0 && flags.build === undefined && !flags['from-cluster']) || !afterDashes)
+      throw new UsageError(`Usage: ${synopsisOf(name)}`);
     return { ...common, subject: '', revisions: [], paths: words.slice(0, end), command: words.slice(end) };
   }
   if (command.takesRevisions) {
@@ -110,9 +120,10 @@ export function checkUse(name: CommandName, words: readonly string[], flags: Fla
     };
   }
   const [subject = '', ...paths] = command.subject ? words : ['', ...words];
-  if (flags.values && paths.length === 0)
+  const hasInput = paths.length > 0 || flags.build !== undefined;
+  if (flags.values && !hasInput)
     throw new UsageError('-f names a chart’s values file. Give the chart, or manifests, as paths without a flag.');
-  if (command.reads !== paths.length > 0 || (command.subject && !subject)) {
+  if (command.reads !== (hasInput || flags['from-cluster'] === true) || (command.subject && !subject)) {
     throw new UsageError(`Usage: ${synopsisOf(name)}${command.reads ? ' (a PATH of - reads standard input)' : ''}`);
   }
   return { ...common, subject, paths, revisions: [], format: formatOf(command, flags) };

@@ -1,7 +1,9 @@
 import { readFileSync } from 'node:fs';
 import {
   CHART_FLAGS,
+  CLUSTER_FLAGS,
   COMMANDS,
+  CONFIG_FLAGS,
   type Command,
   type CommandName,
   FLAGS,
@@ -33,7 +35,12 @@ const flagSection = (title: string, flags: object): string[] =>
     (Object.keys(flags) as FlagName[]).map((name) => [flagText(name), FLAGS[name].about]),
   );
 
-const settings = (): string[] => [...flagSection('Charts', CHART_FLAGS), ...flagSection('Settings', SETTING_FLAGS)];
+const settings = (): string[] => [
+  ...flagSection('Charts', CHART_FLAGS),
+  ...flagSection('Settings', SETTING_FLAGS),
+  ...flagSection('Config', CONFIG_FLAGS),
+  ...flagSection('The live cluster', CLUSTER_FLAGS),
+];
 
 export function help(name: CommandName | undefined): string[] {
   if (name === undefined) {

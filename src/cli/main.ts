@@ -2,7 +2,7 @@
 import { checkUse, commandNamed, type Invocation, parseFlags } from './arguments.ts';
 import { help, version } from './help.ts';
 import { type Outcome, print, printErrors, tell } from './output/terminal.ts';
-import { type CommandName, UsageError } from './usage.ts';
+import { COMMANDS, type CommandName, UsageError } from './usage.ts';
 
 /** Each is loaded when it is asked for, so that help and serving do not wait for the engine. */
 const RUNNERS: Record<CommandName, () => Promise<{ run(invocation: Invocation): Promise<Outcome> }>> = {
@@ -25,7 +25,12 @@ async function run(args: string[]): Promise<Outcome> {
   const name = first === undefined ? undefined : commandNamed(first);
   if (flags.help || words[0] === 'help') return { lines: help(name) };
   const invocation = checkUse(name ?? 'serve', rest, flags, afterDashes);
-  return (await RUNNERS[name ?? 'serve']()).run(invocation);
+  const command = await (name === 'diff' && flags['from-cluster']
+    ? import('./commands/drift.ts')
+    : RUNNERS[name ?? 'serve']());
+  if (!COMMANDS[name ?? 'serve'].reads) return command.run(invocation);
+  const { withConfig } = await import('./config/index.ts');
+  return command.run(withConfig(invocation));
 }
 
 try {

@@ -59,9 +59,27 @@ export const CHART_FLAGS = {
   'chart-version': { value: 'VERSION', about: 'The version of that chart. --version VERSION does the same.' },
 } as const satisfies Record<string, Flag>;
 
+export const CONFIG_FLAGS = {
+  config: { value: 'FILE', about: 'The config file. Default: the nearest .whyenv.yaml.' },
+  'no-config': { about: 'Reads no config file.' },
+  build: { value: 'NAME', about: 'A build that the config names, in place of paths.' },
+} as const satisfies Record<string, Flag>;
+
+export const CLUSTER_FLAGS = {
+  'from-cluster': {
+    about: 'Takes objects from your kubectl, read-only. A PATH is then optional, and may be deploy/api.',
+  },
+  context: { value: 'NAME', about: 'The context of kubectl.' },
+  kubeconfig: { value: 'FILE', about: 'The kubeconfig of kubectl.' },
+  'all-namespaces': { short: 'A', about: 'Reads every namespace.' },
+  'read-secrets': { about: 'Reads the values of Secrets too, and masks them. Default: their keys alone.' },
+} as const satisfies Record<string, Flag>;
+
 export const FLAGS = {
   ...SETTING_FLAGS,
   ...CHART_FLAGS,
+  ...CONFIG_FLAGS,
+  ...CLUSTER_FLAGS,
   container: { value: 'NAME', short: 'c', about: 'Only this container: app, api, api/app or shop/Deployment/api/app.' },
   all: { about: 'Lists what is otherwise only counted, such as harmless Service links.' },
   'all-builds': { about: 'Answers for every overlay, chart and cluster in the folders, and not just one.' },
@@ -76,6 +94,8 @@ export const FLAGS = {
   sarif: { about: 'Short for --format sarif.' },
   'fail-on': { value: 'SEVERITY', about: 'The least severity that exits 1: error (default), warning or info.' },
   ignore: { value: 'RULE', multiple: true, about: 'Leaves out the findings of a rule.' },
+  since: { value: 'REV', about: 'Reports only the findings that are new since a git revision.' },
+  'fail-on-empty': { about: 'An empty file, or no container at all, is an error.' },
   staged: { about: 'Compares a revision, or HEAD, with what is staged.' },
   cached: { about: 'The same as --staged.' },
   'no-index': { about: 'Takes the two words for folders, even where they are revisions too.' },
@@ -151,8 +171,8 @@ export const COMMANDS = {
   check: {
     reads: true,
     about: 'Prints the findings, and exits 1 on errors.',
-    flags: ['fail-on', 'ignore', 'format', 'json', 'sarif'],
-    formats: ['text', 'json', 'sarif'],
+    flags: ['fail-on', 'ignore', 'since', 'fail-on-empty', 'all', 'format', 'json', 'sarif'],
+    formats: ['text', 'json', 'sarif', 'github'],
   },
   diff: {
     takesRevisions: true,

@@ -16,7 +16,7 @@ describe('use', () => {
     const { version } = JSON.parse(readFileSync(new URL('../../package.json', import.meta.url), 'utf8'));
     expect(run('--version')).toEqual({ code: 0, out: `${version}\n`, err: '' });
     expect(run('--help')).toMatchObject({ code: 0, out: expect.stringContaining('whyenv explain NAME PATH…') });
-    expect(run('check -h').out).toContain('One of text, json, sarif');
+    expect(run('check -h').out).toContain('One of text, json, sarif, github');
   });
 
   test.each([

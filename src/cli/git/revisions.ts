@@ -1,9 +1,7 @@
 import { join, resolve } from 'node:path';
 import { listed } from '../../engine/model/prose.ts';
 import { mayMatter } from '../../intake/choose.ts';
-import type { Invocation } from '../arguments.ts';
 import { type Disk, REAL_DISK } from '../input/disk.ts';
-import { type Input, readInput } from '../input/index.ts';
 import { tell } from '../output/terminal.ts';
 import { UsageError } from '../usage.ts';
 import { INDEX, type Repository } from './repository.ts';
@@ -18,23 +16,26 @@ const idsOf = (repository: Repository, word: string): string[] => {
 const diskOf = (repository: Repository, revision: string): Disk =>
   new RevisionDisk(repository, repository.filesOf(revision));
 
-/**
- * Reads the paths and settings of a command as they are in a revision, such as `HEAD~1`. Files have the names that
- * `readInput` gives them in the work tree, and a path that the revision lacks gives none.
- */
-export function readRevision(repository: Repository, word: string, invocation: Invocation): Promise<Input> {
+/** A revision as it stands under what git ignores, such as a fetched chart. */
+function underWorkTree(repository: Repository, revision: string, untracked: readonly string[]): Disk {
+  const blobs = new Map([
+    ...untracked.map((path) => [path, undefined] as const),
+    ...repository.differencesOf(revision),
+  ]);
+  return new RevisionDisk(repository, blobs, REAL_DISK);
+}
+
+/** The files where HEAD's history parts from that of a revision. Where a shallow clone does not tell, the revision's own. */
+export function diskSince(repository: Repository, word: string): Disk {
   const [id = '', other] = idsOf(repository, word);
   if (other) throw new UsageError(`${word} is a range, and one revision is needed here.`);
-  return readInput(invocation, { disk: diskOf(repository, id), mayBeEmpty: true });
+  const base = repository.parse(`${id}...HEAD`)?.find((each) => each.startsWith('^'));
+  return underWorkTree(repository, base?.slice(1) ?? id, repository.untracked());
 }
 
 /** A revision and the work tree. What git ignores, such as a fetched chart, stands on both sides. */
 function againstWorkTree(repository: Repository, revision: string): [Disk, Disk] {
   const untracked = repository.untracked();
-  const blobs = new Map([
-    ...untracked.map((path) => [path, undefined] as const),
-    ...repository.differencesOf(revision),
-  ]);
   const hidden = new Set(untracked.map((path) => join(repository.top, path)));
   const telling = untracked.filter(mayMatter);
   if (telling.length > 0)
@@ -43,7 +44,7 @@ function againstWorkTree(repository: Repository, revision: string): [Disk, Disk]
     ...REAL_DISK,
     entries: (folder) => REAL_DISK.entries(folder).filter(({ name }) => !hidden.has(resolve(folder, name))),
   };
-  return [new RevisionDisk(repository, blobs, REAL_DISK), workTree];
+  return [underWorkTree(repository, revision, untracked), workTree];
 }
 
 /** The two sides that `git diff` takes these words for. */

@@ -20,7 +20,21 @@ export interface Disk {
   read(path: string): Buffer;
   /** Says which files are about to be read, for a disk that is quicker with many at once. */
   prefetch?(paths: readonly string[]): void;
+  /** Tells the files that the search of a folder passes over. A build that names one still reads it. */
+  isIgnored?(path: string): boolean;
 }
+
+export const ignoring = (disk: Disk, isIgnored: Disk['isIgnored']): Disk =>
+  isIgnored
+    ? {
+        entries: (folder) => disk.entries(folder),
+        stat: (path) => disk.stat(path),
+        realPath: (path) => disk.realPath(path),
+        read: (path) => disk.read(path),
+        prefetch: (paths) => disk.prefetch?.(paths),
+        isIgnored,
+      }
+    : disk;
 
 export const REAL_DISK: Disk = {
   entries: (folder) =>

@@ -55,7 +55,7 @@ export function* filesIn(
 
 /** Reads the files of a folder that can bear on an environment by themselves. */
 export function readFolder(folder: string, texts: Texts): void {
-  for (const path of filesIn(texts.disk, folder, mayMatter)) {
+  for (const path of filesIn(texts.disk, folder, (each) => mayMatter(each) && !texts.disk.isIgnored?.(each))) {
     const bytes = readBytes(texts.disk, path);
     // Without its NULs, a manifest in UTF-16 is still known for one, even where it lacks its byte order mark.
     if (matters(path.replaceAll(sep, '/'), bytes.toString('latin1').replaceAll('\0', '')))

@@ -6,7 +6,7 @@ import type { Invocation } from '../arguments.ts';
 import { type Flags, UsageError } from '../usage.ts';
 import { markersIn, readBuildInputs } from './build-inputs.ts';
 import { chooseBuilds, rootFolders } from './choices.ts';
-import { type Disk, REAL_DISK, statOf } from './disk.ts';
+import { type Disk, ignoring, REAL_DISK, statOf } from './disk.ts';
 import { flagForChart, pathsOfFlags } from './helm-args.ts';
 import {
   type Named,
@@ -44,7 +44,7 @@ export interface ReadOptions extends PathOptions {
   readonly top?: string;
 }
 
-type Request = Pick<Invocation, 'paths' | 'flags'>;
+export type Request = Pick<Invocation, 'paths' | 'flags' | 'isIgnored'>;
 
 /** Reads the files that flags name. Gives each one's absolute path, or its name where it is a stream. */
 async function readFlagFiles(
@@ -116,7 +116,7 @@ async function readFiles(given: Request, options: ReadOptions): Promise<Input> {
   const request = withReleaseName(given, disk, isRemote);
   const { paths, flags } = request;
   const [settings, images] = [settingsFrom(flags), imagePairs(flags)];
-  const [texts, streams] = [new Texts(disk), new Streams()];
+  const [texts, streams] = [new Texts(ignoring(disk, given.isIgnored)), new Streams()];
   const local = { paths: paths.filter((path) => !isRemote(path)), flags };
   const named = await readPaths(local, texts, streams, { ...options, isEveryBuild });
   const remote = paths.filter(isRemote);
@@ -173,9 +173,16 @@ async function readFiles(given: Request, options: ReadOptions): Promise<Input> {
 }
 
 /** Reads the paths and the settings of a command into a scenario. */
-export async function readInput(request: Request, options: ReadOptions = {}): Promise<Input> {
+export async function readLocalInput(request: Request, options: ReadOptions = {}): Promise<Input> {
   const input = await readFiles(request, options);
   if (!request.flags.pull) return input;
   const { withPulledCharts } = await import('./pull/missing.ts');
   return withPulledCharts(input, options.disk ?? REAL_DISK);
+}
+
+/** The same, with a live cluster's objects where the flags ask for them. */
+export async function readInput(request: Request, options: ReadOptions = {}): Promise<Input> {
+  if (!request.flags['from-cluster']) return readLocalInput(request, options);
+  const { readLiveInput } = await import('../cluster/input.ts');
+  return readLiveInput(request, (local) => readLocalInput(local, options));
 }

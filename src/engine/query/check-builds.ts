@@ -2,12 +2,25 @@ import type { Caveat } from '../model/caveat.ts';
 import type { Finding, Severity } from '../model/finding.ts';
 import { byText } from '../model/prose.ts';
 import type { Build, Report } from '../report.ts';
+// The rules that only a check has.
+import './emptiness.ts';
+import './silence.ts';
 
 const SEVERITIES: readonly Severity[] = ['error', 'warning', 'info'];
 
+/** What `checkBuilds` takes from a report. */
+export interface BuildFindings extends Pick<Report, 'build' | 'kustomize' | 'findings' | 'caveats'> {
+  readonly containers: { readonly length: number };
+}
+
+export interface BuildFinding extends Finding {
+  /** The ids of the builds that have it. */
+  readonly builds?: readonly string[];
+}
+
 export interface Checked {
   /** Each stands once, however many builds have it. Errors come first. */
-  readonly findings: readonly Finding[];
+  readonly findings: readonly BuildFinding[];
   readonly caveats: readonly Caveat[];
   readonly containers: number;
   readonly builds: readonly (Build & Pick<Report, 'kustomize'>)[];
@@ -15,30 +28,35 @@ export interface Checked {
 
 /** Overlays share their base, and its faults with it. */
 class Merged<Said extends Caveat> {
-  readonly #byKey = new Map<string, { said: Said; ids: Set<string> | undefined }>();
+  readonly #byKey = new Map<string, { said: Said; ids: Set<string> | undefined; builds: Set<string> }>();
 
-  add(said: Said): void {
+  add(said: Said, build: string): void {
     const key = JSON.stringify([said.file, said.line, said.column, said.message]);
-    const entry = this.#byKey.get(key) ?? { said, ids: said.containers && new Set<string>() };
+    const entry = this.#byKey.get(key) ?? { said, ids: said.containers && new Set<string>(), builds: new Set() };
     this.#byKey.set(key, entry);
+    entry.builds.add(build);
     for (const id of said.containers ?? []) entry.ids?.add(id);
   }
 
-  list(): Said[] {
-    return Array.from(this.#byKey.values(), ({ said, ids }) => (ids ? { ...said, containers: [...ids] } : said));
+  list(): (Said & { builds: string[] })[] {
+    return Array.from(this.#byKey.values(), ({ said, ids, builds }) => ({
+      ...said,
+      ...(ids && { containers: [...ids] }),
+      builds: [...builds],
+    }));
   }
 }
 
 /** The findings of several builds together. Give it `engine.resolveAll(scenario)`, of which it keeps no report. */
-export function checkBuilds(reports: Iterable<Report>): Checked {
+export function checkBuilds(reports: Iterable<BuildFindings>): Checked {
   const [findings, caveats] = [new Merged<Finding>(), new Merged<Caveat>()];
   const builds: Checked['builds'][number][] = [];
   let containers = 0;
   for (const report of reports) {
     builds.push({ ...report.build, kustomize: report.kustomize });
     containers += report.containers.length;
-    for (const finding of report.findings) findings.add(finding);
-    for (const caveat of report.caveats) caveats.add(caveat);
+    for (const finding of report.findings) findings.add(finding, report.build.id);
+    for (const caveat of report.caveats) caveats.add(caveat, report.build.id);
   }
   return { findings: findings.list().sort(byUrgency), caveats: caveats.list(), containers, builds };
 }

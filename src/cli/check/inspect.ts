@@ -1,0 +1,113 @@
+import { resolve } from 'node:path';
+import type { Caveat } from '../../engine/model/caveat.ts';
+import type { Finding } from '../../engine/model/finding.ts';
+import { HELM_ARGS } from '../../engine/model/helm-summary.ts';
+import type { Origin } from '../../engine/model/origin.ts';
+import { type BuildFindings, type Checked, checkBuilds } from '../../engine/query/check-builds.ts';
+import { emptyFileFinding, noContainersFinding } from '../../engine/query/emptiness.ts';
+import { findSilencers, type Silencer } from '../../engine/query/silence.ts';
+import type { Build } from '../../engine/report.ts';
+import { defaultEngine } from '../../engine/resolve.ts';
+import type { Invocation } from '../arguments.ts';
+import { chosenBuilds } from '../input/choices.ts';
+import { type Disk, REAL_DISK } from '../input/disk.ts';
+import { type Input, readInput } from '../input/index.ts';
+import { tellUnread } from '../session.ts';
+import { emptyFilesOf } from './empty-files.ts';
+import { type Target, targetsOf } from './targets.ts';
+
+/** All that the builds under some paths have to say. Each `file` is as the shell knows it. */
+export interface Inspection extends Checked {
+  readonly files: Readonly<Record<string, string>>;
+  readonly silencers: readonly Silencer[];
+  /** The ids of the builds that fail. */
+  readonly failed: readonly string[];
+  /** Those of the command line, for the places in them. */
+  readonly helmArgs?: readonly string[];
+}
+
+/** The other commands read past a prompt or a fence. kubectl does not. */
+const asApplied = (finding: Finding): Finding =>
+  finding.rule === 'text-set-aside' ? { ...finding, severity: 'error' } : finding;
+
+/** To the engine, a file that a kustomization names may only be left out of a paste. On disk it was looked for. */
+function asOnDisk(finding: Finding): Finding {
+  if (finding.rule !== 'kustomize-needs-file') return finding;
+  const remedy = 'whyenv looked for it and found nothing to read, so kustomize build fails.';
+  return { ...finding, severity: 'error', remedy, message: `${finding.summary} ${remedy}` };
+}
+
+/** The builds that were named or, where none was, all that the files hold and no other target stands for. */
+function buildsOf(input: Input, { covered }: Target): readonly Build[] | undefined {
+  const chosen = chosenBuilds(input);
+  if (covered.length === 0) return chosen.length > 0 ? chosen : undefined;
+  if (Object.keys(input.scenario.files).length === 0) return [];
+  return (chosen.length > 0 ? chosen : defaultEngine.listBuilds(input.scenario)).filter(
+    ({ builder, folder }) => builder === 'plain' || !covered.includes(resolve(input.pathOf(folder))),
+  );
+}
+
+function* findingsOf(input: Input, target: Target): Generator<BuildFindings & { failed: boolean }> {
+  const { named, invocation } = target;
+  const onDisk = <Said extends Partial<Origin>>(said: Said): Said => {
+    if (said.file === HELM_ARGS && named && invocation.config) {
+      const { line } = named;
+      return { ...said, file: invocation.config.file, line, column: 1, endLine: line, endColumn: 1 };
+    }
+    return said.file === undefined ? said : { ...said, file: input.pathOf(said.file) };
+  };
+  const placed = (finding: Finding): Finding =>
+    onDisk(finding.related ? { ...finding, related: finding.related.map(onDisk) } : finding);
+  for (const report of defaultEngine.resolveAll(input.scenario, buildsOf(input, target))) {
+    const { build, kustomize, containers, failed } = report;
+    const findings = report.findings.map(asApplied).map((finding) => (input.isFromDisk ? asOnDisk(finding) : finding));
+    if (named && !failed && containers.length === 0) {
+      const isError = invocation.flags['fail-on-empty'] === true;
+      const nothing = noContainersFinding(`The build ${named.name}`, report.caveats.length === 0, isError);
+      findings.push({ ...nothing, file: HELM_ARGS });
+    }
+    yield {
+      build: named ? { ...build, id: named.name } : build,
+      kustomize,
+      containers,
+      failed,
+      findings: findings.map(placed),
+      caveats: report.caveats.map<Caveat>(onDisk),
+    };
+  }
+}
+
+/** Builds all that a command's paths hold, on the real disk or in a revision that stands in its place. */
+export async function inspect(invocation: Invocation, disk: Disk = REAL_DISK): Promise<Inspection> {
+  const results: (BuildFindings & { failed: boolean })[] = [];
+  const files = new Map<string, string>();
+  const empty = new Set<string>();
+  let helmArgs: readonly string[] | undefined;
+  for (const target of targetsOf(invocation)) {
+    const input = await readInput(target.invocation, {
+      disk,
+      mayBeEmpty: disk !== REAL_DISK || target.covered.length > 0,
+    });
+    const own = Array.from(findingsOf(input, target), ({ containers, ...rest }) => ({
+      ...rest,
+      containers: { length: containers.length },
+    }));
+    results.push(...own);
+    const summaries = own.map(({ kustomize }) => kustomize);
+    if (disk === REAL_DISK && own.length > 0) tellUnread(target.invocation, input, summaries);
+    for (const [file, text] of Object.entries(input.scenario.files)) files.set(input.pathOf(file), text);
+    for (const file of emptyFilesOf(input, target.invocation, disk)) empty.add(file);
+    if (!target.named) helmArgs = input.scenario.settings?.helmArgs;
+  }
+  const checked = checkBuilds(results);
+  const isError = invocation.flags['fail-on-empty'] === true;
+  const texts = Object.fromEntries(files);
+  return {
+    ...checked,
+    findings: [...checked.findings, ...Array.from(empty, (file) => emptyFileFinding(file, isError))],
+    files: texts,
+    silencers: findSilencers(texts),
+    failed: results.flatMap(({ build, failed }) => (failed ? build.id : [])),
+    helmArgs,
+  };
+}
