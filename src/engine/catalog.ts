@@ -1,17 +1,15 @@
 import { kubernetesReleases } from './api-server/releases.ts';
 import { BUILDERS } from './builders/index.ts';
-import type { Boundary, OfferedRelease, ReleaseLine, ReleaseSetting } from './model/release.ts';
+import type { Boundary, DefaultReleases, OfferedRelease, ReleaseLine, ReleaseSetting } from './model/release.ts';
 import { SYSTEMS } from './systems/index.ts';
 import type { System } from './systems/system.ts';
 // Boundaries are declared beside the code that they affect, so all of that code has to be loaded.
 import './resolve.ts';
 
 /** A system as plain data, for pickers and docs. */
-export interface SystemInfo extends Pick<System, 'id' | 'title' | 'about' | 'evidence' | 'activation'> {
+export interface SystemInfo extends DefaultReleases, Pick<System, 'id' | 'title' | 'about' | 'evidence' | 'activation'> {
   /** The setting that chooses its release, where releases are modelled. */
   readonly setting?: ReleaseSetting;
-  /** What a missing setting means. */
-  readonly newest?: string;
   /** Newest first. */
   readonly offered: readonly OfferedRelease[];
   /** Oldest first. */
@@ -49,6 +47,7 @@ export function listSystems(): SystemInfo[] {
     activation,
     setting: releases?.setting,
     newest: releases?.newest,
+    forComplete: releases?.forComplete,
     offered: releases?.offered ?? [],
     boundaries: releases?.boundaries ?? [],
   }));

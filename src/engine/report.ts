@@ -137,7 +137,7 @@ export interface Container extends Partial<Origin> {
   /** Tells apart the pods of one object, such as a Postgres cluster's two poolers. */
   readonly variant?: string;
   readonly container: string;
-  readonly role: 'init' | 'sidecar' | 'regular';
+  readonly role: 'init' | 'sidecar' | 'regular' | 'ephemeral';
   readonly image?: string;
   readonly status: Status;
   readonly command?: readonly Value[];

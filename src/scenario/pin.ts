@@ -1,3 +1,4 @@
+import { defaultRelease } from '../engine/model/release.ts';
 import { listSystems } from '../engine/catalog.ts';
 import { resolve } from '../engine/resolve.ts';
 import type { Scenario } from '../engine/scenario.ts';
@@ -6,9 +7,10 @@ import type { Scenario } from '../engine/scenario.ts';
 export function pinReleases(scenario: Scenario): Scenario {
   const inUse = new Set(['kubernetes', ...resolve(scenario).systems]);
   const settings = { ...scenario.settings };
-  for (const { id, setting, newest, activation } of listSystems()) {
+  for (const system of listSystems()) {
+    const { id, setting, activation } = system;
     // Setting the release of such a system as vcluster would switch it on.
-    if (setting && activation !== 'release' && inUse.has(id)) settings[setting] ??= newest;
+    if (setting && activation !== 'release' && inUse.has(id)) settings[setting] ??= defaultRelease(system, settings.complete);
   }
   return { ...scenario, settings };
 }

@@ -1,3 +1,4 @@
+import { releaseOf } from '../environment/switches.ts';
 import type { SystemInfo } from '../../engine/catalog.ts';
 import type { Build } from '../../engine/report.ts';
 import type { Settings, Side } from '../../engine/scenario.ts';
@@ -86,8 +87,9 @@ function webhookAxis({ id, title }: SystemInfo, settings: Settings): Axis {
   return { id, title: `with and without ${title}`, choices, start: { left, right }, holds };
 }
 
-function releaseAxis({ id, title, setting, offered, newest, activation }: SystemInfo, settings: Settings): Axis[] {
-  const current = setting && (settings[setting] ?? newest);
+function releaseAxis(system: SystemInfo, settings: Settings): Axis[] {
+  const { id, title, setting, offered, newest, activation } = system;
+  const current = releaseOf(system, settings);
   if (!setting || !current) return [];
   const sideOf = (version: string | null): Side => ({ settings: { [setting]: version } });
   const versions = [...new Set([...offered.map(({ version }) => version), current])];

@@ -1,3 +1,4 @@
+import { defaultRelease } from '../../engine/model/release.ts';
 import type { SystemInfo } from '../../engine/catalog.ts';
 import type { Settings } from '../../engine/scenario.ts';
 
@@ -9,8 +10,8 @@ export function isOn({ id, activation, setting }: SystemInfo, settings: Settings
   return activation === 'always' || (setting !== undefined && settings[setting] !== undefined);
 }
 
-export const releaseOf = ({ setting, newest }: SystemInfo, settings: Settings): string | undefined =>
-  setting && (settings[setting] ?? newest);
+export const releaseOf = (system: SystemInfo, settings: Settings): string | undefined =>
+  system.setting && (settings[system.setting] ?? defaultRelease(system, settings.complete));
 
 /** The settings that switch a system on or off. It comes back on with the release that it had. */
 export function switched({ id, setting, newest, activation }: SystemInfo, settings: Settings, on: boolean): Settings {

@@ -5,7 +5,7 @@ import { CONTAINER_LISTS, validatePodResources } from '../api-server/validate-po
 import { Validator } from '../api-server/validator.ts';
 import { editContainers, isLive } from '../controllers/first-pod.ts';
 import { stringNode, withEntry } from '../model/build.ts';
-import type { Cluster } from '../model/cluster.ts';
+import type { ApiObject, Cluster } from '../model/cluster.ts';
 import { defineRule, type Finding } from '../model/finding.ts';
 import { at, entriesAt, itemsAt, type MapNode, mapsAt, type Node, type Scalar, textAt } from '../model/node.ts';
 import { headOriginOf } from '../model/origin.ts';
@@ -13,6 +13,8 @@ import type { Pod } from '../model/pod.ts';
 import { unknown } from '../model/value.ts';
 
 const outsideRange = defineRule('limit-range', 'error', 'A LimitRange of the namespace forbids the pod’s resources.');
+
+const tooLate = defineRule('limit-range-after-pod', 'info', 'A LimitRange is applied after a Pod, and so does not reach it.');
 
 type Side = 'limits' | 'requests';
 
@@ -145,8 +147,19 @@ function describeDefaults(before: MapNode, after: MapNode): string | undefined {
 
 /** The LimitRanger admission plugin: fills unset amounts, and then refuses a pod that is out of bounds. */
 export function applyLimitRanges(pod: Pod, cluster: Cluster): Pod {
-  const ranges = cluster.list('LimitRange', pod.namespace).map(({ node }) => mapsAt(node, 'spec', 'limits'));
-  if (ranges.length === 0 || isLive(pod.workload)) return pod;
+  if (isLive(pod.workload)) return pod;
+  const all = cluster.list('LimitRange', pod.namespace);
+  const isLate = ({ name }: ApiObject): boolean => pod.workload.owner.laterLimitRanges?.includes(name) === true;
+  const late = all.filter(isLate).map(({ name, node }) =>
+    tooLate({
+      at: headOriginOf(at(node, 'metadata', 'name')),
+      summary: `LimitRange ${name} is applied after Pod ${pod.workload.name}, which gets none of its defaults.`,
+      remedy: 'Put the LimitRange first.',
+    }),
+  );
+  const ranges = all.filter((range) => !isLate(range)).map(({ node }) => mapsAt(node, 'spec', 'limits'));
+  const findings = [...pod.findings, ...late];
+  if (ranges.length === 0) return { ...pod, findings };
   const forContainers = ranges.map((items) => items.filter((item) => textAt(item, 'type') === 'Container'));
   const [limits, requests] = [defaultsFor('limits', forContainers), defaultsFor('requests', forContainers)];
   const dropsNull = nullDropsKey.in(cluster.settings);
@@ -159,5 +172,5 @@ export function applyLimitRanges(pod: Pod, cluster: Cluster): Pod {
   const annotations = filled
     ? new Map(pod.annotations).set('kubernetes.io/limit-ranger', stringNode(filled))
     : pod.annotations;
-  return { ...pod, spec, annotations, refusal: pod.refusal ?? firstBreach(spec, ranges.flat(), cluster) };
+  return { ...pod, spec, annotations, findings, refusal: pod.refusal ?? firstBreach(spec, ranges.flat(), cluster) };
 }

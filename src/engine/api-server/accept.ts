@@ -9,13 +9,13 @@ import type { CheckedSettings } from '../scenario.ts';
 import { decode } from './decode.ts';
 import { namespaceFinding } from './flux-apply.ts';
 import { checkKind, intendedType, isBuiltInGroup, isClusterWide } from './kinds.ts';
-import { dnsLabel, dnsSubdomain, serviceName } from './names.ts';
+import { dnsLabel, dnsSubdomain } from './names.ts';
 import { settleNullData } from './null-data.ts';
 import { checkServerSide } from './server-side.ts';
 import { validateData } from './validate-data.ts';
 import { validateLimitRange } from './validate-limit-range.ts';
 import { CONTAINER_LISTS, validatePodEnv } from './validate-pod.ts';
-import { validateService } from './validate-service.ts';
+import { validateService, validateServiceName } from './validate-service.ts';
 import { TEMPLATE_PATHS, validateWorkload } from './validate-workload.ts';
 import { Validator } from './validator.ts';
 
@@ -64,7 +64,8 @@ export function checkEnvOnly(
 function validate({ node, kind, name, namespace }: ApiObject, type: string, settings: CheckedSettings): Finding[] {
   const check = new Validator(`${type} "${name}"`, settings);
   const metadata = at(node, 'metadata');
-  if (name) check.name(metadata, 'metadata', 'name', kind === 'Service' ? serviceName : dnsSubdomain);
+  if (name && kind === 'Service') validateServiceName(check, metadata, name);
+  else if (name) check.name(metadata, 'metadata', 'name', dnsSubdomain);
   check.text(at(metadata, 'namespace') ?? metadata, 'metadata.namespace', namespace, dnsLabel);
   check.metadata(metadata, 'metadata');
   const templatePath = TEMPLATE_PATHS.get(type);

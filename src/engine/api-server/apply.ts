@@ -3,6 +3,7 @@ import { type ApiObject, typeOf } from '../model/cluster.ts';
 import type { Finding } from '../model/finding.ts';
 import type { Manifest } from '../model/manifest.ts';
 import { at, textAt } from '../model/node.ts';
+import { originOf } from '../model/origin.ts';
 import type { CheckedSettings } from '../scenario.ts';
 import { accept, type CustomTypes } from './accept.ts';
 import { holdingBack } from './flux-apply.ts';
@@ -41,6 +42,28 @@ function withFreeAddress(object: ApiObject, holders: Map<string, ApiObject>, set
   return { ...object, refusal: check.findings[0] };
 }
 
+/** Helm, Flux and Argo CD put a LimitRange before any Pod, whatever the order of the files. */
+const isAppliedInOrder = ({ serverSide, isSentByHelm, defaultNamespace }: Manifest): boolean =>
+  !serverSide && !isSentByHelm && defaultNamespace === undefined;
+
+/**
+ * Tells each Pod which LimitRanges come too late for it. `created` has the keys in their order. Without `complete`,
+ * one in another file is taken for something that the cluster had before.
+ */
+function markLaterLimitRanges(objects: Map<unknown, ApiObject>, created: ReadonlySet<unknown>, { complete }: CheckedSettings): void {
+  const laterByNamespace = new Map<string, ApiObject[]>();
+  for (const key of [...created].reverse()) {
+    const object = objects.get(key);
+    if (!object || object.group || object.refusal) continue;
+    const later = laterByNamespace.get(object.namespace);
+    if (object.kind === 'LimitRange' && !later?.push(object)) laterByNamespace.set(object.namespace, [object]);
+    if (object.kind !== 'Pod' || !later) continue;
+    const file = originOf(object.node)?.file;
+    const names = later.filter(({ node }) => complete || originOf(node)?.file === file).map(({ name }) => name);
+    if (names.length > 0) objects.set(key, { ...object, laterLimitRanges: names });
+  }
+}
+
 /** One client-side `kubectl apply` of all manifests, in order. */
 export function applyAll(
   manifests: readonly Manifest[],
@@ -51,6 +74,7 @@ export function applyAll(
   const customTypes = withDefinitions(known, manifests);
   const objects = new Map<unknown, ApiObject>();
   const addressHolders = new Map<string, ApiObject>();
+  const created = new Set<unknown>();
   const findings: Finding[] = [];
   const all = manifests.map((manifest) => accept(manifest, customTypes, settings, caches));
   const heldBackBy = holdingBack(
@@ -68,12 +92,15 @@ export function applyAll(
     for (const finding of accepted.findings) findings.push(finding);
     const { key } = accepted;
     const earlier = objects.get(key);
-    if (!earlier || earlier.refusal) objects.set(key, object);
-    else if (!object.refusal) {
-      const outcome = reapply(earlier, object);
+    if (!earlier || earlier.refusal) {
+      objects.set(key, object);
+      if (isAppliedInOrder(manifests[index] as Manifest)) created.add(key);
+    } else if (!object.refusal) {
+      const outcome = reapply(earlier, object, manifests[index]?.serverSide === true);
       objects.set(key, outcome.object);
-      if (outcome.finding) findings.push(outcome.finding);
+      findings.push(...outcome.findings);
     }
   }
+  markLaterLimitRanges(objects, created, settings);
   return { objects: [...objects.values()], findings };
 }

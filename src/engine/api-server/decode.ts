@@ -5,11 +5,11 @@ import { derived } from '../model/caches.ts';
 import { defineRule, type Finding } from '../model/finding.ts';
 import type { MapNode, Node, Scalar } from '../model/node.ts';
 import { headOriginOf, type Span } from '../model/origin.ts';
-import { isAtLeast } from '../model/release.ts';
+import { isAtLeast, minorOf } from '../model/release.ts';
 import type { CheckedSettings } from '../scenario.ts';
 import { quantityOf } from './quantity.ts';
 import { kubernetesReleases } from './releases.ts';
-import { NEWEST_SCHEMA, TYPES } from './schema.generated.ts';
+import { NEWEST_SCHEMA, TYPES } from './schema.ts';
 
 export const wrongType = defineRule(
   'wrong-type',
@@ -26,14 +26,15 @@ const badBase64 = defineRule('invalid-base64', 'error', 'A value under a Secretâ
 interface FieldType {
   readonly type: string;
   readonly since?: string;
+  readonly goneIn?: string;
 }
 
 const parseFields = derived(
   (fields: Readonly<Record<string, string>>): ReadonlyMap<string, FieldType> =>
     new Map(
       Object.entries(fields).map(([field, text]) => {
-        const [type = '', since] = text.split('@');
-        return [field, { type, since }];
+        const [type = '', since, goneIn] = text.split('@');
+        return [field, { type, since, goneIn }];
       }),
     ),
 );
@@ -110,11 +111,12 @@ class Decoder {
 
   #struct(node: MapNode, struct: string): void {
     const fields = fieldsOf(struct);
+    const release = kubernetesReleases.chosen(this.#settings);
     for (const [key, child] of node.entries) {
       const field = fields.get(key);
-      if (!field) this.#unknown(node, struct, key, child);
-      else if (field.since && !isAtLeast(kubernetesReleases.chosen(this.#settings), field.since)) {
-        const summary = `${key} came with Kubernetes ${field.since}, and ${this.#settings.kubernetes} refuses it.`;
+      if (!field || (field.goneIn && isAtLeast(release, field.goneIn))) this.#unknown(node, struct, key, child);
+      else if (field.since && !isAtLeast(release, field.since)) {
+        const summary = `${key} came with Kubernetes ${field.since}, and ${release} refuses it.`;
         this.findings.push(unknownField({ at: headOriginOf(child), summary, realError: this.#strictError(key) }));
       } else this.#child(key, child, field.type, struct, this.#path.length + 1);
     }
@@ -129,7 +131,7 @@ class Decoder {
     const unused = [...fields.keys()].filter((field) => !parent.entries.has(field));
     const meant = nearMiss(key, unused);
     const home = [...fields].find(([, { type }]) => fieldsOf(type.replace('[]', '')).has(key))?.[0];
-    const minor = kubernetesReleases.chosen(this.#settings).split('.').slice(0, 2).join('.');
+    const minor = minorOf(kubernetesReleases.chosen(this.#settings));
     const isCertain = meant !== undefined || (this.#settings.complete && isAtLeast(NEWEST_SCHEMA, minor));
     const caveat = isCertain
       ? ''

@@ -1,11 +1,11 @@
 import { defineRule, type Finding } from '../model/finding.ts';
 import { at, type MapNode } from '../model/node.ts';
 import { headOriginOf } from '../model/origin.ts';
-import { isAtLeast } from '../model/release.ts';
+import { isAtLeast, minorOf } from '../model/release.ts';
 import type { CheckedSettings } from '../scenario.ts';
 import { nearMiss } from './decode.ts';
 import { kubernetesReleases } from './releases.ts';
-import { KINDS, NEWEST_SCHEMA, OLDEST_SCHEMA } from './schema.generated.ts';
+import { KINDS, NEWEST_SCHEMA, OLDEST_SCHEMA } from './schema.ts';
 
 const unknownKind = defineRule('unknown-kind', 'error', 'The cluster does not serve this kind in this `apiVersion`.');
 
@@ -41,7 +41,7 @@ export function intendedType(apiVersion: string, kind: string): { group: string;
 
 /** Whether the chosen release serves a built-in kind; undefined where the schemas in hand cannot say. */
 function isServed(apiVersion: string, kind: string, settings: CheckedSettings): boolean | undefined {
-  const release = kubernetesReleases.chosen(settings).split('.').slice(0, 2).join('.');
+  const release = minorOf(kubernetesReleases.chosen(settings));
   if (/^(extensions|apps)\/v1beta[12]$/.test(apiVersion) && /^(Deployment|\w+Set)$/.test(kind)) {
     return !betaWorkloadsGone.in(settings);
   }

@@ -32,11 +32,16 @@ export const dnsSubdomain = matching(
   `a lowercase RFC 1123 subdomain ${LOWER}, '-' or '.', and ${ENDS}`,
 );
 
-export const serviceName = matching(
+const letterFirstLabel = matching(
   /^[a-z]([-a-z0-9]*[a-z0-9])?$/,
   63,
   `a DNS-1035 label ${LOWER} or '-', start with an alphabetic character, and end with an alphanumeric character`,
 );
+
+export const relaxedServiceNames = kubernetesReleases.change('1.36', 'The name of a Service may begin with a digit.');
+
+export const serviceNameCheck = (releases: Releases): NameCheck =>
+  relaxedServiceNames.in(releases) ? dnsLabel : letterFirstLabel;
 
 const portCharacters = matching(
   /^[-a-z0-9]+$/,
@@ -90,7 +95,7 @@ const strictCharacters = matching(
 );
 export const strictEnvName: NameCheck = (text) => strictCharacters(text) ?? notADirectory(text);
 
-const relaxedEnvName = matching(
+export const relaxedEnvName = matching(
   /^[ -<>-~]+$/,
   Number.POSITIVE_INFINITY,
   "a valid environment variable name must consist only of printable ASCII characters other than '='",

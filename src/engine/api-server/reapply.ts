@@ -4,6 +4,7 @@ import { defineRule, type Finding } from '../model/finding.ts';
 import { isLive } from '../model/live.ts';
 import { at, booleanAt, entriesAt, type Json, type MapNode, textAt, toJson } from '../model/node.ts';
 import { headOriginOf, placeText } from '../model/origin.ts';
+import { patchDuplicates } from './patch-duplicates.ts';
 
 const definedTwice = defineRule(
   'defined-twice',
@@ -79,15 +80,15 @@ function withAddress(earlier: MapNode, later: MapNode): MapNode {
 }
 
 /** What the cluster holds after `later` is applied over `earlier`. */
-export function reapply(earlier: ApiObject, later: ApiObject): { object: ApiObject; finding?: Finding } {
+export function reapply(earlier: ApiObject, later: ApiObject, isServerSide: boolean): { object: ApiObject; findings: Finding[] } {
   const type = typeOf(later);
   // The files are what the cluster is to become, so its own version of an object is no second definition.
   if (isLive(earlier.node))
-    return { object: type === 'Service' ? { ...later, node: withAddress(earlier.node, later.node) } : later };
+    return { object: type === 'Service' ? { ...later, node: withAddress(earlier.node, later.node) } : later, findings: [] };
   const subject = `${later.kind} ${later.name}`;
   const place = headOriginOf(at(later.node, 'metadata', 'name'));
   const first = placeText(headOriginOf(at(earlier.node, 'metadata', 'name')));
-  if (fingerprint(earlier.node, '') === fingerprint(later.node, '')) return { object: later };
+  if (fingerprint(earlier.node, '') === fingerprint(later.node, '')) return { object: later, findings: [] };
   const [changed, complaint] = frozenChange(type, earlier.node, later.node) ?? [];
   if (changed) {
     const finding = updateRefused({
@@ -96,15 +97,16 @@ export function reapply(earlier: ApiObject, later: ApiObject): { object: ApiObje
       remedy: 'Keep one definition.',
       realError: `The ${later.kind} "${later.name}" is invalid: ${changed}: ${complaint}`,
     });
-    return { object: earlier, finding };
+    return { object: earlier, findings: [finding] };
   }
   const carryOver = type === 'Secret' ? withLingeringKeys : type === 'Service' ? withAddress : undefined;
-  const node = carryOver?.(earlier.node, later.node) ?? later.node;
+  const patched = isServerSide ? { node: later.node, findings: [] } : patchDuplicates(earlier, later);
+  const node = carryOver?.(earlier.node, later.node) ?? patched.node;
   const reason = `${subject} is defined again at ${placeText(place)}, which replaces this definition.`;
   const replaces = { node: earlier.node, loss: 'removed', reason, cause: at(later.node, 'metadata', 'name') } as const;
   const summary = `${subject} is defined twice; this one replaces the one at ${first}.`;
   return {
     object: { ...later, node: { ...node, replaces } },
-    finding: definedTwice({ at: place, summary, remedy: 'Keep one definition, or rename one.' }),
+    findings: [definedTwice({ at: place, summary, remedy: 'Keep one definition, or rename one.' }), ...patched.findings],
   };
 }

@@ -2,9 +2,9 @@ import { asEnvEntry } from '../model/env-entry.ts';
 import { defineRule } from '../model/finding.ts';
 import { at, entriesAt, itemsAt, type Node, textAt } from '../model/node.ts';
 import { headOriginOf } from '../model/origin.ts';
-import { annotationKey, dataKey, dnsSubdomain, envNameCheck, labelKey, relaxedNames, strictEnvName } from './names.ts';
+import { annotationKey, dataKey, dnsSubdomain, envNameCheck, labelKey, relaxedEnvName, relaxedNames, strictEnvName } from './names.ts';
 import { canonical, quantityOf } from './quantity.ts';
-import { kubernetesReleases, releaseDiffers } from './releases.ts';
+import { kubernetesReleases, releaseDiffers, restsOn } from './releases.ts';
 import type { Validator } from './validator.ts';
 
 const rule = defineRule('invalid-env', 'error', 'The API server refuses an entry of `env` or `envFrom`.');
@@ -116,18 +116,18 @@ function hasNewerSource({ settings }: Validator, holder: Node): boolean {
 
 function validateValueFrom(check: Validator, entry: Node, valueFrom: Node, path: string, podSpec: Node): void {
   const variable = textAt(entry, 'name');
+  const subject = variable || 'an entry without a name';
   const fail = (complaint: string, summary: string, remedy: string): void =>
     check.fail(valueFrom, path, `Invalid value: "": ${complaint}`, { rule, summary, remedy, variable });
   const file = at(valueFrom, 'fileKeyRef');
-  const mayHaveFiles = !check.settings.complete && check.settings.kubernetes === undefined;
-  if (file && mayHaveFiles && !fileKeyRefs.in(check.settings)) {
+  if (file) {
     const summary = `fileKeyRef works from Kubernetes ${fileKeyRefs.from}; older releases refuse the whole object.`;
-    check.findings.push(releaseDiffers({ at: headOriginOf(file), summary, remedy: 'Choose your release.', variable }));
+    check.findings.push(...restsOn(fileKeyRefs, check.settings, file, summary, variable));
   }
   let count = hasNewerSource(check, valueFrom) ? 1 : 0;
   for (const [key, validate] of SOURCES) {
     const reference = at(valueFrom, key);
-    if (!reference || (reference === file && !mayHaveFiles && !fileKeyRefs.in(check.settings))) continue;
+    if (!reference || (reference === file && !fileKeyRefs.in(check.settings))) continue;
     validate(check, reference, `${path}.${key}`, podSpec);
     count += 1;
   }
@@ -137,15 +137,15 @@ function validateValueFrom(check: Validator, entry: Node, valueFrom: Node, path:
   if (count === 0) {
     fail(
       'must specify one of: `fieldRef`, `resourceFieldRef`, `configMapKeyRef` or `secretKeyRef`',
-      `The valueFrom of ${variable} has no source that this release knows.`,
+      `The valueFrom of ${subject} has no source that this release knows.`,
       file ? 'fileKeyRef needs Kubernetes 1.35, or the EnvFiles feature gate.' : 'Check the indentation below it.',
     );
   } else if (textAt(entry, 'value')) {
-    fail('may not be specified when `value` is not empty', `${variable} has both value and valueFrom.`, remedy);
+    fail('may not be specified when `value` is not empty', `${variable || 'An entry'} has both value and valueFrom.`, remedy);
   } else if (count > 1) {
     fail(
       'may not have more than one field specified at a time',
-      `The valueFrom of ${variable} has two sources.`,
+      `The valueFrom of ${subject} has two sources.`,
       remedy,
     );
   }
@@ -153,8 +153,13 @@ function validateValueFrom(check: Validator, entry: Node, valueFrom: Node, path:
 
 function validateEnvName(check: Validator, entry: Node, path: string, key: 'name' | 'prefix'): void {
   const text = textAt(entry, key) ?? '';
+  if (!text) {
+    const remedy = 'Each variable is one item: a dash before name, and none before value or valueFrom.';
+    check.required(entry, `${path}.${key}`, { rule, summary: 'This entry of env has no name.', remedy });
+    return;
+  }
   if (!strictEnvName(text)) return;
-  const isValidLater = !envNameCheck({})(text);
+  const isValidLater = !relaxedEnvName(text);
   const remedy = isValidLater ? `Kubernetes accepts it from ${relaxedNames.from}.` : undefined;
   check.name(entry, path, key, envNameCheck(check.settings), { rule, remedy });
   if (!isValidLater || !relaxedNames.in(check.settings)) return;

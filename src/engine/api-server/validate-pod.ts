@@ -1,14 +1,23 @@
-import { at, entriesAt, itemsAt, type Node, textAt } from '../model/node.ts';
+import { at, booleanAt, entriesAt, itemsAt, type Node, textAt } from '../model/node.ts';
 import { listed } from '../model/prose.ts';
 import { hasField } from './decode.ts';
 import { dnsLabel, dnsSubdomain } from './names.ts';
 import { canonical, resourceAmountOf } from './quantity.ts';
-import { kubernetesReleases } from './releases.ts';
+import { kubernetesReleases, restsOn } from './releases.ts';
 import { validateContainer, validateResources } from './validate-container.ts';
 import { validateEnv } from './validate-env.ts';
 import type { Validator } from './validator.ts';
 
 export const CONTAINER_LISTS = ['initContainers', 'containers'] as const;
+
+/** Ephemeral containers join a pod that runs, so neither controllers nor admission see them. */
+export const ALL_CONTAINER_LISTS = [...CONTAINER_LISTS, 'ephemeralContainers'] as const;
+
+export const hostnameOverrides = kubernetesReleases.change(
+  '1.35',
+  'hostnameOverride gives HOSTNAME. 1.34 knows the field but drops it.',
+);
+const LONGEST_OVERRIDE = 64;
 
 export const podLevelResources = kubernetesReleases.change(
   '1.34',
@@ -17,7 +26,7 @@ export const podLevelResources = kubernetesReleases.change(
 
 /** Checks each container's `env` and `envFrom`, which is all that can be said of a part of a pod. */
 export function validatePodEnv(check: Validator, spec: Node, path: string): void {
-  for (const list of CONTAINER_LISTS) {
+  for (const list of ALL_CONTAINER_LISTS) {
     for (const [index, container] of itemsAt(spec, list).entries()) {
       validateEnv(check, container, `${path}.${list}[${index}]`, spec);
     }
@@ -80,6 +89,18 @@ export function validatePodResources(check: Validator, spec: Node, path: string)
   }
 }
 
+function validateHostnameOverride(check: Validator, spec: Node, path: string): void {
+  const [node, text] = [at(spec, 'hostnameOverride'), textAt(spec, 'hostnameOverride')];
+  if (text === undefined || !hostnameOverrides.in(check.settings)) return;
+  const field = `${path}.hostnameOverride`;
+  for (const key of ['setHostnameAsFQDN', 'hostNetwork'])
+    if (booleanAt(spec, key)) check.fail(node, field, `Forbidden: may not be specified when ${key} is true`);
+  if (text.length > LONGEST_OVERRIDE) check.fail(node, field, `Too long: may not be more than ${LONGEST_OVERRIDE} bytes`);
+  check.text(node, field, text, dnsSubdomain);
+  const summary = `hostnameOverride gives HOSTNAME from Kubernetes ${hostnameOverrides.from}; 1.34 drops the field, and older releases refuse it.`;
+  check.findings.push(...restsOn(hostnameOverrides, check.settings, node, summary, 'HOSTNAME'));
+}
+
 /** `claims` are the volumes that a controller adds to the pod. */
 export function validatePodSpec(check: Validator, spec: Node, path: string, claims: readonly Node[] = []): void {
   validatePodEnv(check, spec, path);
@@ -97,6 +118,7 @@ export function validatePodSpec(check: Validator, spec: Node, path: string, clai
     }
   }
   validatePodResources(check, spec, path);
+  validateHostnameOverride(check, spec, path);
   check.oneOf(spec, path, 'restartPolicy', ['Always', 'OnFailure', 'Never']);
   if (textAt(spec, 'serviceAccountName')) check.name(spec, path, 'serviceAccountName', dnsSubdomain);
   for (const key of ['hostname', 'subdomain']) if (textAt(spec, key)) check.name(spec, path, key, dnsLabel);

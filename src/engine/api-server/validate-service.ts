@@ -1,5 +1,6 @@
 import { at, itemsAt, type MapNode, type Node, numberAt, scalarAt, textAt } from '../model/node.ts';
-import { dnsLabel, portName } from './names.ts';
+import { dnsLabel, portName, relaxedServiceNames, serviceNameCheck } from './names.ts';
+import { restsOn } from './releases.ts';
 import { PROTOCOLS, validatePortNumber } from './validate-container.ts';
 import type { Validator } from './validator.ts';
 
@@ -17,6 +18,15 @@ function addressFault(spec: Node | undefined, type: string | undefined): string 
     return type === 'NodePort' || type === 'LoadBalancer' ? `may not be set to 'None' for ${type} services` : undefined;
   const isOfFamily = !family || address.includes(':') === (family === 'IPv6');
   return isOfFamily ? undefined : `expected an ${family} value as indicated by \`ipFamilies[0]\``;
+}
+
+export function validateServiceName(check: Validator, metadata: Node | undefined, name: string): void {
+  const needsRelaxing = /^\d/.test(name) && !dnsLabel(name);
+  const remedy = needsRelaxing ? `Kubernetes accepts a digit first from ${relaxedServiceNames.from}.` : undefined;
+  check.name(metadata, 'metadata', 'name', serviceNameCheck(check.settings), { remedy });
+  if (!needsRelaxing) return;
+  const summary = `A Service’s name may begin with a digit from Kubernetes ${relaxedServiceNames.from}; older releases refuse ${name}.`;
+  check.findings.push(...restsOn(relaxedServiceNames, check.settings, at(metadata, 'name'), summary));
 }
 
 export function validateService(check: Validator, object: MapNode): void {

@@ -1,3 +1,4 @@
+import { isDumped } from '../model/manifest.ts';
 import { at, booleanAt, entriesAt, itemsAt, type MapNode, type Node, numberAt, textAt, toJson } from '../model/node.ts';
 import { dnsLabel, type NameCheck } from './names.ts';
 import { validatePodSpec } from './validate-pod.ts';
@@ -94,6 +95,18 @@ function validateNameInLabels(check: Validator, object: MapNode, kind: string): 
   }
 }
 
+/** A Pod that has some was most likely read from a cluster, whatever was cut out of it since. */
+function validateEphemeral(check: Validator, object: MapNode, spec: Node, path: string): void {
+  const isPod = path === 'spec';
+  if (itemsAt(spec, 'ephemeralContainers').length === 0 || (isPod && isDumped(object))) return;
+  const complaint = isPod ? 'cannot be set on create' : 'ephemeral containers not allowed in pod template';
+  check.fail(at(spec, 'ephemeralContainers'), `${path}.ephemeralContainers`, `Forbidden: ${complaint}`, {
+    severity: isPod && !check.settings.complete ? 'warning' : undefined,
+    summary: 'An ephemeral container can only be added to a pod that exists; no pod is created with one.',
+    remedy: 'Take it out, and add it with kubectl debug.',
+  });
+}
+
 export function validateWorkload(
   check: Validator,
   object: MapNode,
@@ -109,6 +122,7 @@ export function validateWorkload(
   }
   const claims = itemsAt(object, 'spec', 'volumeClaimTemplates').flatMap((claim) => at(claim, 'metadata') ?? []);
   validatePodSpec(check, spec, path, claims);
+  validateEphemeral(check, object, spec, path);
   if (kind === 'Pod') return;
   check.metadata(at(template, 'metadata'), templatePath.join('.'));
   validateNameInLabels(check, object, kind);

@@ -2,6 +2,8 @@ import type { ContainerContext } from '../kubelet/context.ts';
 import type { WordAt } from '../kubelet/run-container.ts';
 import type { Definition } from '../model/definition.ts';
 import type { Finding } from '../model/finding.ts';
+import { addressFindings } from './addresses.ts';
+import { probeFindings } from './probes.ts';
 import { dollarFindings } from './dollars.ts';
 import { entryFindings } from './entries.ts';
 import { referenceFindings } from './references.ts';
@@ -20,6 +22,8 @@ export function diagnose(context: ContainerContext, words: readonly WordAt[]): F
   return [
     ...texts.flatMap((text) => [...referenceFindings(context, text), ...dollarFindings(context, text)]),
     ...valueFindings(context, winners),
+    ...probeFindings(context),
+    ...addressFindings(context, winners, texts),
     ...entryFindings(context, winners),
     ...linkFindings(context, winners, texts),
   ];

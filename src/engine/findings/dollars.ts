@@ -11,7 +11,7 @@ const shellSyntax = defineRule('shell-syntax', 'warning', 'A `${VAR}` or `$VAR` 
 const lostDollar = defineRule('lost-dollar', 'warning', 'The kubelet turns `$$` into one `$`.');
 
 /** A run of dollars, and the name in shell syntax that follows it. */
-const SHELL_REFERENCE = /(\$+)(?:\{([A-Za-z_]\w*)\}|([A-Za-z_]\w*))?/g;
+export const SHELL_REFERENCE = /(\$+)(?:\{([A-Za-z_]\w*)\}|([A-Za-z_]\w*))?/g;
 
 function shellFindings(
   context: ContainerContext,

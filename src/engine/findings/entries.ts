@@ -3,7 +3,7 @@ import type { ContainerContext } from '../kubelet/context.ts';
 import type { Definition } from '../model/definition.ts';
 import { asEnvEntry } from '../model/env-entry.ts';
 import { defineRule, type Finding } from '../model/finding.ts';
-import { at, itemsAt, type Node, textAt } from '../model/node.ts';
+import { at, booleanAt, entriesAt, itemsAt, type Node, textAt } from '../model/node.ts';
 import { headOriginOf, placeText } from '../model/origin.ts';
 import { listed } from '../model/prose.ts';
 
@@ -24,15 +24,13 @@ const binaryData = defineRule(
   'A key under `binaryData` does not reach the environment.',
 );
 
+const isOptional = (entry: Node): boolean =>
+  [...entriesAt(entry, 'valueFrom').values()].some((reference) => booleanAt(reference, 'optional'));
+
 /** An optional reference falls back on the entry above it, and a reference in between reads that entry. */
 function areEarlierNeeded(context: ContainerContext, name: string, first: Node, last: Node): boolean {
   const entries = itemsAt(context.spec, 'env');
-  if (
-    entries.length > LONGEST_LIST_TO_EDIT ||
-    at(last, 'valueFrom', 'configMapKeyRef', 'optional') ||
-    at(last, 'valueFrom', 'secretKeyRef', 'optional')
-  )
-    return true;
+  if (entries.length > LONGEST_LIST_TO_EDIT || isOptional(last)) return true;
   return entries
     .slice(entries.indexOf(first), entries.indexOf(last) + 1)
     .some((entry) => textAt(entry, 'value')?.includes(`$(${name})`));
@@ -44,7 +42,7 @@ function duplicateFinding(context: ContainerContext, name: string, copies: reado
   const isNeeded = areEarlierNeeded(context, name, copies[0] as Node, last);
   return duplicateEnv({
     at: headOriginOf(last),
-    summary: `${name} is in env at ${listed(copies.map((entry) => placeText(headOriginOf(entry))))}, and the last one wins. Duplicates break upgrades: server-side apply refuses them, and a patch fails on $setElementOrder.`,
+    summary: `${name} is in env at ${listed(copies.map((entry) => placeText(headOriginOf(entry))))}, and the last one wins${isOptional(last) ? ' if its optional key exists' : ''}. Duplicates break upgrades: server-side apply refuses them, and a patch fails on $setElementOrder.`,
     remedy: 'Keep one. kubectl apply then deletes both from the live object, so apply a second time and check it.',
     variable: name,
     fixes: [isNeeded ? undefined : fixOf('Drop the earlier duplicate', ...earlier.map(deleteItem))],

@@ -1,5 +1,5 @@
 import { nearMiss } from '../api-server/decode.ts';
-import { CONTAINER_LISTS } from '../api-server/validate-pod.ts';
+import { ALL_CONTAINER_LISTS } from '../api-server/validate-pod.ts';
 import { TEMPLATE_PATHS } from '../api-server/validate-workload.ts';
 import { derived } from '../model/caches.ts';
 import { type ApiObject, typeOf } from '../model/cluster.ts';
@@ -48,7 +48,7 @@ class SlipFinder {
     const isInContainer =
       above.length === spec.length + 2 &&
       spec.every((step, index) => step === above[index]) &&
-      [...CONTAINER_LISTS, 'ephemeralContainers'].some((list) => list === above[spec.length]);
+      ALL_CONTAINER_LISTS.some((list) => list === above[spec.length]);
     if (!isInContainer) {
       const right = `It belongs in an item of ${shown(spec)}.containers, at the depth of that container’s image.`;
       return `This ${key} stands under ${shown(above)}, where nothing reads it. ${right}`;

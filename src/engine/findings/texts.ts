@@ -28,17 +28,16 @@ const HOLDS_SCRIPT = /^#!|_command":/;
 const isLiteral = ({ entry, node }: Definition): boolean => at(entry, 'value') === node;
 
 /** The position from which words are a script. With `-c` at the head of `args`, the image's entrypoint is a shell. */
-function scriptStart(words: readonly WordAt[]): number {
-  const texts = words.map(({ node }) => textOf(node));
+export function scriptStart(texts: readonly string[], areArgs = false): number {
   const shell = texts.findIndex((text) => SHELL.test(text));
   const flag = texts.findIndex((text, index) => index > shell && RUNS_TEXT.test(text));
-  if (shell >= 0) return flag < 0 ? words.length : flag;
-  return words[0]?.word.field === 'args' && /^-[eux]*c[eux]*$/.test(texts[0] ?? '') ? 0 : words.length;
+  if (shell >= 0) return flag < 0 ? texts.length : flag;
+  return areArgs && /^-[eux]*c[eux]*$/.test(texts[0] ?? '') ? 0 : texts.length;
 }
 
 export function textsOf(winners: ReadonlyMap<string, Definition>, words: readonly WordAt[]): Text[] {
   const texts: Text[] = [];
-  const start = scriptStart(words);
+  const start = scriptStart(words.map(({ node }) => textOf(node)), words[0]?.word.field === 'args');
   const scripts = new Set(words.slice(start + 1).map(({ node }) => textOf(node).trim()));
   for (const [variable, definition] of winners) {
     const { node, entry, steps = [] } = definition;

@@ -62,10 +62,11 @@ const referenceInData: Check = (name, text, definition, context) => {
   });
 };
 
-const path: Check = (name, text, definition) => {
+const path: Check = (name, text, definition, { isWindows }) => {
   if (name !== 'PATH' || definition.column.layer.layer !== definition.column.tier) return undefined;
   const folders = text.split(':');
-  const isComplete = folders.includes('/usr/bin') && folders.includes('/bin') && !/\$[({]?PATH\b/.test(text);
+  const hasUsualFolders = isWindows ? /\\system32\b/i.test(text) : folders.includes('/usr/bin') && folders.includes('/bin');
+  const isComplete = hasUsualFolders && !/\$[({]?PATH\b/.test(text);
   return pathReplaced({
     at: definition.origin,
     severity: isComplete ? 'info' : undefined,
@@ -76,8 +77,8 @@ const path: Check = (name, text, definition) => {
   });
 };
 
-const tooMuch: Check = (name, text, { origin }) => {
-  const isTooLong = name.length + text.length + 2 > LONGEST_VARIABLE;
+const tooMuch: Check = (name, text, { origin }, { isWindows }) => {
+  const isTooLong = !isWindows && name.length + text.length + 2 > LONGEST_VARIABLE;
   if (!isTooLong && !text.includes('\0')) return undefined;
   const fault = isTooLong
     ? 'is longer than the 128 KiB that Linux allows one variable'

@@ -13,6 +13,7 @@ export interface ContainerContext {
   readonly spec: MapNode;
   /** The container with its earlier forms. */
   readonly history: Traced;
+  readonly isWindows: boolean;
   readonly links: LinkSet;
   readonly defined: ContainerDefinitions;
   /** Each error among them blocks the container. */

@@ -68,7 +68,7 @@ function whyUndefined(
     return `${name} is defined later, at ${placeText(headOriginOf(later)) || 'the end of env'}, and a reference sees only what comes before it.`;
   const exclusion = context.defined.byName.get(name)?.at(-1)?.exclusion;
   if (exclusion) return `${name} is not set. ${exclusion.reason}`;
-  if (RUNTIME_NAMES.has(name))
+  if (RUNTIME_NAMES.has(name) && !context.isWindows)
     return `The runtime or the image sets ${name}, after the kubelet has expanded references.`;
   return whyNoLink(context, name) ?? `Nothing in the pod defines ${name}.`;
 }

@@ -1,3 +1,4 @@
+import { afterRuntime } from './below.ts';
 import { derived } from '../model/caches.ts';
 import type { Definition, LinkSet, RankedLayer } from '../model/definition.ts';
 import { withheldAsUnknown, withheldSteps } from '../model/withheld.ts';
@@ -30,6 +31,11 @@ function candidateOf(name: string, definition: Definition, fate: Candidate['fate
 
 function losersOf(name: string, definitions: readonly Definition[], winner: Definition | undefined): Candidate[] {
   const tier = winner?.column.tier ?? 'env';
+  const fallback = winner?.mayBeSkipped && definitions.findLast((each) => each !== winner && !each.exclusion);
+  const reasonOf = (definition: Definition): string =>
+    definition === fallback
+      ? `This value may win: it stays if ${winner?.source} lacks the key, as that reference is optional.`
+      : (definition.exclusion?.reason ?? ruleBetween(tier, definition.column.tier));
   return definitions
     .filter((definition) => definition !== winner)
     .reverse()
@@ -39,7 +45,7 @@ function losersOf(name: string, definitions: readonly Definition[], winner: Defi
         name,
         definition,
         definition.exclusion?.fate ?? 'shadowed',
-        definition.exclusion?.reason ?? ruleBetween(tier, definition.column.tier),
+        reasonOf(definition),
       ),
     );
 }
@@ -125,7 +131,7 @@ export function foldRows(
   let conflicts = 0;
   const fold = (name: string, own: readonly Definition[]): void => {
     const [low, link] = [below.get(name), links.byName.get(name)];
-    const definitions = low || link ? [...(low ?? []), ...(link ?? []), ...own] : own;
+    const definitions = low || link ? afterRuntime([...(low ?? []), ...(link ?? []), ...own]) : own;
     for (const definition of definitions) columns.add(definition.column);
     const best = definitions.findLast((definition) => !definition.exclusion);
     if (!best) {

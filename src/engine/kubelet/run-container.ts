@@ -1,3 +1,5 @@
+import { listed } from '../model/prose.ts';
+import { minorOf, type Releases } from '../model/release.ts';
 import { kubernetesReleases } from '../api-server/releases.ts';
 import { defineRule } from '../model/finding.ts';
 import { contentOf, itemsAt, type Scalar } from '../model/node.ts';
@@ -19,6 +21,18 @@ const utf8Required = kubernetesReleases.change(
   'The kubelet refuses a value that is not UTF-8. Before, it sent the bytes to the runtime.',
 );
 
+const utf8Waivers = [
+  kubernetesReleases.change('1.34.9', 'The rest of 1.34 sends a value that is not UTF-8 again. An argument is still refused.'),
+  kubernetesReleases.change('1.35.6', 'The rest of 1.35 sends a value that is not UTF-8 again.'),
+  kubernetesReleases.change('1.36.2', 'All later releases send a value that is not UTF-8 again.'),
+];
+
+/** The change was taken back in a patch release of each minor one. */
+function refusesValues(releases: Releases): boolean {
+  const minor = minorOf(kubernetesReleases.chosen(releases));
+  return utf8Waivers.some((waiver) => minorOf(waiver.from) === minor && !waiver.in(releases));
+}
+
 /** An item of `command` or `args`, with its text. */
 export interface WordAt {
   readonly word: Word;
@@ -32,18 +46,20 @@ function reportInvalidUtf8(
   isEncoded: boolean,
   variable?: string,
 ): void {
-  const isRefused = utf8Required.in(context.cluster.settings);
+  const { settings } = context.cluster;
+  const isRefused = variable === undefined ? utf8Required.in(settings) : refusesValues(settings);
+  const until = variable === undefined ? '' : ` until ${listed(utf8Waivers.map(({ from }) => from))}`;
   const cause = isEncoded
     ? 'Its base64 decodes to bytes that are not text.'
     : 'It refers to such a value, or has a $ in front of a non-ASCII character, which the kubelet breaks.';
   const effect = isRefused
     ? 'the container cannot be created'
-    : `the runtime may refuse it, as the kubelet does from ${utf8Required.from}`;
+    : 'the runtime may refuse or garble it';
   context.findings.push(
     invalidUtf8({
       at: place,
       severity: isRefused ? 'error' : 'warning',
-      summary: `${subject} is not UTF-8, so ${effect}. ${cause}`,
+      summary: `${subject} is not UTF-8, so ${effect}. ${cause} The kubelet refuses that from ${utf8Required.from}${until}.`,
       remedy: isEncoded ? 'Plain text belongs under stringData; mount binary data as a file.' : 'Write $$ for that $.',
       realError: isRefused ? 'grpc: error while marshaling: string field contains invalid UTF-8' : undefined,
       variable,

@@ -1,5 +1,5 @@
 import { firstError } from '../api-server/accept.ts';
-import { CONTAINER_LISTS } from '../api-server/validate-pod.ts';
+import { ALL_CONTAINER_LISTS } from '../api-server/validate-pod.ts';
 import { mergeCaveats } from '../model/caveat.ts';
 import type { Cluster } from '../model/cluster.ts';
 import type { LinkSet } from '../model/definition.ts';
@@ -18,6 +18,7 @@ import { linkSetOf } from './link-set.ts';
 import { foldRows, linkRowsOf } from './rows.ts';
 import { runContainer, type WordAt } from './run-container.ts';
 import { volumeFaults } from './volumes.ts';
+import { runsOnWindows, WINDOWS_NOTE } from './windows.ts';
 
 const waitsForInit = defineRule('init-blocked', 'error', 'A container waits for an init container that cannot start.');
 
@@ -57,6 +58,11 @@ function valuesOf(words: readonly Word[], field: Word['field']): Pick<Container,
   return values.length > 0 ? { [field]: values } : {};
 }
 
+function roleOf(list: (typeof ALL_CONTAINER_LISTS)[number], spec: MapNode): Container['role'] {
+  if (list === 'initContainers') return textAt(spec, 'restartPolicy') === 'Always' ? 'sidecar' : 'init';
+  return list === 'containers' ? 'regular' : 'ephemeral';
+}
+
 function waitingFor({ container, spec }: Started): Finding {
   return waitsForInit({
     at: headOriginOf(spec),
@@ -75,17 +81,21 @@ export function runPod(
   diagnose: Diagnose,
 ): Started[] {
   const { workload, namespace, refusal } = pod;
-  const obstacles = refusal ? [] : volumeFaults(pod, cluster);
+  const unmounted = refusal ? [] : volumeFaults(pod, cluster);
+  const waits: Finding[] = [];
   const started: Started[] = [];
   const uses = new Map<string, number>();
-  for (const list of CONTAINER_LISTS) {
+  for (const list of ALL_CONTAINER_LISTS) {
     for (const spec of mapsAt(pod.spec, list)) {
       const links = pod.host?.linksFor?.(spec) ?? linkSetOf(pod, cluster);
+      const image = textAt(spec, 'image');
+      const imageEnv = envByImage.get(image ?? '');
       const context: ContainerContext = {
         pod,
         cluster,
         spec,
         history: historyOf(pod, list, spec),
+        isWindows: runsOnWindows(pod.spec, spec, imageEnv),
         links,
         defined: new ContainerDefinitions(),
         findings: [],
@@ -93,16 +103,17 @@ export function runPod(
       const wordsAt = runContainer(context);
       const words = wordsAt.map(({ word }) => word);
       const name = textAt(spec, 'name') ?? '';
-      const image = textAt(spec, 'image');
       const use = (uses.get(name) ?? 0) + 1;
       uses.set(name, use);
       const { allRows, ...table } = foldRows(
         context.defined,
         links,
-        definitionsBelow(pod, envByImage.get(image ?? '')),
+        definitionsBelow(context, imageEnv),
       );
       const isStopped = firstError(context.findings) !== undefined;
-      const isSidecar = textAt(spec, 'restartPolicy') === 'Always';
+      const role = roleOf(list, spec);
+      // The kubelet starts an ephemeral container at once, so that a pod which is stuck in its init can be debugged.
+      const obstacles = role === 'ephemeral' ? unmounted : [...unmounted, ...waits];
       const id = `${podId}/${name}${use > 1 ? `#${use}` : ''}`;
       const caveats = [
         ...(workload.caveats ?? []),
@@ -116,7 +127,7 @@ export function runPod(
         workload: workload.workload,
         ...(workload.variant ? { variant: workload.variant } : {}),
         container: name,
-        role: list === 'containers' ? 'regular' : isSidecar ? 'sidecar' : 'init',
+        role,
         ...(image ? { image } : {}),
         status: refusal ? 'rejected' : isStopped || obstacles.length > 0 ? 'blocked' : 'starts',
         ...headOriginOf(spec),
@@ -131,7 +142,7 @@ export function runPod(
             ({ message }) => message,
           ),
         }),
-        notes: pod.notes.filter((note) => (note.container ?? name) === name).map(({ container: _, ...note }) => note),
+        notes: [...pod.notes.filter((note) => (note.container ?? name) === name).map(({ container: _, ...note }) => note), ...(context.isWindows ? [WINDOWS_NOTE] : [])],
       };
       const findings = [
         ...(refusal ? [refusal] : []),
@@ -143,7 +154,7 @@ export function runPod(
       const result = { container: withEnv(body, allRows, links), spec, findings };
       started.push(result);
       if (isStopped && !refusal && list === 'initContainers' && obstacles.length === 0)
-        obstacles.push(waitingFor(result));
+        waits.push(waitingFor(result));
     }
   }
   return started;

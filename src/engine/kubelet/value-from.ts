@@ -1,6 +1,6 @@
 import type { ApiObject } from '../model/cluster.ts';
 import type { Definition } from '../model/definition.ts';
-import { at, type Node, textAt, type Writer } from '../model/node.ts';
+import { at, booleanAt, type Node, textAt, type Writer } from '../model/node.ts';
 import { headOriginOf, originOf } from '../model/origin.ts';
 import { unknown } from '../model/value.ts';
 import { moreKeysOf, notProvidedText } from './caveats.ts';
@@ -83,6 +83,7 @@ function keyDefinitions(
       value: unknown(`key ${key} of ${source}`),
       secret: kind === 'Secret',
       remark,
+      mayBeSkipped: isOptional,
       fingerprint: object?.fingerprints?.get(''),
     },
   ];
@@ -108,6 +109,21 @@ function downwardDefinition(
   };
 }
 
+function fileDefinition(context: ContainerContext, reference: Node, from: ValueFrom): Definition {
+  const { variable, isFormer } = from;
+  const fault = unmountedFileFault(context.pod, reference, variable);
+  if (fault) context.findings.push(fault);
+  const source = `file ${textAt(reference, 'path') ?? '""'}`;
+  const label = `key ${textAt(reference, 'key') ?? '""'} of ${source}`;
+  if (!booleanAt(reference, 'optional')) return downwardDefinition({ value: unknown(label) }, source, reference, from);
+  const hasEarlier = context.defined.current(variable) !== undefined || context.links.byName.has(variable);
+  const otherwise = hasEarlier ? 'keeps its earlier value' : 'is not set';
+  const remark = `If ${source} lacks the key, this optional entry is skipped, and ${variable} ${otherwise}.`;
+  if (!isFormer) context.defined.caveats.push({ ...headOriginOf(reference), message: remark, variables: [variable] });
+  const value = unknown(`${label}, or else ${hasEarlier ? 'the earlier value' : 'not set'}`);
+  return { ...downwardDefinition({ value, remark }, source, reference, from), mayBeSkipped: true };
+}
+
 /** What a `valueFrom` gives, after the earlier values of the key that it reads. */
 export function definitionsOfValueFrom(context: ContainerContext, from: ValueFrom): Definition[] {
   const { valueFrom, variable } = from;
@@ -129,9 +145,6 @@ export function definitionsOfValueFrom(context: ContainerContext, from: ValueFro
     ];
   }
   const file = at(valueFrom, 'fileKeyRef');
-  const fault = file && unmountedFileFault(context.pod, file, variable);
-  if (fault) context.findings.push(fault);
-  const source = file ? `file ${textAt(file, 'path')}` : 'valueFrom';
-  const value = unknown(file ? `key ${textAt(file, 'key')} of ${source}` : 'a valueFrom without a known source');
-  return [downwardDefinition({ value }, source, file ?? valueFrom, from)];
+  if (file) return [fileDefinition(context, file, from)];
+  return [downwardDefinition({ value: unknown('a valueFrom without a known source') }, 'valueFrom', valueFrom, from)];
 }

@@ -18,6 +18,8 @@ export interface ApiObject extends Manifest {
   readonly moreKeys?: string;
   /** For a Secret that a controller fills: what each key's value is made from and, under the empty key, `moreKeys`. */
   readonly fingerprints?: ReadonlyMap<string, string>;
+  /** For a Pod: the names of the LimitRanges that are applied after it. */
+  readonly laterLimitRanges?: readonly string[];
   /** For an object that a controller makes: the object that asks for it, such as `ExternalSecret db`. */
   readonly madeBy?: string;
 }

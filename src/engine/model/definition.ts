@@ -45,6 +45,8 @@ export interface Definition {
   /** From a `fieldRef` or a `resourceFieldRef`. */
   readonly isDownward?: boolean;
   readonly isInvalidUtf8?: boolean;
+  /** For an optional reference to a key that may not exist. */
+  readonly mayBeSkipped?: boolean;
   /** Objects that were not provided, and may change a variable that this value refers to. */
   readonly mayBeOverriddenBy?: readonly string[];
   readonly fingerprint?: string;

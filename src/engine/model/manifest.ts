@@ -1,5 +1,5 @@
 import type { Finding } from './finding.ts';
-import type { MapNode } from './node.ts';
+import { at, type MapNode, textAt } from './node.ts';
 
 /** One object on its way to the API server, from a plain file or from a kustomize build. */
 export interface Manifest {
@@ -27,3 +27,7 @@ export interface Manifest {
   /** Set where the user pasted only a part of a pod, such as `container`, and the reader supplied the rest. */
   readonly fragment?: string;
 }
+
+/** True for an object that was read from a cluster, whose name and status are then facts. */
+export const isDumped = (node: MapNode): boolean =>
+  textAt(node, 'metadata', 'uid') !== undefined && at(node, 'status') !== undefined;

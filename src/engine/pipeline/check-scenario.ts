@@ -1,3 +1,4 @@
+import { newerReleaseFindings } from './newer-releases.ts';
 import { nearMiss } from '../api-server/decode.ts';
 import { type Caches, Recent } from '../model/caches.ts';
 import { defineRule, type Finding, inputLimit } from '../model/finding.ts';
@@ -62,7 +63,9 @@ function checkSettings(given: unknown, findings: Finding[]): CheckedSettings {
       );
     }
   }
-  return settings as unknown as CheckedSettings;
+  const checked = settings as unknown as CheckedSettings;
+  findings.push(...newerReleaseFindings(checked));
+  return checked;
 }
 
 function checkFiles(given: unknown, findings: Finding[]): Files {

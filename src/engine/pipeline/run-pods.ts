@@ -1,5 +1,5 @@
 import { Store } from '../api-server/store.ts';
-import { CONTAINER_LISTS } from '../api-server/validate-pod.ts';
+import { ALL_CONTAINER_LISTS } from '../api-server/validate-pod.ts';
 import type { EnvByImage, Started } from '../kubelet/run-pod.ts';
 import { LIMITS } from '../limits.ts';
 import { derived } from '../model/caches.ts';
@@ -21,7 +21,7 @@ export interface Pods {
 }
 
 const imagesOf = derived(({ template }: Workload): readonly string[] =>
-  CONTAINER_LISTS.flatMap((list) => itemsAt(template, 'spec', list)).flatMap((each) => textAt(each, 'image') ?? []),
+  ALL_CONTAINER_LISTS.flatMap((list) => itemsAt(template, 'spec', list)).flatMap((each) => textAt(each, 'image') ?? []),
 );
 
 /** The map of an earlier resolve where it holds the same, so that pods can tell by identity. */

@@ -1,4 +1,4 @@
-import { CONTAINER_LISTS } from '../api-server/validate-pod.ts';
+import { ALL_CONTAINER_LISTS } from '../api-server/validate-pod.ts';
 import { dataOf, formerDataOf } from '../kubelet/data.ts';
 import type { Started } from '../kubelet/run-pod.ts';
 import { LIMITS } from '../limits.ts';
@@ -21,7 +21,7 @@ interface Demand {
 }
 
 const demandsOf = derived((workload: Workload): readonly Demand[] =>
-  CONTAINER_LISTS.flatMap((list) => itemsAt(workload.template, 'spec', list)).map((container) => ({
+  ALL_CONTAINER_LISTS.flatMap((list) => itemsAt(workload.template, 'spec', list)).map((container) => ({
     container,
     entries: itemsAt(container, 'env').length + 1,
     sources: itemsAt(container, 'envFrom').map((entry) => {

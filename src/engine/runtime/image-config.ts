@@ -1,8 +1,8 @@
-import { itemsAt, type Node, textAt, textOf } from '../model/node.ts';
+import { at, itemsAt, type Node, textAt, textOf } from '../model/node.ts';
 import { originOf } from '../model/origin.ts';
 import { normalized } from '../read/documents.ts';
 import { parseJson } from '../read/parse-json.ts';
-import type { ImageFault, ImageVariable } from './variable.ts';
+import { type ImageFault, type ImageVariable, windowsMark } from './variable.ts';
 
 export interface ImageConfig {
   /** The names that the JSON itself gives the image. `crane config` gives none. */
@@ -24,6 +24,8 @@ function readOne(node: Node): ImageConfig {
       { name: text.slice(0, equals), value: text.slice(equals + 1), origin: originOf(entry), source: 'image config' },
     ];
   });
+  const os = at(node, 'os') ?? at(node, 'Os');
+  if (textAt(os) === 'windows') env.unshift(windowsMark(originOf(os)));
   // skopeo lists bare tags, and those of the whole repository.
   const tags = [...itemsAt(node, 'RepoTags'), ...itemsAt(node, 'RepoDigests')].map((tag) => textAt(tag) ?? '');
   return { tags: tags.filter((tag) => tag.includes(':')), env };

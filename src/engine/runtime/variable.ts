@@ -18,3 +18,16 @@ export interface ImageFault {
   readonly text: string;
   readonly isLimit?: boolean;
 }
+
+/** Windows gives this to every process, so it also marks the variables of a Windows image. */
+export const windowsMark = (origin: Origin | undefined): ImageVariable => ({
+  name: 'OS',
+  value: 'Windows_NT',
+  origin,
+  source: 'Windows',
+});
+
+/** By the names of Microsoft's base images, which other images repeat in their tags, or else by its variables. */
+export const isWindowsImage = (name: string, variables: readonly ImageVariable[] = []): boolean =>
+  /^mcr\.microsoft\.com\/windows\b|\b(?:nanoserver|(?:windows)?servercore)\b/.test(name) ||
+  variables.some(({ name, value }) => name === 'OS' && value === 'Windows_NT');

@@ -1,6 +1,6 @@
 import type { SystemInfo } from '../../catalog.ts';
 import { counted, listed } from '../../model/prose.ts';
-import { isAtLeast, parseRelease } from '../../model/release.ts';
+import { defaultRelease, isAtLeast, parseRelease } from '../../model/release.ts';
 import type { Report } from '../../report.ts';
 import type { Settings } from '../../scenario.ts';
 import type { ComparedSide } from './types.ts';
@@ -11,9 +11,10 @@ export interface SettingsDifference {
   readonly boundaries: readonly string[];
 }
 
-function releaseOf({ setting, activation, newest }: SystemInfo, settings: Settings): string | undefined {
+function releaseOf(system: SystemInfo, settings: Settings): string | undefined {
+  const { setting, activation } = system;
   const chosen = setting && settings[setting];
-  return chosen ? parseRelease(String(chosen)) : activation === 'release' ? undefined : newest;
+  return chosen ? parseRelease(String(chosen)) : activation === 'release' ? undefined : defaultRelease(system, settings.complete);
 }
 
 function systemLabel(system: SystemInfo, settings: Settings): string {

@@ -1,5 +1,5 @@
 import { listSystems, type SystemInfo } from '../../catalog.ts';
-import { isAtLeast, parseRelease } from '../../model/release.ts';
+import { defaultRelease, isAtLeast, parseRelease } from '../../model/release.ts';
 import type { Container, Report, Row } from '../../report.ts';
 import { defaultEngine, resolve } from '../../resolve.ts';
 import type { Scenario, Side } from '../../scenario.ts';
@@ -44,12 +44,13 @@ function switches(
 
 /** The newest offered release from each span between two boundaries, but for the span in use. */
 function otherReleases(
-  { id, title, activation, setting, newest, offered, boundaries }: SystemInfo,
+  system: SystemInfo,
   { settings }: Scenario,
   report: Report,
 ): Variation[] {
+  const { id, title, activation, setting, offered, boundaries } = system;
   const isInUse = id === 'kubernetes' || report.systems.includes(id);
-  const chosen = setting && (settings?.[setting] ?? (activation === 'release' ? undefined : newest));
+  const chosen = setting && (settings?.[setting] ?? (activation === 'release' ? undefined : defaultRelease(system, settings?.complete)));
   const release = chosen && parseRelease(String(chosen));
   if (!setting || !isInUse || !release) return [];
   const spanOf = (version: string): number => boundaries.filter(({ from }) => isAtLeast(version, from)).length;

@@ -4,7 +4,7 @@ import { listed } from '../../model/prose.ts';
 import { looksSecret } from '../../model/secrecy.ts';
 import { unknown, type Value, valueText } from '../../model/value.ts';
 import { normalized } from '../../read/documents.ts';
-import type { ImageFault, ImageVariable } from '../variable.ts';
+import { type ImageFault, type ImageVariable, isWindowsImage, windowsMark } from '../variable.ts';
 import { BuildError, escapeCharacterOf, type Instruction, readInstructions, splitWords } from './instructions.ts';
 import { sizeOf, substitute } from './substitute.ts';
 
@@ -136,11 +136,12 @@ class Build {
     this.#spend(64 * (scope.size + (env?.length ?? 0)));
     // The runtime's default PATH does not hold for a base that may have its own.
     const basePath = { name: 'PATH', value: unknown(`PATH of ${title}`), source: title };
-    if (env && !parent && !scope.has('PATH')) scope.set('PATH', plain(DEFAULT_PATH));
+    const isWindows = isWindowsImage(base, env);
+    if (env && !parent && !isWindows && !scope.has('PATH')) scope.set('PATH', plain(DEFAULT_PATH));
     this.stage = {
       unknownBase: env ? parent?.unknownBase : title,
       scope,
-      env: [...(env ?? [basePath])],
+      env: [...(env ?? [isWindows ? windowsMark(this.at) : basePath])],
       envScope,
       triggers: [],
       fault: parent?.fault,

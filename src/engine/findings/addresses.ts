@@ -1,0 +1,111 @@
+import { fixOf, replaceInside } from '../fixes/edits.ts';
+import type { ContainerContext } from '../kubelet/context.ts';
+import type { Definition } from '../model/definition.ts';
+import { defineRule, type Finding } from '../model/finding.ts';
+import { at, itemsAt, type Node, type Scalar, textAt, textOf } from '../model/node.ts';
+import { headOriginOf, type Origin, placeText } from '../model/origin.ts';
+import { knownText, type Value } from '../model/value.ts';
+import type { ExpansionStep } from '../report.ts';
+import type { Text } from './texts.ts';
+
+const unbracketed = defineRule(
+  'ipv6-without-brackets',
+  'warning',
+  'An IPv6 address lacks brackets in a URL or before a port. Only a note where nothing shows that the cluster has IPv6.',
+);
+
+const UNKNOWN_ADDRESS = /^(?:node IP$|pod IP$|clusterIP of )/;
+const URL_HOST = /:\/\/(?:[^\s/@]{0,256}@)?([\da-f:.]{3,51})(?![^\s/?#,;"'])/gi;
+const BEFORE_HOST = /:\/\/(?:[^\s/@]*@)?$/;
+const PORT_AFTER = /^:(?:\d|\$\()/;
+/** Far enough to see past a user and a password. */
+const LOOK_BACK = 256;
+
+/** True for an address with or without a port, since the two cannot be told apart. */
+const isIpv6 = (text: string): boolean =>
+  /^[\da-f:.]+$/i.test(text) && (text.includes('::') || text.split(':').length >= 8);
+
+function familyOf(value: Value): 'IPv6' | 'unknown' | undefined {
+  if (typeof value === 'string') return isIpv6(value) ? 'IPv6' : undefined;
+  const [part, more] = value;
+  return !more && typeof part === 'object' && UNKNOWN_ADDRESS.test(part.unknown) ? 'unknown' : undefined;
+}
+
+/** A place in the files that shows IPv6 to be the first family of a Service or a pod. */
+function signOfIpv6({ cluster }: ContainerContext): Origin | undefined {
+  const isSign = (node: Node | undefined): boolean => textAt(node) === 'IPv6' || isIpv6(textAt(node) ?? '');
+  const places = [
+    ...cluster.list('Pod').flatMap(({ node }) => [at(node, 'status', 'hostIP'), at(node, 'status', 'podIP')]),
+    ...cluster.list('Service').flatMap(({ node }) => [at(node, 'spec', 'clusterIP'), itemsAt(node, 'spec', 'ipFamilies')[0]]),
+  ];
+  return headOriginOf(places.find(isSign));
+}
+
+/** Whether a reference stands, without brackets, as the host of a URL or in front of a port. */
+function standsAsHost(written: string, reference: string): boolean {
+  for (let start = written.indexOf(reference); start >= 0; start = written.indexOf(reference, start + 1)) {
+    const end = start + reference.length;
+    const [before, after] = [written.slice(Math.max(0, start - LOOK_BACK), start), written.slice(end, end + 3)];
+    const isPartOfName = /[\w$.-]$/.test(before) || /^[\w.-]/.test(after);
+    if (!isPartOfName && (BEFORE_HOST.test(before) || PORT_AFTER.test(after))) return true;
+  }
+  return false;
+}
+
+/** Without quotes, YAML takes a bracket for its own at the start of a value, and anywhere in `{…}` or `[…]`. */
+function takesBrackets(node: Scalar, reference: string): boolean {
+  const { style, source, start = 0 } = node;
+  const lead = source?.text.slice(source.text.lastIndexOf('\n', start) + 1, start) ?? '';
+  return style !== 'plain' || !(textOf(node).startsWith(reference) || /[[{,]/.test(lead));
+}
+
+function referenceFinding(context: ContainerContext, { node, subject, variable, isSecret }: Text, step: ExpansionStep): Finding[] {
+  const family = step.outcome === 'expanded' && familyOf(step.value);
+  if (!family || !standsAsHost(textOf(node), step.text)) return [];
+  const reference = isSecret ? '$(…)' : step.text;
+  const sign = family === 'unknown' ? signOfIpv6(context) : undefined;
+  const condition = sign ? `${placeText(sign)} shows that this cluster has IPv6. If` : 'On an IPv6 cluster, where';
+  const cause = family === 'IPv6' ? `${reference} is an IPv6 address, so` : `${condition} ${reference} is an IPv6 address,`;
+  const unenclosed = new RegExp(`(?<![[$])${step.text.replace(/[^\w]/g, '\\$&')}`, 'g');
+  const isMendable = (family === 'IPv6' || sign) && !isSecret && takesBrackets(node, step.text);
+  return [
+    unbracketed({
+      at: headOriginOf(node),
+      severity: family === 'IPv6' || sign ? undefined : 'info',
+      summary: `${cause} ${subject} cannot be parsed: such a host needs brackets.`,
+      remedy: `For IPv6 write [${reference}]. Many parsers refuse brackets round an IPv4 address.`,
+      variable,
+      fixes: isMendable ? [fixOf(`Write [${step.text}]`, ...replaceInside(node, unenclosed, (found) => `[${found}]`))] : [],
+    }),
+  ];
+}
+
+function literalFinding(name: string, { value, node, origin }: Definition): Finding[] {
+  const text = knownText(value);
+  if (!text.includes('://') || ![...text.matchAll(URL_HOST)].some(([, host = '']) => isIpv6(host))) return [];
+  return [
+    unbracketed({
+      at: headOriginOf(node) ?? origin,
+      summary: `${name} has a URL whose host is an IPv6 address without brackets, so it cannot be parsed.`,
+      remedy: 'Put the address in brackets, and the port after them.',
+      variable: name,
+    }),
+  ];
+}
+
+/** Addresses whose colons would be taken for a port's. */
+export function addressFindings(context: ContainerContext, winners: ReadonlyMap<string, Definition>, texts: readonly Text[]): Finding[] {
+  const findings = texts.flatMap((text) =>
+    [...new Map(text.steps.map((step) => [step.name, step])).values()].flatMap((step) => referenceFinding(context, text, step)),
+  );
+  const told = new Set(findings.map(({ variable }) => variable));
+  for (const [name, definition] of winners) {
+    if (told.has(name)) continue;
+    // A URL that a reference brought in is reported where it is written.
+    const isInherited = definition.steps?.some((step) => told.has(step.name));
+    const found = literalFinding(name, definition);
+    if (found.length > 0) told.add(name);
+    if (!isInherited) findings.push(...found);
+  }
+  return findings;
+}
