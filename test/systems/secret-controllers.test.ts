@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { run, secret } from '../support/manifests.ts';
-import { deployment, env, object } from './objects.ts';
+import { deployment, env, fates, fromConfigMap, object } from './objects.ts';
 
 const READER = deployment({ envFrom: [{ secretRef: { name: 'db' } }] });
 const external = (spec, name = 'db') => object('external-secrets.io/v1', 'ExternalSecret', name, { spec });
@@ -41,8 +41,83 @@ test('the creation policy may merge into a Secret, or make none', () => {
   expect(read(external({ data, target: { creationPolicy: 'None' } })).container.status).toBe('blocked');
 });
 
-test('the Secret itself, where the files have it, gives the values', () => {
-  expect(read(external({ data }), secret('db', 'USER: shop', 'stringData')).value('USER')).toBe('shop');
+const UNKNOWN_USER = [{ unknown: 'key USER of Secret db' }];
+const written = (metadata = {}, fields = {}) =>
+  object('v1', 'Secret', { name: 'db', ...metadata }, { stringData: { USER: 'placeholder', HOST: 'db' }, ...fields });
+const outcomeOf = ({ value, warnings }) => [value('USER'), value('HOST'), warnings];
+
+test.each([
+  [undefined, [UNKNOWN_USER, undefined, ['secret-overwritten']]],
+  ['Orphan', [UNKNOWN_USER, undefined, ['secret-overwritten']]],
+  ['Merge', [UNKNOWN_USER, 'db', []]],
+  ['CreateOrMerge', [UNKNOWN_USER, 'db', []]],
+  ['None', ['placeholder', 'db', []]],
+])('creationPolicy %s over a Secret of the files', (creationPolicy, outcome) => {
+  expect(outcomeOf(read(written(), external({ data, target: { creationPolicy } })))).toEqual(outcome);
+});
+
+test('the values that a controller displaces stay as candidates', () => {
+  const { container, row } = read(written(), external({ data }));
+  expect([fates(container, 'USER'), fates(container, 'HOST')]).toEqual([['envFrom wins', 'envFrom shadowed'], ['envFrom removed']]);
+  expect(row('USER').shadowed[0]).toMatchObject({ value: 'placeholder', line: 6, secret: true });
+});
+
+test('a Secret that was read from a cluster gives the values, and an immutable one stays', () => {
+  expect(outcomeOf(read(written({ uid: 'u' }), external({ data })))).toEqual(['placeholder', 'db', []]);
+  const kept = ['placeholder', 'db', ['secret-not-written']];
+  expect(outcomeOf(read(written({}, { immutable: true }), external({ data })))).toEqual(kept);
+  expect(outcomeOf(read(written(), external({ data, target: { immutable: true } })))).toEqual(kept);
+});
+
+test('a merged dataFrom may overwrite any key', () => {
+  const { row, container } = read(written(), external({ dataFrom: [{ extract: { key: 'db' } }], target: { creationPolicy: 'Merge' } }));
+  expect(row('HOST').mayBeOverriddenBy).toEqual(['the dataFrom of ExternalSecret db']);
+  expect(container.caveats).toHaveLength(1);
+});
+
+test('Merge makes no Secret, and waits for one that another object makes', () => {
+  const merging = (creationPolicy) => external({ data, target: { name: 'db', creationPolicy } }, 'extra');
+  expect(['Merge', 'CreateOrMerge'].map((policy) => read(merging(policy)).container.status)).toEqual(['blocked', 'starts']);
+  expect(keysOf(read(merging('Merge'), external({ data: [{ secretKey: 'HOST' }] })))).toEqual(['HOST', 'USER']);
+});
+
+test.each([
+  [{ patch: 'true' }, [UNKNOWN_USER, 'db', []]],
+  [{ patch: 'true', managed: 'true' }, [UNKNOWN_USER, 'db', []]],
+  [{ managed: 'true' }, [UNKNOWN_USER, undefined, ['secret-overwritten']]],
+  [{ patch: 'false' }, ['placeholder', 'db', ['secret-not-written']]],
+])('a SealedSecret over a Secret with %j', (words, outcome) => {
+  const annotations = Object.fromEntries(Object.entries(words).map(([word, text]) => [`sealedsecrets.bitnami.com/${word}`, text]));
+  const sealed = object('bitnami.com/v1alpha1', 'SealedSecret', 'db', { spec: { encryptedData: { USER: 'AgBy' } } });
+  expect(outcomeOf(read(written({ annotations }), sealed))).toEqual(outcome);
+});
+
+test('a target may be a ConfigMap, and then there is no Secret', () => {
+  const asConfigMap = external({ data, target: { manifest: { apiVersion: 'v1', kind: 'ConfigMap' } } });
+  const { value, warnings } = run([asConfigMap, deployment({ envFrom: fromConfigMap('db') })], { complete: true });
+  expect([value('USER'), warnings]).toEqual([[{ unknown: 'key USER of ConfigMap db' }], []]);
+  expect(read(asConfigMap).container.status).toBe('blocked');
+});
+
+const clusterWide = (spec) =>
+  object('external-secrets.io/v1', 'ClusterExternalSecret', 'shared', { spec: { externalSecretName: 'db', externalSecretSpec: { data }, ...spec } });
+const namespace = (labels) => object('v1', 'Namespace', { name: 'default', labels });
+const byTeam = { matchLabels: { team: 'shop' } };
+
+test.each([
+  [{ namespaces: ['default'] }, {}, 'starts'],
+  [{ namespaces: ['other'] }, {}, 'blocked'],
+  [{ namespaceSelector: {} }, {}, 'starts'],
+  [{ namespaceSelectors: [{ matchLabels: { a: 'b' } }, byTeam] }, { team: 'shop' }, 'starts'],
+  [{ namespaceSelector: byTeam }, { team: 'other' }, 'blocked'],
+])('a ClusterExternalSecret with %j, for the labels %j', (spec, labels, status) => {
+  expect(read(clusterWide(spec), namespace(labels)).container.status).toBe(status);
+});
+
+test('a ClusterExternalSecret may select a namespace whose labels are not provided', () => {
+  const { value, container, warnings } = run([clusterWide({ namespaceSelector: byTeam }), READER]);
+  expect([value('USER'), warnings]).toEqual([UNKNOWN_USER, []]);
+  expect(container.caveats[0].message).toContain('only if it selects Namespace default');
 });
 
 test('a SealedSecret has the keys of encryptedData and of its template', () => {

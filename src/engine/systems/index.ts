@@ -1,7 +1,7 @@
 import { olm } from './olm/index.ts';
 import { OPERATORS } from './operators/index.ts';
 import { postgresOperator } from './postgres-operator/index.ts';
-import { secretControllers } from './secret-controllers.ts';
+import { secretControllers } from './secret-controllers/index.ts';
 import type { System } from './system.ts';
 import { vcluster } from './vcluster/index.ts';
 import { eksIrsa } from './webhooks/eks-irsa.ts';

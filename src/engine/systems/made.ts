@@ -10,7 +10,7 @@ import type { Outcome } from './system.ts';
 type Fields = Readonly<Record<string, Field>>;
 
 /** An object that a controller makes for `owner`. Its name points at the owner's. */
-function madeObject(owner: ApiObject, kind: string, namespace: string, name: string, fields: Fields): ApiObject {
+export function madeObject(owner: ApiObject, kind: string, namespace: string, name: string, fields: Fields): ApiObject {
   const metadata = objectNode({ name, namespace }, at(owner.node, 'metadata', 'name'));
   const node = objectNode({ apiVersion: 'v1', kind, metadata, ...fields });
   return { group: '', version: 'v1', kind, name, namespace, node, madeBy: `${owner.kind} ${owner.name}` };

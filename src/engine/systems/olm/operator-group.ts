@@ -4,6 +4,7 @@ import { defineRule, type Finding } from '../../model/finding.ts';
 import { at, booleanAt, entriesAt, itemsAt, type Node, type Scalar, scalarAt, textAt } from '../../model/node.ts';
 import { headOriginOf } from '../../model/origin.ts';
 import { byText, listed } from '../../model/prose.ts';
+import { selectsNamespace } from '../../model/selector.ts';
 import { unknown } from '../../model/value.ts';
 import { OPERATOR_GROUP } from './types.ts';
 
@@ -16,28 +17,13 @@ const notInstalled = defineRule(
 const textsAt = (node: Node | undefined, ...path: string[]): string[] =>
   itemsAt(node, ...path).map((item) => textAt(item) ?? '');
 
-function selects(selector: Node | undefined, { node, name }: ApiObject): boolean {
-  const label = (key: string): string | undefined =>
-    key === 'kubernetes.io/metadata.name' ? name : textAt(node, 'metadata', 'labels', key);
-  const holds = (expression: Node): boolean => {
-    const operator = textAt(expression, 'operator') ?? '';
-    const value = label(textAt(expression, 'key') ?? '');
-    const isMet = value !== undefined && (!operator.endsWith('In') || textsAt(expression, 'values').includes(value));
-    return isMet !== operator.includes('Not');
-  };
-  return (
-    [...entriesAt(selector, 'matchLabels')].every(([key, value]) => label(key) === textAt(value)) &&
-    itemsAt(selector, 'matchExpressions').every(holds)
-  );
-}
-
 /** `['']` is all namespaces. An empty list means that only the cluster knows. */
 function targetsOf({ node }: ApiObject, cluster: Cluster): string[] {
   const named = textsAt(node, 'spec', 'targetNamespaces');
   if (named.length > 0) return named;
   const selector = at(node, 'spec', 'selector');
   if (entriesAt(selector, 'matchLabels').size + itemsAt(selector, 'matchExpressions').length === 0) return [''];
-  const matched = cluster.list('Namespace').filter((namespace) => selects(selector, namespace));
+  const matched = cluster.list('Namespace').filter(({ name, node }) => selectsNamespace(selector, name, node));
   return matched.length > 0 ? matched.map(({ name }) => name) : textsAt(node, 'status', 'namespaces');
 }
 
