@@ -7,7 +7,9 @@ import type { System } from './systems/system.ts';
 import './resolve.ts';
 
 /** A system as plain data, for pickers and docs. */
-export interface SystemInfo extends DefaultReleases, Pick<System, 'id' | 'title' | 'about' | 'evidence' | 'activation'> {
+export interface SystemInfo
+  extends DefaultReleases,
+    Pick<System, 'id' | 'title' | 'about' | 'evidence' | 'activation'> {
   /** The setting that chooses its release, where releases are modelled. */
   readonly setting?: ReleaseSetting;
   /** Newest first. */

@@ -1,5 +1,5 @@
-import { defaultRelease } from '../engine/model/release.ts';
 import { listSystems } from '../engine/catalog.ts';
+import { defaultRelease } from '../engine/model/release.ts';
 import { resolve } from '../engine/resolve.ts';
 import type { Scenario } from '../engine/scenario.ts';
 
@@ -10,7 +10,8 @@ export function pinReleases(scenario: Scenario): Scenario {
   for (const system of listSystems()) {
     const { id, setting, activation } = system;
     // Setting the release of such a system as vcluster would switch it on.
-    if (setting && activation !== 'release' && inUse.has(id)) settings[setting] ??= defaultRelease(system, settings.complete);
+    if (setting && activation !== 'release' && inUse.has(id))
+      settings[setting] ??= defaultRelease(system, settings.complete);
   }
   return { ...scenario, settings };
 }

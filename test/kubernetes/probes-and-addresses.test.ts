@@ -12,7 +12,11 @@ env:
   const exec = (words) => `readinessProbe: {exec: {command: ${JSON.stringify(words)}}}`;
 
   test.each([
-    [exec(['ping', '$(DB_USER)']), 'DB_USER', 'keeps $(DB_USER) as written: a probe sees only the literal values of env, and DB_USER comes from ConfigMap db.'],
+    [
+      exec(['ping', '$(DB_USER)']),
+      'DB_USER',
+      'keeps $(DB_USER) as written: a probe sees only the literal values of env, and DB_USER comes from ConfigMap db.',
+    ],
     [exec(['ping', '$(POD)']), 'POD', 'gets an empty text'],
     [exec(['ping', '$(URL)']), 'URL', 'as it is written in env'],
     [exec(['ping', '$(KUBERNETES_SERVICE_HOST)']), 'KUBERNETES_SERVICE_HOST', 'comes from Service kubernetes'],
@@ -23,7 +27,11 @@ env:
     ['lifecycle: {preStop: {exec: {command: [stop, $(PORT)]}}}', 'PORT', 'nothing in a hook'],
   ])('%s', (handler, variable, words) => {
     const { finding, container } = runWith(handler);
-    expect(finding('reference-in-probe')).toMatchObject({ variable, line: 13, summary: expect.stringContaining(words) });
+    expect(finding('reference-in-probe')).toMatchObject({
+      variable,
+      line: 13,
+      summary: expect.stringContaining(words),
+    });
     expect(container.status).toBe('starts');
   });
 
@@ -47,7 +55,9 @@ describe('an address as the host of a URL', () => {
   const live = (address, value = 'https://$(IP):9400') =>
     `${reader(value).replace('{name: web}', '{name: live, uid: u}')}status: {hostIP: "${address}"}\n`;
   const severities = (files) =>
-    run(files).report.findings.filter(({ rule }) => rule === 'ipv6-without-brackets').map(({ severity }) => severity);
+    run(files)
+      .report.findings.filter(({ rule }) => rule === 'ipv6-without-brackets')
+      .map(({ severity }) => severity);
 
   test('needs brackets where it is IPv6, and the fix adds them', () => {
     const result = run([live('2001:db8::2')]);
@@ -78,7 +88,9 @@ describe('an address as the host of a URL', () => {
   });
 
   test('is found in args and in a ConfigMap', () => {
-    const listener = pod('env: [{name: IP, value: "::"}]\nargs: ["--listen=$(IP):80"]\nenvFrom: [{configMapRef: {name: c}}]');
+    const listener = pod(
+      'env: [{name: IP, value: "::"}]\nargs: ["--listen=$(IP):80"]\nenvFrom: [{configMapRef: {name: c}}]',
+    );
     expect(severities([listener, configMap('c', 'URL: http://fd00::1:80')])).toHaveLength(2);
   });
 });

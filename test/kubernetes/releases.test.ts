@@ -71,7 +71,8 @@ describe('bytes that are not UTF-8', () => {
 });
 
 test('the fields and kinds of later releases are known from their release on', () => {
-  const rulesIn = (text, releases) => releases.map((kubernetes) => run([text], { kubernetes, complete: true }).warnings);
+  const rulesIn = (text, releases) =>
+    releases.map((kubernetes) => run([text], { kubernetes, complete: true }).warnings);
   const policy = 'apiVersion: admissionregistration.k8s.io/v1\nkind: MutatingAdmissionPolicy\nmetadata: {name: a}\n';
   expect(rulesIn(policy, ['1.35', '1.36'])).toEqual([['unknown-kind'], []]);
   expect(rulesIn(withSpec(['schedulingGroup: {podGroupName: a}']), ['1.35', '1.37'])).toEqual([['unknown-field'], []]);
@@ -84,5 +85,7 @@ test.each([
   [{ olm: '1.0.0' }, '1.0.0 is newer than'],
   [{ kubernetes: '1.37.9' }, undefined],
 ])('a release beyond the model is named: %j', (settings, words) => {
-  expect(run([pod('')], settings).finding('release-not-modelled')?.summary).toEqual(words && expect.stringContaining(words));
+  expect(run([pod('')], settings).finding('release-not-modelled')?.summary).toEqual(
+    words && expect.stringContaining(words),
+  );
 });

@@ -20,7 +20,10 @@ spec:
 
   test.each([
     [statefulSet('serviceName: peers', 'setHostnameAsFQDN: true'), 'db-0.peers.shop.svc.‹cluster domain›'],
-    [statefulSet('serviceName: peers', 'setHostnameAsFQDN: true, subdomain: own'), 'db-0.peers.shop.svc.‹cluster domain›'],
+    [
+      statefulSet('serviceName: peers', 'setHostnameAsFQDN: true, subdomain: own'),
+      'db-0.peers.shop.svc.‹cluster domain›',
+    ],
     [statefulSet('replicas: 1', 'setHostnameAsFQDN: true, subdomain: own'), 'db-0'],
     [statefulSet('serviceName: peers', 'hostname: own'), 'db-0'],
     [withSpec('setHostnameAsFQDN: true\n  subdomain: own'), 'web.own.default.svc.‹cluster domain›'],
@@ -44,7 +47,9 @@ test('the runtime replaces an empty HOME, which a reference still sees', () => {
 
 test('a tty gives TERM, below all else', () => {
   expect(places(run([pod('tty: true')]).row('TERM'))).toEqual(['runtime app.yaml:8']);
-  const values = ['tty: true', 'tty: false', 'tty: true\nenv: [{name: TERM, value: dumb}]'].map((text) => run([pod(text)]).value('TERM'));
+  const values = ['tty: true', 'tty: false', 'tty: true\nenv: [{name: TERM, value: dumb}]'].map((text) =>
+    run([pod(text)]).value('TERM'),
+  );
   expect(values).toEqual(['xterm', undefined, 'dumb']);
 });
 
@@ -76,10 +81,13 @@ describe('a Windows container', () => {
 
 // With EnvFiles on and a file without the keys, kubelet 1.34.3 gave MODE=fallback and no ONLY.
 test('an optional fileKeyRef may leave the earlier value, or none', () => {
-  const file = (key) => `{name: ${key}, valueFrom: {fileKeyRef: {volumeName: v, path: e.env, key: ${key}, optional: true}}}`;
+  const file = (key) =>
+    `{name: ${key}, valueFrom: {fileKeyRef: {volumeName: v, path: e.env, key: ${key}, optional: true}}}`;
   const container = `volumeMounts: [{name: v, mountPath: /v}]\nenv:\n- {name: MODE, value: fallback}\n- ${file('MODE')}\n- ${file('ONLY')}`;
   const result = run([withSpec('volumes: [{name: v, emptyDir: {}}]', container)]);
-  expect(result.row('MODE').shadowed).toMatchObject([{ value: 'fallback', reason: expect.stringContaining('may win') }]);
+  expect(result.row('MODE').shadowed).toMatchObject([
+    { value: 'fallback', reason: expect.stringContaining('may win') },
+  ]);
   expect(valueText(result.value('ONLY'))).toBe('‹key ONLY of file e.env, or else not set›');
   expect(result.container.caveats.map(({ variables }) => variables)).toEqual([['MODE'], ['ONLY']]);
   expect(result.finding('duplicate-env').fixes).toBeUndefined();
@@ -92,18 +100,26 @@ describe('an ephemeral container', () => {
   test('of a live pod is listed, and waits for no init container', () => {
     const live = `${withSpec(`${debug}\n  ${init}`).replace('{name: web}', '{name: web, uid: u}')}status: {phase: Pending}\n`;
     const { containers } = run([live], { complete: true }).report;
-    expect(containers.map(({ role, status }) => `${role} ${status}`)).toEqual(['init blocked', 'regular blocked', 'ephemeral starts']);
+    expect(containers.map(({ role, status }) => `${role} ${status}`)).toEqual([
+      'init blocked',
+      'regular blocked',
+      'ephemeral starts',
+    ]);
     expect(containers[2].env[0]).toMatchObject({ name: 'A', value: 'a' });
   });
 
   test('of any other Pod is listed with a warning', () => {
     const { report, warnings } = run([withSpec(debug)]);
-    expect([report.containers.map(({ status }) => status), warnings]).toEqual([['starts', 'starts'], ['invalid-object']]);
+    expect([report.containers.map(({ status }) => status), warnings]).toEqual([
+      ['starts', 'starts'],
+      ['invalid-object'],
+    ]);
   });
 });
 
 test('without complete, only a LimitRange in the Pod’s own file can come too late', () => {
-  const range = 'apiVersion: v1\nkind: LimitRange\nmetadata: {name: r}\nspec: {limits: [{type: Container, default: {cpu: 2}}]}\n';
+  const range =
+    'apiVersion: v1\nkind: LimitRange\nmetadata: {name: r}\nspec: {limits: [{type: Container, default: {cpu: 2}}]}\n';
   const reader = pod('env: [{name: CPU, valueFrom: {resourceFieldRef: {resource: requests.cpu}}}]');
   const late = run([reader, range]);
   expect([late.value('CPU'), late.finding('limit-range-after-pod').line]).toEqual(['0', 12]);

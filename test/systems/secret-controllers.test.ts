@@ -58,7 +58,10 @@ test.each([
 
 test('the values that a controller displaces stay as candidates', () => {
   const { container, row } = read(written(), external({ data }));
-  expect([fates(container, 'USER'), fates(container, 'HOST')]).toEqual([['envFrom wins', 'envFrom shadowed'], ['envFrom removed']]);
+  expect([fates(container, 'USER'), fates(container, 'HOST')]).toEqual([
+    ['envFrom wins', 'envFrom shadowed'],
+    ['envFrom removed'],
+  ]);
   expect(row('USER').shadowed[0]).toMatchObject({ value: 'placeholder', line: 6, secret: true });
 });
 
@@ -70,14 +73,20 @@ test('a Secret that was read from a cluster gives the values, and an immutable o
 });
 
 test('a merged dataFrom may overwrite any key', () => {
-  const { row, container } = read(written(), external({ dataFrom: [{ extract: { key: 'db' } }], target: { creationPolicy: 'Merge' } }));
+  const { row, container } = read(
+    written(),
+    external({ dataFrom: [{ extract: { key: 'db' } }], target: { creationPolicy: 'Merge' } }),
+  );
   expect(row('HOST').mayBeOverriddenBy).toEqual(['the dataFrom of ExternalSecret db']);
   expect(container.caveats).toHaveLength(1);
 });
 
 test('Merge makes no Secret, and waits for one that another object makes', () => {
   const merging = (creationPolicy) => external({ data, target: { name: 'db', creationPolicy } }, 'extra');
-  expect(['Merge', 'CreateOrMerge'].map((policy) => read(merging(policy)).container.status)).toEqual(['blocked', 'starts']);
+  expect(['Merge', 'CreateOrMerge'].map((policy) => read(merging(policy)).container.status)).toEqual([
+    'blocked',
+    'starts',
+  ]);
   expect(keysOf(read(merging('Merge'), external({ data: [{ secretKey: 'HOST' }] })))).toEqual(['HOST', 'USER']);
 });
 
@@ -87,7 +96,9 @@ test.each([
   [{ managed: 'true' }, [UNKNOWN_USER, undefined, ['secret-overwritten']]],
   [{ patch: 'false' }, ['placeholder', 'db', ['secret-not-written']]],
 ])('a SealedSecret over a Secret with %j', (words, outcome) => {
-  const annotations = Object.fromEntries(Object.entries(words).map(([word, text]) => [`sealedsecrets.bitnami.com/${word}`, text]));
+  const annotations = Object.fromEntries(
+    Object.entries(words).map(([word, text]) => [`sealedsecrets.bitnami.com/${word}`, text]),
+  );
   const sealed = object('bitnami.com/v1alpha1', 'SealedSecret', 'db', { spec: { encryptedData: { USER: 'AgBy' } } });
   expect(outcomeOf(read(written({ annotations }), sealed))).toEqual(outcome);
 });
@@ -100,7 +111,9 @@ test('a target may be a ConfigMap, and then there is no Secret', () => {
 });
 
 const clusterWide = (spec) =>
-  object('external-secrets.io/v1', 'ClusterExternalSecret', 'shared', { spec: { externalSecretName: 'db', externalSecretSpec: { data }, ...spec } });
+  object('external-secrets.io/v1', 'ClusterExternalSecret', 'shared', {
+    spec: { externalSecretName: 'db', externalSecretSpec: { data }, ...spec },
+  });
 const namespace = (labels) => object('v1', 'Namespace', { name: 'default', labels });
 const byTeam = { matchLabels: { team: 'shop' } };
 

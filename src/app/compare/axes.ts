@@ -1,7 +1,7 @@
-import { releaseOf } from '../environment/switches.ts';
 import type { SystemInfo } from '../../engine/catalog.ts';
 import type { Build } from '../../engine/report.ts';
 import type { Settings, Side } from '../../engine/scenario.ts';
+import { releaseOf } from '../environment/switches.ts';
 import { folderLabel } from '../ui/folder-names.ts';
 import type { Overview } from '../worker/protocol.ts';
 

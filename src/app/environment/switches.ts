@@ -1,5 +1,5 @@
-import { defaultRelease } from '../../engine/model/release.ts';
 import type { SystemInfo } from '../../engine/catalog.ts';
+import { defaultRelease } from '../../engine/model/release.ts';
 import type { Settings } from '../../engine/scenario.ts';
 
 /** By system: the release that it had when it was last switched off. */

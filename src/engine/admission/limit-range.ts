@@ -14,7 +14,11 @@ import { unknown } from '../model/value.ts';
 
 const outsideRange = defineRule('limit-range', 'error', 'A LimitRange of the namespace forbids the pod’s resources.');
 
-const tooLate = defineRule('limit-range-after-pod', 'info', 'A LimitRange is applied after a Pod, and so does not reach it.');
+const tooLate = defineRule(
+  'limit-range-after-pod',
+  'info',
+  'A LimitRange is applied after a Pod, and so does not reach it.',
+);
 
 type Side = 'limits' | 'requests';
 

@@ -50,7 +50,11 @@ const isAppliedInOrder = ({ serverSide, isSentByHelm, defaultNamespace }: Manife
  * Tells each Pod which LimitRanges come too late for it. `created` has the keys in their order. Without `complete`,
  * one in another file is taken for something that the cluster had before.
  */
-function markLaterLimitRanges(objects: Map<unknown, ApiObject>, created: ReadonlySet<unknown>, { complete }: CheckedSettings): void {
+function markLaterLimitRanges(
+  objects: Map<unknown, ApiObject>,
+  created: ReadonlySet<unknown>,
+  { complete }: CheckedSettings,
+): void {
   const laterByNamespace = new Map<string, ApiObject[]>();
   for (const key of [...created].reverse()) {
     const object = objects.get(key);
@@ -96,7 +100,7 @@ export function applyAll(
       objects.set(key, object);
       if (isAppliedInOrder(manifests[index] as Manifest)) created.add(key);
     } else if (!object.refusal) {
-      const outcome = reapply(earlier, object, manifests[index]?.serverSide === true);
+      const outcome = reapply(earlier, object, (settings.serverSideApply ?? manifests[index]?.serverSide) === true);
       objects.set(key, outcome.object);
       findings.push(...outcome.findings);
     }

@@ -28,12 +28,21 @@ const isSame = (a: Node | undefined, b: Node | undefined): boolean =>
  * The entry of one name that holds after a patch from `before` to `after`, and why it is not the last of `after`.
  * A patch finds entries by name: a deletion hits all of them, and a change only the first.
  */
-function outcomeOf(name: string, before: readonly Node[], after: readonly Node[]): { holds?: Node; reason: string } | undefined {
+function outcomeOf(
+  name: string,
+  before: readonly Node[],
+  after: readonly Node[],
+): { holds?: Node; reason: string } | undefined {
   if (before.length > after.length)
-    return { reason: `The earlier definition has ${name} more than once, and kubectl apply removes all when one is taken out.` };
+    return {
+      reason: `The earlier definition has ${name} more than once, and kubectl apply removes all when one is taken out.`,
+    };
   const holds = before.length === 1 ? after[0] : before.at(-1);
   if (!holds || isSame(holds, after.at(-1))) return undefined;
-  return { holds, reason: `kubectl apply cannot add or change a later entry of ${name} in an object that has the name already.` };
+  return {
+    holds,
+    reason: `kubectl apply cannot add or change a later entry of ${name} in an object that has the name already.`,
+  };
 }
 
 function patchContainer(earlier: Node | undefined, container: MapNode, findings: Finding[]): MapNode {
@@ -46,7 +55,8 @@ function patchContainer(earlier: Node | undefined, container: MapNode, findings:
     if (!reason) continue;
     const cause = before.get(name)?.at(-1);
     if (holds) replacements.set(after[0], holds);
-    for (const node of after) if (node !== holds) lost.push({ node, loss: holds ? 'ignored' : 'removed', reason, cause });
+    for (const node of after)
+      if (node !== holds) lost.push({ node, loss: holds ? 'ignored' : 'removed', reason, cause });
     findings.push(
       misapplied({
         at: headOriginOf(after.at(-1)),
@@ -71,7 +81,9 @@ export function patchDuplicates(earlier: ApiObject, later: ApiObject): { node: M
     const list = listAt(node, ...path);
     const known = byName(itemsAt(at(earlier.node, ...path)));
     const items = list?.items.map((container) =>
-      container.type === 'map' ? patchContainer(known.get(textAt(container, 'name') ?? '')?.[0], container, findings) : container,
+      container.type === 'map'
+        ? patchContainer(known.get(textAt(container, 'name') ?? '')?.[0], container, findings)
+        : container,
     );
     if (list && items && findings.length > 0) node = withEntry(node, path, { ...list, items });
   }

@@ -80,11 +80,18 @@ function withAddress(earlier: MapNode, later: MapNode): MapNode {
 }
 
 /** What the cluster holds after `later` is applied over `earlier`. */
-export function reapply(earlier: ApiObject, later: ApiObject, isServerSide: boolean): { object: ApiObject; findings: Finding[] } {
+export function reapply(
+  earlier: ApiObject,
+  later: ApiObject,
+  isServerSide: boolean,
+): { object: ApiObject; findings: Finding[] } {
   const type = typeOf(later);
   // The files are what the cluster is to become, so its own version of an object is no second definition.
   if (isLive(earlier.node))
-    return { object: type === 'Service' ? { ...later, node: withAddress(earlier.node, later.node) } : later, findings: [] };
+    return {
+      object: type === 'Service' ? { ...later, node: withAddress(earlier.node, later.node) } : later,
+      findings: [],
+    };
   const subject = `${later.kind} ${later.name}`;
   const place = headOriginOf(at(later.node, 'metadata', 'name'));
   const first = placeText(headOriginOf(at(earlier.node, 'metadata', 'name')));
@@ -107,6 +114,9 @@ export function reapply(earlier: ApiObject, later: ApiObject, isServerSide: bool
   const summary = `${subject} is defined twice; this one replaces the one at ${first}.`;
   return {
     object: { ...later, node: { ...node, replaces } },
-    findings: [definedTwice({ at: place, summary, remedy: 'Keep one definition, or rename one.' }), ...patched.findings],
+    findings: [
+      definedTwice({ at: place, summary, remedy: 'Keep one definition, or rename one.' }),
+      ...patched.findings,
+    ],
   };
 }

@@ -22,7 +22,20 @@ export const releaseDiffers = defineRule(
 );
 
 /** Warns that an answer rests on a recent change, unless the user has said which release the cluster runs. */
-export function restsOn(change: Change, releases: Releases, where: Span | undefined, summary: string, variable?: string): Finding[] {
+export function restsOn(
+  change: Change,
+  releases: Releases,
+  where: Span | undefined,
+  summary: string,
+  variable?: string,
+): Finding[] {
   if (releases.kubernetes !== undefined || !change.in(releases)) return [];
-  return [releaseDiffers({ at: headOriginOf(where), summary, remedy: 'Choose the release that your cluster runs.', variable })];
+  return [
+    releaseDiffers({
+      at: headOriginOf(where),
+      summary,
+      remedy: 'Choose the release that your cluster runs.',
+      variable,
+    }),
+  ];
 }

@@ -2,7 +2,16 @@ import { asEnvEntry } from '../model/env-entry.ts';
 import { defineRule } from '../model/finding.ts';
 import { at, entriesAt, itemsAt, type Node, textAt } from '../model/node.ts';
 import { headOriginOf } from '../model/origin.ts';
-import { annotationKey, dataKey, dnsSubdomain, envNameCheck, labelKey, relaxedEnvName, relaxedNames, strictEnvName } from './names.ts';
+import {
+  annotationKey,
+  dataKey,
+  dnsSubdomain,
+  envNameCheck,
+  labelKey,
+  relaxedEnvName,
+  relaxedNames,
+  strictEnvName,
+} from './names.ts';
 import { canonical, quantityOf } from './quantity.ts';
 import { kubernetesReleases, releaseDiffers, restsOn } from './releases.ts';
 import type { Validator } from './validator.ts';
@@ -141,7 +150,11 @@ function validateValueFrom(check: Validator, entry: Node, valueFrom: Node, path:
       file ? 'fileKeyRef needs Kubernetes 1.35, or the EnvFiles feature gate.' : 'Check the indentation below it.',
     );
   } else if (textAt(entry, 'value')) {
-    fail('may not be specified when `value` is not empty', `${variable || 'An entry'} has both value and valueFrom.`, remedy);
+    fail(
+      'may not be specified when `value` is not empty',
+      `${variable || 'An entry'} has both value and valueFrom.`,
+      remedy,
+    );
   } else if (count > 1) {
     fail(
       'may not have more than one field specified at a time',

@@ -95,7 +95,8 @@ function validateHostnameOverride(check: Validator, spec: Node, path: string): v
   const field = `${path}.hostnameOverride`;
   for (const key of ['setHostnameAsFQDN', 'hostNetwork'])
     if (booleanAt(spec, key)) check.fail(node, field, `Forbidden: may not be specified when ${key} is true`);
-  if (text.length > LONGEST_OVERRIDE) check.fail(node, field, `Too long: may not be more than ${LONGEST_OVERRIDE} bytes`);
+  if (text.length > LONGEST_OVERRIDE)
+    check.fail(node, field, `Too long: may not be more than ${LONGEST_OVERRIDE} bytes`);
   check.text(node, field, text, dnsSubdomain);
   const summary = `hostnameOverride gives HOSTNAME from Kubernetes ${hostnameOverrides.from}; 1.34 drops the field, and older releases refuse it.`;
   check.findings.push(...restsOn(hostnameOverrides, check.settings, node, summary, 'HOSTNAME'));

@@ -7,7 +7,9 @@ import { annotationKey, labelKey, labelValue, type NameCheck } from './names.ts'
 
 const invalidObject = defineRule('invalid-object', 'error', 'The API server’s validation refuses an object.');
 
-type Advice = Partial<Pick<FindingDetails, 'summary' | 'remedy' | 'fixes' | 'variable' | 'severity'>> & { readonly rule?: Rule };
+type Advice = Partial<Pick<FindingDetails, 'summary' | 'remedy' | 'fixes' | 'variable' | 'severity'>> & {
+  readonly rule?: Rule;
+};
 
 /** Collects the API server's complaints about one object, each with its field path as the real one prints it. */
 export class Validator {

@@ -1,6 +1,7 @@
 import { kubernetesReleases } from '../api-server/releases.ts';
 import { CONTAINER_LISTS } from '../api-server/validate-pod.ts';
 import { listNode, objectNode, stringNode, withEntry } from '../model/build.ts';
+import { isDumped } from '../model/manifest.ts';
 import {
   at,
   booleanAt,
@@ -50,8 +51,7 @@ function withCompletionIndex(container: MapNode, mode: Scalar): MapNode {
 }
 
 /** True for a Pod that `kubectl get` printed, whose name, address and node are then facts. */
-export const isLive = ({ controller, template }: Workload): boolean =>
-  controller === 'Pod' && textAt(template, 'metadata', 'uid') !== undefined && at(template, 'status') !== undefined;
+export const isLive = ({ controller, template }: Workload): boolean => controller === 'Pod' && isDumped(template);
 
 /** The first pod that a workload's controller makes: index 0 where pods have an index. */
 export function firstPod(workload: Workload, releases: Releases): Pod {
@@ -76,6 +76,9 @@ export function firstPod(workload: Workload, releases: Releases): Pod {
     const index = String(numberAt(owner.node, 'spec', 'ordinals', 'start') ?? 0);
     name = stringNode(`${workload.name}-${index}`, ownName);
     spec = withEntry(spec, 'hostname', name);
+    // The controller overwrites the template's own subdomain, with nothing if it has no serviceName.
+    if (owner.kind === controller)
+      spec = withEntry(spec, 'subdomain', scalarAt(owner.node, 'spec', 'serviceName') ?? stringNode(''));
     labels.set('statefulset.kubernetes.io/pod-name', name);
     if (indexLabels.in(releases)) labels.set('apps.kubernetes.io/pod-index', stringNode(index));
   }

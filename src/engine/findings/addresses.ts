@@ -36,7 +36,9 @@ function signOfIpv6({ cluster }: ContainerContext): Origin | undefined {
   const isSign = (node: Node | undefined): boolean => textAt(node) === 'IPv6' || isIpv6(textAt(node) ?? '');
   const places = [
     ...cluster.list('Pod').flatMap(({ node }) => [at(node, 'status', 'hostIP'), at(node, 'status', 'podIP')]),
-    ...cluster.list('Service').flatMap(({ node }) => [at(node, 'spec', 'clusterIP'), itemsAt(node, 'spec', 'ipFamilies')[0]]),
+    ...cluster
+      .list('Service')
+      .flatMap(({ node }) => [at(node, 'spec', 'clusterIP'), itemsAt(node, 'spec', 'ipFamilies')[0]]),
   ];
   return headOriginOf(places.find(isSign));
 }
@@ -59,13 +61,18 @@ function takesBrackets(node: Scalar, reference: string): boolean {
   return style !== 'plain' || !(textOf(node).startsWith(reference) || /[[{,]/.test(lead));
 }
 
-function referenceFinding(context: ContainerContext, { node, subject, variable, isSecret }: Text, step: ExpansionStep): Finding[] {
+function referenceFinding(
+  context: ContainerContext,
+  { node, subject, variable, isSecret }: Text,
+  step: ExpansionStep,
+): Finding[] {
   const family = step.outcome === 'expanded' && familyOf(step.value);
   if (!family || !standsAsHost(textOf(node), step.text)) return [];
   const reference = isSecret ? '$(…)' : step.text;
   const sign = family === 'unknown' ? signOfIpv6(context) : undefined;
   const condition = sign ? `${placeText(sign)} shows that this cluster has IPv6. If` : 'On an IPv6 cluster, where';
-  const cause = family === 'IPv6' ? `${reference} is an IPv6 address, so` : `${condition} ${reference} is an IPv6 address,`;
+  const cause =
+    family === 'IPv6' ? `${reference} is an IPv6 address, so` : `${condition} ${reference} is an IPv6 address,`;
   const unenclosed = new RegExp(`(?<![[$])${step.text.replace(/[^\w]/g, '\\$&')}`, 'g');
   const isMendable = (family === 'IPv6' || sign) && !isSecret && takesBrackets(node, step.text);
   return [
@@ -75,7 +82,9 @@ function referenceFinding(context: ContainerContext, { node, subject, variable, 
       summary: `${cause} ${subject} cannot be parsed: such a host needs brackets.`,
       remedy: `For IPv6 write [${reference}]. Many parsers refuse brackets round an IPv4 address.`,
       variable,
-      fixes: isMendable ? [fixOf(`Write [${step.text}]`, ...replaceInside(node, unenclosed, (found) => `[${found}]`))] : [],
+      fixes: isMendable
+        ? [fixOf(`Write [${step.text}]`, ...replaceInside(node, unenclosed, (found) => `[${found}]`))]
+        : [],
     }),
   ];
 }
@@ -94,9 +103,15 @@ function literalFinding(name: string, { value, node, origin }: Definition): Find
 }
 
 /** Addresses whose colons would be taken for a port's. */
-export function addressFindings(context: ContainerContext, winners: ReadonlyMap<string, Definition>, texts: readonly Text[]): Finding[] {
+export function addressFindings(
+  context: ContainerContext,
+  winners: ReadonlyMap<string, Definition>,
+  texts: readonly Text[],
+): Finding[] {
   const findings = texts.flatMap((text) =>
-    [...new Map(text.steps.map((step) => [step.name, step])).values()].flatMap((step) => referenceFinding(context, text, step)),
+    [...new Map(text.steps.map((step) => [step.name, step])).values()].flatMap((step) =>
+      referenceFinding(context, text, step),
+    ),
   );
   const told = new Set(findings.map(({ variable }) => variable));
   for (const [name, definition] of winners) {

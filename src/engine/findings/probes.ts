@@ -68,7 +68,8 @@ function faultOf(context: ContainerContext, { handler, runs }: HandlerText, name
   if (HOOKS.includes(handler)) return `${kept}: the kubelet expands nothing in a hook.`;
   const rule = 'a probe sees only the literal values of env';
   const entry = itemsAt(context.spec, 'env').findLast((each) => textAt(each, 'name') === name);
-  if (!entry) return `${kept}: ${rule}, and ${name} ${definition ? `comes from ${definition.source}` : 'is not among them'}.`;
+  if (!entry)
+    return `${kept}: ${rule}, and ${name} ${definition ? `comes from ${definition.source}` : 'is not among them'}.`;
   if (at(entry, 'valueFrom')) return `gets an empty text for $(${name}): ${rule}, and ${name} has a valueFrom.`;
   if (!definition?.written || sameValue(definition.written, definition.value)) return undefined;
   return `gets the value of ${name} as it is written in env, with its own $(…) or $$ not expanded.`;
@@ -77,7 +78,9 @@ function faultOf(context: ContainerContext, { handler, runs }: HandlerText, name
 function remedyFor({ runs }: HandlerText, name: string): string {
   if (runs === 'script') return `Write $${name}, which the shell reads from the container’s environment.`;
   const shell = `sh -c '… "$${name}"'`;
-  return runs === 'command' ? `Run the command through a shell: ${shell}.` : `Write the value out, or use exec with ${shell}.`;
+  return runs === 'command'
+    ? `Run the command through a shell: ${shell}.`
+    : `Write the value out, or use exec with ${shell}.`;
 }
 
 function kubeletSyntaxFindings(context: ContainerContext, text: HandlerText): Finding[] {

@@ -37,7 +37,10 @@ export function scriptStart(texts: readonly string[], areArgs = false): number {
 
 export function textsOf(winners: ReadonlyMap<string, Definition>, words: readonly WordAt[]): Text[] {
   const texts: Text[] = [];
-  const start = scriptStart(words.map(({ node }) => textOf(node)), words[0]?.word.field === 'args');
+  const start = scriptStart(
+    words.map(({ node }) => textOf(node)),
+    words[0]?.word.field === 'args',
+  );
   const scripts = new Set(words.slice(start + 1).map(({ node }) => textOf(node).trim()));
   for (const [variable, definition] of winners) {
     const { node, entry, steps = [] } = definition;

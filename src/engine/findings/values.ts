@@ -65,7 +65,9 @@ const referenceInData: Check = (name, text, definition, context) => {
 const path: Check = (name, text, definition, { isWindows }) => {
   if (name !== 'PATH' || definition.column.layer.layer !== definition.column.tier) return undefined;
   const folders = text.split(':');
-  const hasUsualFolders = isWindows ? /\\system32\b/i.test(text) : folders.includes('/usr/bin') && folders.includes('/bin');
+  const hasUsualFolders = isWindows
+    ? /\\system32\b/i.test(text)
+    : folders.includes('/usr/bin') && folders.includes('/bin');
   const isComplete = hasUsualFolders && !/\$[({]?PATH\b/.test(text);
   return pathReplaced({
     at: definition.origin,

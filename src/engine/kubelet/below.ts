@@ -1,12 +1,12 @@
+import { hostnameOverrides } from '../api-server/validate-pod.ts';
 import type { Definition } from '../model/definition.ts';
 import { booleanAt, contentOf, scalarAt } from '../model/node.ts';
 import { originOf } from '../model/origin.ts';
 import type { Pod } from '../model/pod.ts';
 import type { Releases } from '../model/release.ts';
-import { hostnameOverrides } from '../api-server/validate-pod.ts';
-import type { ContainerContext } from './context.ts';
 import { concat, unknown } from '../model/value.ts';
 import type { ImageVariable } from '../runtime/images.ts';
+import type { ContainerContext } from './context.ts';
 import { IMAGE, RUNTIME, ruleBetween } from './precedence.ts';
 
 const source = 'the container runtime';
@@ -36,7 +36,8 @@ function hostname({ spec, name, namespace, status }: Pod, releases: Releases): D
   const text = contentOf(given);
   const short = typeof text === 'string' ? text.slice(0, LONGEST_HOSTNAME).replace(/[-.]+$/, '') : text;
   const subdomain = booleanAt(spec, 'setHostnameAsFQDN') && scalarAt(spec, 'subdomain');
-  const domain = subdomain && subdomain.value ? ['.', contentOf(subdomain), `.${namespace}.svc.`, unknown('cluster domain')] : [];
+  const domain =
+    subdomain && subdomain.value ? ['.', contentOf(subdomain), `.${namespace}.svc.`, unknown('cluster domain')] : [];
   return {
     column: RUNTIME,
     source,
@@ -57,7 +58,10 @@ function linuxDefaults({ pod, spec, cluster }: ContainerContext, hasImage: boole
 }
 
 /** What the container runtime lays under the kubelet's variables, weakest first. No `$(VAR)` can see these. */
-export function definitionsBelow(context: ContainerContext, image: readonly ImageVariable[] | undefined): Map<string, Definition[]> {
+export function definitionsBelow(
+  context: ContainerContext,
+  image: readonly ImageVariable[] | undefined,
+): Map<string, Definition[]> {
   const definitions = new Map(context.isWindows ? [] : linuxDefaults(context, image !== undefined));
   for (const { name, value, origin, secret, source: from } of image ?? []) {
     const definition = { column: IMAGE, value, source: from, origin, secret };

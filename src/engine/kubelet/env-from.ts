@@ -149,6 +149,7 @@ export function addEnvFrom(context: ContainerContext): void {
       ? `Not all keys of ${source} are known. ${reason}`
       : notProvidedText(source, context.pod.namespace);
     // A builder tells what it lacks itself, and an object that surely does not exist is an error.
-    if ((object?.madeBy || !object?.mayBeChangedBy) && state !== 'missing') context.defined.caveats.push({ ...place, message });
+    if ((object?.madeBy || !object?.mayBeChangedBy) && state !== 'missing')
+      context.defined.caveats.push({ ...place, message });
   }
 }

@@ -1,8 +1,8 @@
-import { afterRuntime } from './below.ts';
 import { derived } from '../model/caches.ts';
 import type { Definition, LinkSet, RankedLayer } from '../model/definition.ts';
 import { withheldAsUnknown, withheldSteps } from '../model/withheld.ts';
 import type { Candidate, Layer, Row, UnsetRow } from '../report.ts';
+import { afterRuntime } from './below.ts';
 import type { ContainerDefinitions } from './definitions.ts';
 import { byPrecedence, ruleBetween, SERVICE } from './precedence.ts';
 import { provenanceOf } from './provenance.ts';
@@ -40,14 +40,7 @@ function losersOf(name: string, definitions: readonly Definition[], winner: Defi
     .filter((definition) => definition !== winner)
     .reverse()
     .sort((a, b) => byPrecedence(b.column, a.column))
-    .map((definition) =>
-      candidateOf(
-        name,
-        definition,
-        definition.exclusion?.fate ?? 'shadowed',
-        reasonOf(definition),
-      ),
-    );
+    .map((definition) => candidateOf(name, definition, definition.exclusion?.fate ?? 'shadowed', reasonOf(definition)));
 }
 
 const isLink = (definition: Definition): boolean => definition.holder?.kind === 'Service';

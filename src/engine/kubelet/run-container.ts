@@ -1,9 +1,9 @@
-import { listed } from '../model/prose.ts';
-import { minorOf, type Releases } from '../model/release.ts';
 import { kubernetesReleases } from '../api-server/releases.ts';
 import { defineRule } from '../model/finding.ts';
 import { contentOf, itemsAt, type Scalar } from '../model/node.ts';
 import { type Origin, originOf, placeOf } from '../model/origin.ts';
+import { listed } from '../model/prose.ts';
+import { minorOf, type Releases } from '../model/release.ts';
 import { withheldAsUnknown, withheldSteps } from '../model/withheld.ts';
 import type { Word } from '../report.ts';
 import type { ContainerContext } from './context.ts';
@@ -22,7 +22,10 @@ const utf8Required = kubernetesReleases.change(
 );
 
 const utf8Waivers = [
-  kubernetesReleases.change('1.34.9', 'The rest of 1.34 sends a value that is not UTF-8 again. An argument is still refused.'),
+  kubernetesReleases.change(
+    '1.34.9',
+    'The rest of 1.34 sends a value that is not UTF-8 again. An argument is still refused.',
+  ),
   kubernetesReleases.change('1.35.6', 'The rest of 1.35 sends a value that is not UTF-8 again.'),
   kubernetesReleases.change('1.36.2', 'All later releases send a value that is not UTF-8 again.'),
 ];
@@ -52,9 +55,7 @@ function reportInvalidUtf8(
   const cause = isEncoded
     ? 'Its base64 decodes to bytes that are not text.'
     : 'It refers to such a value, or has a $ in front of a non-ASCII character, which the kubelet breaks.';
-  const effect = isRefused
-    ? 'the container cannot be created'
-    : 'the runtime may refuse or garble it';
+  const effect = isRefused ? 'the container cannot be created' : 'the runtime may refuse or garble it';
   context.findings.push(
     invalidUtf8({
       at: place,

@@ -105,11 +105,7 @@ export function runPod(
       const name = textAt(spec, 'name') ?? '';
       const use = (uses.get(name) ?? 0) + 1;
       uses.set(name, use);
-      const { allRows, ...table } = foldRows(
-        context.defined,
-        links,
-        definitionsBelow(context, imageEnv),
-      );
+      const { allRows, ...table } = foldRows(context.defined, links, definitionsBelow(context, imageEnv));
       const isStopped = firstError(context.findings) !== undefined;
       const role = roleOf(list, spec);
       // The kubelet starts an ephemeral container at once, so that a pod which is stuck in its init can be debugged.
@@ -142,7 +138,10 @@ export function runPod(
             ({ message }) => message,
           ),
         }),
-        notes: [...pod.notes.filter((note) => (note.container ?? name) === name).map(({ container: _, ...note }) => note), ...(context.isWindows ? [WINDOWS_NOTE] : [])],
+        notes: [
+          ...pod.notes.filter((note) => (note.container ?? name) === name).map(({ container: _, ...note }) => note),
+          ...(context.isWindows ? [WINDOWS_NOTE] : []),
+        ],
       };
       const findings = [
         ...(refusal ? [refusal] : []),
@@ -153,8 +152,7 @@ export function runPod(
       ];
       const result = { container: withEnv(body, allRows, links), spec, findings };
       started.push(result);
-      if (isStopped && !refusal && list === 'initContainers' && obstacles.length === 0)
-        waits.push(waitingFor(result));
+      if (isStopped && !refusal && list === 'initContainers' && obstacles.length === 0) waits.push(waitingFor(result));
     }
   }
   return started;

@@ -5,7 +5,8 @@ export const NAME_LABEL = 'kubernetes.io/metadata.name';
 
 /** Whether a label selector takes a namespace. `object` is its Namespace, where the files have that. */
 export function selectsNamespace(selector: Node | undefined, name: string, object: Node | undefined): boolean {
-  const label = (key: string): string | undefined => (key === NAME_LABEL ? name : textAt(object, 'metadata', 'labels', key));
+  const label = (key: string): string | undefined =>
+    key === NAME_LABEL ? name : textAt(object, 'metadata', 'labels', key);
   const holds = (expression: Node): boolean => {
     const operator = textAt(expression, 'operator') ?? '';
     const value = label(textAt(expression, 'key') ?? '');

@@ -1,4 +1,3 @@
-import { newerReleaseFindings } from './newer-releases.ts';
 import { nearMiss } from '../api-server/decode.ts';
 import { type Caches, Recent } from '../model/caches.ts';
 import { defineRule, type Finding, inputLimit } from '../model/finding.ts';
@@ -7,6 +6,7 @@ import { parseRelease } from '../model/release.ts';
 import type { CheckedSettings, Files, Settings } from '../scenario.ts';
 import { isRecord, limitPassedBy, parseAs, RELEASE, SETTINGS } from '../scenario-schema.ts';
 import { SYSTEMS } from '../systems/index.ts';
+import { newerReleaseFindings } from './newer-releases.ts';
 
 const badScenario = defineRule('invalid-scenario', 'error', 'A file or a setting of the scenario has the wrong form.');
 

@@ -9,12 +9,14 @@ const notModelled = defineRule('release-not-modelled', 'info', 'A chosen release
 /** A later patch release goes unmentioned. */
 export function newerReleaseFindings(chosen: Releases): Finding[] {
   const programs = BUILDERS.flatMap(({ programs }) => programs);
-  return [{ title: 'Kubernetes', releases: kubernetesReleases }, ...programs, ...SYSTEMS].flatMap(({ title, releases }) => {
-    const release = releases && chosen[releases.setting];
-    if (!release || isAtLeast(minorOf(releases.newest), minorOf(release))) return [];
-    return notModelled({
-      at: undefined,
-      summary: `${title} ${release} is newer than ${releases.newest}, the newest that is modelled. The answers are those of ${releases.newest}, and miss what has changed since.`,
-    });
-  });
+  return [{ title: 'Kubernetes', releases: kubernetesReleases }, ...programs, ...SYSTEMS].flatMap(
+    ({ title, releases }) => {
+      const release = releases && chosen[releases.setting];
+      if (!release || isAtLeast(minorOf(releases.newest), minorOf(release))) return [];
+      return notModelled({
+        at: undefined,
+        summary: `${title} ${release} is newer than ${releases.newest}, the newest that is modelled. The answers are those of ${releases.newest}, and miss what has changed since.`,
+      });
+    },
+  );
 }

@@ -14,7 +14,11 @@ export interface SettingsDifference {
 function releaseOf(system: SystemInfo, settings: Settings): string | undefined {
   const { setting, activation } = system;
   const chosen = setting && settings[setting];
-  return chosen ? parseRelease(String(chosen)) : activation === 'release' ? undefined : defaultRelease(system, settings.complete);
+  return chosen
+    ? parseRelease(String(chosen))
+    : activation === 'release'
+      ? undefined
+      : defaultRelease(system, settings.complete);
 }
 
 function systemLabel(system: SystemInfo, settings: Settings): string {

@@ -43,14 +43,12 @@ function switches(
 }
 
 /** The newest offered release from each span between two boundaries, but for the span in use. */
-function otherReleases(
-  system: SystemInfo,
-  { settings }: Scenario,
-  report: Report,
-): Variation[] {
+function otherReleases(system: SystemInfo, { settings }: Scenario, report: Report): Variation[] {
   const { id, title, activation, setting, offered, boundaries } = system;
   const isInUse = id === 'kubernetes' || report.systems.includes(id);
-  const chosen = setting && (settings?.[setting] ?? (activation === 'release' ? undefined : defaultRelease(system, settings?.complete)));
+  const chosen =
+    setting &&
+    (settings?.[setting] ?? (activation === 'release' ? undefined : defaultRelease(system, settings?.complete)));
   const release = chosen && parseRelease(String(chosen));
   if (!setting || !isInUse || !release) return [];
   const spanOf = (version: string): number => boundaries.filter(({ from }) => isAtLeast(version, from)).length;
