@@ -35,9 +35,8 @@ function hostname({ spec, name, namespace, status }: Pod, releases: Releases): D
   const given = own?.value ? own : name;
   const text = contentOf(given);
   const short = typeof text === 'string' ? text.slice(0, LONGEST_HOSTNAME).replace(/[-.]+$/, '') : text;
-  const subdomain = booleanAt(spec, 'setHostnameAsFQDN') && scalarAt(spec, 'subdomain');
-  const domain =
-    subdomain && subdomain.value ? ['.', contentOf(subdomain), `.${namespace}.svc.`, unknown('cluster domain')] : [];
+  const subdomain = booleanAt(spec, 'setHostnameAsFQDN') ? scalarAt(spec, 'subdomain') : undefined;
+  const domain = subdomain?.value ? ['.', contentOf(subdomain), `.${namespace}.svc.`, unknown('cluster domain')] : [];
   return {
     column: RUNTIME,
     source,
