@@ -16,6 +16,7 @@ export { scalarText } from '../../engine/read/scalar-text.ts';
 export { evaluateDockerfile } from '../../engine/runtime/dockerfile/evaluate.ts';
 export { guessedPairs } from '../../engine/runtime/guess.ts';
 export { control as controlOlm } from '../../engine/systems/olm/control.ts';
+export { control as controlArgo } from '../../engine/systems/operators/argo-workflows/control.ts';
 export { control as controlCnpg } from '../../engine/systems/operators/cloudnative-pg/control.ts';
 export { diagnose as diagnoseOperator } from '../../engine/systems/operators/diagnose.ts';
 export { control as controlStrimzi } from '../../engine/systems/operators/strimzi/control.ts';

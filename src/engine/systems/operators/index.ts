@@ -1,4 +1,6 @@
 import type { System } from '../system.ts';
+import { control as controlArgo } from './argo-workflows/control.ts';
+import * as argo from './argo-workflows/names.ts';
 import { control as controlCnpg } from './cloudnative-pg/control.ts';
 import * as cnpg from './cloudnative-pg/names.ts';
 import { operator } from './operator.ts';
@@ -32,5 +34,15 @@ export const OPERATORS: readonly System[] = [
     readFrom: 'tektoncd/pipeline 1.15.0',
     types: [tekton.TASK, tekton.TASK_RUN, tekton.PIPELINE, tekton.PIPELINE_RUN, tekton.STEP_ACTION],
     control: controlTekton,
+  }),
+  operator({
+    id: argo.ID,
+    title: 'Argo Workflows',
+    about:
+      'Fills in parameters, merges each template over its defaults, adds ARGO_* entries, and then applies the podSpecPatch.',
+    readFrom: 'argo-workflows 4.1.2',
+    types: [argo.WORKFLOW, argo.CRON_WORKFLOW, argo.TEMPLATE],
+    clusterWideTypes: [argo.CLUSTER_TEMPLATE],
+    control: controlArgo,
   }),
 ];

@@ -19,13 +19,13 @@ const SUBSTITUTED_FIELDS = ['image', 'env', 'envFrom', 'command', 'args', 'volum
 
 export const unknownNode = (label: string): Scalar => stringNode(unknown(label));
 
-function mapScalars(node: Node, edit: (scalar: Scalar) => Scalar): Node {
-  if (node.type === 'scalar') return edit(node);
+function mapScalars<N extends Node>(node: N, edit: (scalar: Scalar) => Scalar): N {
+  if (node.type === 'scalar') return edit(node) as N;
   if (node.type === 'list') return { ...node, items: node.items.map((item) => mapScalars(item, edit)) };
   return { ...node, entries: new Map(Array.from(node.entries, ([key, child]) => [key, mapScalars(child, edit)])) };
 }
 
-export const assumed = (node: Node): Node =>
+export const assumed = <N extends Node>(node: N): N =>
   mapScalars(node, (scalar): Assumable<Scalar> => ({ ...scalar, isAssumed: true }));
 
 function isAssumed(node: Assumable<Node> | undefined): boolean {
@@ -34,7 +34,7 @@ function isAssumed(node: Assumable<Node> | undefined): boolean {
 }
 
 /** A passed value, with the default that it displaces. */
-export function passedOver(value: Node, fallback: Node | undefined): Node {
+export function passedOver<N extends Node>(value: N, fallback: Node | undefined): N {
   if (fallback?.type !== 'scalar' || value.replaces) return value;
   return {
     ...value,
@@ -77,7 +77,7 @@ function substitutedScalar(node: Scalar, pattern: RegExp, lookup: Lookup): Assum
   };
 }
 
-export const substituted = (node: Node, pattern: RegExp, lookup: Lookup): Node =>
+export const substituted = <N extends Node>(node: N, pattern: RegExp, lookup: Lookup): N =>
   mapScalars(node, (scalar) => substitutedScalar(scalar, pattern, lookup));
 
 /** A reference to an object or key that only a run names is an unknown value, and no missing one. */
