@@ -18,6 +18,8 @@ export { guessedPairs } from '../../engine/runtime/guess.ts';
 export { control as controlOlm } from '../../engine/systems/olm/control.ts';
 export { control as controlArgo } from '../../engine/systems/operators/argo-workflows/control.ts';
 export { control as controlCnpg } from '../../engine/systems/operators/cloudnative-pg/control.ts';
+export { control as controlCollector } from '../../engine/systems/operators/collector/control.ts';
+export { admit as addCollector } from '../../engine/systems/operators/collector/sidecar.ts';
 export { diagnose as diagnoseOperator } from '../../engine/systems/operators/diagnose.ts';
 export { control as controlStrimzi } from '../../engine/systems/operators/strimzi/control.ts';
 export { control as controlTekton } from '../../engine/systems/operators/tekton/control.ts';

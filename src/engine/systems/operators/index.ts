@@ -3,6 +3,9 @@ import { control as controlArgo } from './argo-workflows/control.ts';
 import * as argo from './argo-workflows/names.ts';
 import { control as controlCnpg } from './cloudnative-pg/control.ts';
 import * as cnpg from './cloudnative-pg/names.ts';
+import { control as controlCollector } from './collector/control.ts';
+import * as collector from './collector/names.ts';
+import { admit as addCollector } from './collector/sidecar.ts';
 import { operator } from './operator.ts';
 import { control as controlStrimzi } from './strimzi/control.ts';
 import * as strimzi from './strimzi/names.ts';
@@ -44,5 +47,15 @@ export const OPERATORS: readonly System[] = [
     types: [argo.WORKFLOW, argo.CRON_WORKFLOW, argo.TEMPLATE],
     clusterWideTypes: [argo.CLUSTER_TEMPLATE],
     control: controlArgo,
+  }),
+  operator({
+    id: collector.ID,
+    title: 'OpenTelemetry collector',
+    about:
+      'Adds POD_NAME and Go’s limits after a collector’s env where it lacks them, and puts a sidecar into the pods that ask for it.',
+    readFrom: 'opentelemetry-operator 0.158.0',
+    types: [collector.COLLECTOR],
+    admit: addCollector,
+    control: controlCollector,
   }),
 ];

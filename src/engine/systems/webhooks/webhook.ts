@@ -1,8 +1,9 @@
+import { TEMPLATE_PATHS } from '../../api-server/validate-workload.ts';
 import { isLive } from '../../controllers/first-pod.ts';
 import { pinInEnv, setInEnv } from '../../fixes/edits.ts';
 import type { Cluster } from '../../model/cluster.ts';
 import { defineRule, type Finding } from '../../model/finding.ts';
-import type { Writer } from '../../model/node.ts';
+import { at, type Node, type Writer } from '../../model/node.ts';
 import { placeOf } from '../../model/origin.ts';
 import type { Pod } from '../../model/pod.ts';
 import { beatenEnvFrom } from '../beaten-env-from.ts';
@@ -30,6 +31,15 @@ export interface Preset extends Pick<System, 'id' | 'title' | 'about' | 'types' 
   readonly extends?: readonly string[];
   /** Its entries belong to `writer`. */
   mutate(pod: Pod, cluster: Cluster, writer: Writer): Pod;
+}
+
+/** The `metadata` of each built-in pod template and each Namespace, which is where pods ask for a webhook. */
+export function podMetadataIn(cluster: Cluster): { namespace: string; metadata: Node | undefined }[] {
+  return [...TEMPLATE_PATHS, ['Namespace', []] as const].flatMap(([type, path]) =>
+    cluster
+      .list(type)
+      .map(({ node, namespace, name }) => ({ namespace: namespace || name, metadata: at(node, ...path, 'metadata') })),
+  );
 }
 
 function overriddenKeys({ container, spec, pod }: Outcome, preset: Preset): Finding[] {

@@ -1,21 +1,14 @@
-import { TEMPLATE_PATHS } from '../../../api-server/validate-workload.ts';
 import type { Cluster } from '../../../model/cluster.ts';
-import { at, entriesAt, type Node } from '../../../model/node.ts';
-import { webhook } from '../webhook.ts';
+import { entriesAt } from '../../../model/node.ts';
+import { podMetadataIn, webhook } from '../webhook.ts';
 import { LANGUAGES } from './languages.ts';
 import { mutate } from './mutate.ts';
 import { ATTRIBUTES, INSTRUMENTATION, PREFIX } from './names.ts';
 
-function asksForInjection(node: Node | undefined): boolean {
-  for (const key of entriesAt(node, 'metadata', 'annotations').keys())
-    if (key.startsWith(`${PREFIX}inject-`)) return true;
-  return false;
-}
-
 const involved = (cluster: Cluster): boolean =>
   cluster.list(INSTRUMENTATION).length > 0 ||
-  [...TEMPLATE_PATHS, ['Namespace', []] as const].some(([type, path]) =>
-    cluster.list(type).some(({ node }) => asksForInjection(at(node, ...path))),
+  podMetadataIn(cluster).some(({ metadata }) =>
+    [...entriesAt(metadata, 'annotations').keys()].some((key) => key.startsWith(`${PREFIX}inject-`)),
   );
 
 export const openTelemetry = webhook({

@@ -1,0 +1,2 @@
+export const ID = 'opentelemetry-collector';
+export const COLLECTOR = 'OpenTelemetryCollector.opentelemetry.io';
