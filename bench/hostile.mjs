@@ -10,6 +10,15 @@ const doubling = (first, rounds = 60) =>
 const configMap = (keys) =>
   `apiVersion: v1\nkind: ConfigMap\nmetadata: {name: c}\ndata:\n${times(keys, (key) => `  K${key}: v\n`).join('')}---\n`;
 
+const flux = (name, path, substitute) =>
+  `apiVersion: kustomize.toolkit.fluxcd.io/v1\nkind: Kustomization\nmetadata: {name: ${name}, namespace: flux-system}\nspec:
+  path: ${path}\n  targetNamespace: flux-system\n  sourceRef: {kind: GitRepository, name: flux-system}\n  postBuild: {substitute: {A: "${substitute}"}}\n`;
+const substituted = (variable, text, kustomizations = 1) => ({
+  'cluster/apps.yaml': times(kustomizations, (index) => flux(`k${index}`, 'apps', variable)).join('---\n'),
+  'apps/app.yaml': env([['V', `value: "${text}"`]]),
+});
+const A = `\${A}`;
+
 export const HOSTILE = {
   'too much text': { files: () => one('#'.repeat(65 * 1024 * 1024)), refusal: '64 MiB' },
   'too many files': {
@@ -60,6 +69,29 @@ export const HOSTILE = {
     files: () =>
       one(times(2000, (index) => doubling('value: x', 20).replace('name: a}', `name: a${index}}`)).join('---\n')),
     refusal: '128 MiB',
+  },
+  'a Flux variable that doubles in each Kustomization': {
+    files: () =>
+      Object.fromEntries(
+        times(60, (index) => [`k${index}/k.yaml`, flux(`k${index}`, `k${index + 1}`, index ? A + A : 'x')]),
+      ),
+    refusal: '8 MiB of substituted text',
+  },
+  'a Flux variable that replaces each of its letters with itself': {
+    files: () => substituted('a'.repeat(100_000), `\${A//a/${A}}`),
+    refusal: '8 MiB of substituted text',
+  },
+  'a long pattern against a long Flux variable': {
+    files: () => substituted('a'.repeat(100_000), `\${A##${'*a'.repeat(10_000)}b}`),
+    refusal: '8 MiB of substituted text',
+  },
+  'a large Flux variable in hundreds of Kustomizations': {
+    files: () => substituted('a'.repeat(10_000), A.repeat(200), 300),
+    refusal: '32 MiB of substituted text',
+  },
+  '100,000 Flux defaults inside one another': { files: () => substituted('x', `\${B:=`.repeat(100_000)) },
+  '100,000 unset Flux variables': {
+    files: () => substituted('x', times(100_000, (index) => `\${B${index}}`).join('')),
   },
   'a million unclosed references': { files: () => one(env([['A', `value: "${'$('.repeat(1_000_000)}"`]])) },
   'references to 20,000 later entries': {

@@ -1,6 +1,7 @@
 // One measurement in a fresh process. It prints JSON: measure.mjs TASK INPUT SIZE-OR-PATH
 import { readFileSync } from 'node:fs';
 import { cluster, clusterAsList, oneConfigMap, overlays } from './generate.mjs';
+import { editRelease, fleet } from './gitops.mjs';
 
 const [task, input, argument] = process.argv.slice(2);
 const size = Number(argument);
@@ -12,6 +13,7 @@ const scenario = {
   keys: () => single(oneConfigMap(size)),
   services: () => single(cluster(size, size)),
   overlays: () => ({ files: overlays(size) }),
+  fleet: () => ({ files: fleet(size) }),
   manifests: () => single(readFileSync(argument, 'utf8')),
   scenario: () => JSON.parse(readFileSync(argument, 'utf8')),
 }[input]();
@@ -28,6 +30,16 @@ if (task === 'parse') {
   const { parseAllDocuments } = await import('yaml');
   const { ms } = timed(() => parseAllDocuments(scenario.files['all.yaml'], { uniqueKeys: false }));
   console.log(JSON.stringify({ ms, megabytes: peakMegabytes() }));
+} else if (task === 'release-edit') {
+  const { resolve } = await import('../lib/index.js');
+  const { ms, result } = timed(() => resolve(scenario));
+  const megabytes = peakMegabytes();
+  if (result.containers.length !== 2 * size) throw new Error('Not every release gave its two containers.');
+  const edited = timed(() => resolve({ files: editRelease(scenario.files, size >> 1) }));
+  // Each render makes this list anew, so one that is kept tells a release that was not rendered again.
+  const kept = new Set(result.helm.releases.map(({ secretValues }) => secretValues));
+  const rebuilt = edited.result.helm.releases.filter(({ secretValues }) => !kept.has(secretValues)).length;
+  console.log(JSON.stringify({ ms, megabytes, edit: edited.ms, rebuilt }));
 } else {
   const { resolve } = await import('../lib/index.js');
   const { ms, result } = timed(() => resolve(scenario));

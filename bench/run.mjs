@@ -7,6 +7,7 @@ import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
 import { cluster, overlays } from './generate.mjs';
+import { reportFleet } from './gitops.mjs';
 import { reportCharts } from './helm.mjs';
 
 const { values } = parseArgs({
@@ -17,6 +18,7 @@ const { values } = parseArgs({
     checkout: { type: 'string', multiple: true },
     helm: { type: 'string', default: 'helm' },
     'only-charts': { type: 'boolean' },
+    'only-gitops': { type: 'boolean' },
   },
 });
 const folder = mkdtempSync(join(tmpdir(), 'whyenv-bench-'));
@@ -128,7 +130,8 @@ try {
   );
   console.log('| Measure | whyenv | Base | Ratio | Target |\n|---|--:|--:|--:|---|');
   reportCharts({ checkouts: values.checkout ?? [], helm: values.helm, folder, measure, wallTime, report });
-  if (!values['only-charts']) {
+  if (!values['only-charts']) reportFleet({ helm: values.helm, folder, measure, wallTime, report });
+  if (!values['only-charts'] && !values['only-gitops']) {
     reportLarge();
     reportTrees();
     reportScaling();

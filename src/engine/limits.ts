@@ -39,6 +39,10 @@ export const LIMITS = {
   gitopsDeployers: 5000,
   /** Those of them that have to be built one after another. */
   gitopsRounds: 100,
+  /** Characters that `${VAR}` brings into one Kustomization's objects. An operator counts its value once for each character of its operands. */
+  substitution: 8 * 1024 * 1024,
+  /** The same, for all Kustomizations of a build together. */
+  substitutionInput: 32 * 1024 * 1024,
   /** Entries of `env` and keys from `envFrom`, over all containers. Service links are shared, and do not count. */
   candidates: 1_500_000,
   /** Containers that Tekton's tasks, or Argo's workflows, make in all. */

@@ -24,7 +24,7 @@ export interface Lesson {
   /** It does not give the answer away. */
   readonly title: string;
   /** Its heading in the gallery. */
-  readonly topic: 'Kubernetes' | 'kustomize' | 'Helm' | 'Operators and webhooks';
+  readonly topic: 'Kubernetes' | 'kustomize' | 'Helm' | 'Flux and Argo CD' | 'Operators and webhooks';
   /** A sentence or two that set the scene. */
   readonly intro: string;
   /** Its `view` names the container, the row and the file to show. */

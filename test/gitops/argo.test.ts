@@ -251,6 +251,12 @@ describe('an ApplicationSet', () => {
     });
   });
 
+  test('may take the URL of the repository from its elements', () => {
+    const spec = applicationSpec({ repoURL: '{{url}}', path: 'charts/web' });
+    const set = applicationSet([list({ url: URL_OF_FILES })], 'web', spec);
+    expect(open({ 'argo/set.yaml': set, ...chart() }).env()).toEqual({ LEVEL: 'chart' });
+  });
+
   test('names a generator that needs a cluster, and keeps the others', () => {
     const { levels, caveats } = generating([{ clusters: {} }, list({ n: 'a' })], '{{ n }}', 'x');
     expect([levels, caveats]).toEqual([{ a: 'x' }, expect.stringContaining('clusters generator')]);

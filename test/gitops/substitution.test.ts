@@ -17,10 +17,14 @@ test('envsubst agrees with the real package, strict and not', () => {
   const run = (text) => {
     let isAllSet = true;
     try {
-      const result = envsubst(text, ({ name, operator }) => {
-        isAllSet &&= name in variables || isDefaultOperator(operator);
-        return variables[name];
-      });
+      const result = envsubst(
+        text,
+        ({ name, operator }) => {
+          isAllSet &&= name in variables || isDefaultOperator(operator);
+          return variables[name];
+        },
+        () => {},
+      );
       return [text, result, isAllSet];
     } catch (error) {
       if (!(error instanceof BadSubstitution)) throw error;
@@ -188,6 +192,24 @@ test.each([
   );
   expect(statuses['shop/web']).toBe('rejected');
   expect(problems).toContain(rule);
+});
+
+test.each([
+  ['2.9.0', false, 'starts'],
+  ['2.8.0', true, 'rejected'],
+])('in Flux %s, with the feature gate %s, a pod with an unset variable: %s', (flux, gate, status) => {
+  const patch = `- {op: add, path: /spec/template/spec/containers/0/args/-, value: --feature-gates=StrictPostBuildSubstitutions=${gate}}`;
+  const instance = {
+    apiVersion: 'fluxcd.controlplane.io/v1',
+    kind: 'FluxInstance',
+    metadata: { name: 'flux', namespace: 'flux-system' },
+    spec: { kustomize: { patches: [{ patch }] } },
+  };
+  const { statuses, finding } = open(substituting({ substitute: { A: 'a' } }, pod('web', { V: '${B}' }), [instance]), {
+    flux,
+  });
+  expect(statuses['shop/web']).toBe(status);
+  expect(finding('flux-variable-unset').summary).toContain('feature gate');
 });
 
 test('keys, blocks and stringData are substituted, and base64 and exempt objects are not', () => {

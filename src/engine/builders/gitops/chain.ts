@@ -111,6 +111,7 @@ class ChainRun {
   readonly #findings: Finding[] = [];
   #now: Surroundings;
   #key: string;
+  #substituted = 0;
 
   constructor(context: BuildContext, present: readonly Manifest[] | undefined) {
     this.#outcomes = context.caches.of(Outcomes);
@@ -176,17 +177,32 @@ class ChainRun {
     return runs < MOST_RUNS;
   }
 
+  /** Where templates give every URL, only the objects that those make tell the repository. */
+  #findRepository(folder: string): void {
+    const { objects, context, repository: known } = this.#now;
+    if (known.url ?? known.source) return;
+    const repository = findRepository(objects, folder, context);
+    this.#now = { ...this.#now, repository };
+    this.#key = settingsKey(context.settings) + JSON.stringify(repository);
+  }
+
+  #passedLimit(round: number, deployers: number): string | undefined {
+    if (round === LIMITS.gitopsRounds) return `${LIMITS.gitopsRounds} deployers one after another`;
+    if (deployers > LIMITS.gitopsDeployers) return `${LIMITS.gitopsDeployers.toLocaleString('en-US')} deployers`;
+    if (this.#substituted > LIMITS.substitutionInput)
+      return `${LIMITS.substitutionInput / 2 ** 20} MiB of substituted text`;
+    return undefined;
+  }
+
   follow(folder: string): Chain {
     const entry = this.#recall(entrySubject(folder));
     let definitions = this.#apply(entry);
-    const repository = findRepository(this.#now.objects, folder, this.#now.context);
-    this.#now = { ...this.#now, repository };
-    this.#key += JSON.stringify(repository);
     for (let round = 0; ; round += 1) {
+      this.#findRepository(folder);
       const due = Array.from(definitions.values(), subjectOf).filter((subject) => this.#isDue(subject));
       if (due.length === 0) break;
-      if (round === LIMITS.gitopsRounds || definitions.size > LIMITS.gitopsDeployers) {
-        const limit = `${LIMITS.gitopsDeployers.toLocaleString('en-US')} deployers, or ${LIMITS.gitopsRounds} one after another`;
+      const limit = this.#passedLimit(round, definitions.size);
+      if (limit) {
         const summary = `The chain of builds is cut short: it is past the limit of ${limit}.`;
         this.#findings.push(inputLimit({ at: headOriginOf(due[0]?.node), summary }));
         break;
@@ -194,13 +210,17 @@ class ChainRun {
       const urgencies = due.map((subject) => urgencyOf(subject, this.#now.objects));
       const first = Math.min(...urgencies);
       for (const subject of due.filter((_, index) => urgencies[index] === first)) {
-        this.#links.set(subject.id, this.#recall(subject));
+        if (this.#substituted > LIMITS.substitutionInput) break;
+        const link = this.#recall(subject);
+        this.#substituted += link.outcome.substituted;
+        this.#links.set(subject.id, link);
         this.#runs.set(subject.id, (this.#runs.get(subject.id) ?? 0) + 1);
       }
       definitions = this.#apply(entry);
     }
     const links = [entry, ...[...definitions.keys()].flatMap((id) => this.#links.get(id) ?? [])];
-    return { links, definitions, objects: this.#now.objects, repository, findings: this.#findings };
+    const { objects, repository } = this.#now;
+    return { links, definitions, objects, repository, findings: this.#findings };
   }
 }
 

@@ -25,7 +25,11 @@ function partsOf(tree: Tree, folder: string): string[] {
   const own = tree.list(folder).filter((path) => folderOf(path) === folder);
   const deployers = own.filter((path) => !/\.mdx?$/i.test(path) && mentionsDeployer(tree.file(path)?.text ?? ''));
   const named = deployers.flatMap((path) => pathsNamedIn(tree.file(path)?.text ?? ''));
-  const holdsMore = folder === '' || named.some((path) => path !== folder && isWithin(path, folder));
+  const isAllFlux = deployers.every((path) => tree.file(path)?.text.includes('.fluxcd.io/'));
+  // Where nothing is missing, no hand has applied a part of a folder that Flux would scan whole.
+  const isScannedWhole = isAllFlux && tree.context.settings.complete;
+  const holdsMore =
+    folder === '' || (!isScannedWhole && named.some((path) => path !== folder && isWithin(path, folder)));
   const isChartFile = (path: string): boolean =>
     path !== folder && (tree.file(joinPath(path, 'Chart.yaml')) !== undefined || isChartFile(folderOf(path)));
   const scanned = scanFolder(tree, folder).filter((path) => {

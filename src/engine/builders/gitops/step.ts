@@ -61,6 +61,8 @@ export class Outcome {
   stoppedBy: Finding | undefined;
   /** For a Flux Kustomization: its variables. With none, it substitutes nothing. */
   variables: ReadonlySet<string> | undefined;
+  /** The characters that those have brought into its objects, or worked on. */
+  substituted = 0;
   readonly findings: Finding[] = [];
   /** One without `containers` bears on all that the deployer leads to. */
   readonly caveats: Caveat[] = [];

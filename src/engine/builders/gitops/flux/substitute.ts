@@ -1,23 +1,34 @@
-import type { Finding } from '../../../model/finding.ts';
+import { LIMITS } from '../../../limits.ts';
+import { type Finding, inputLimit } from '../../../model/finding.ts';
 import { contentOf, type MapNode, type Node, type Scalar, textAt, type Writer } from '../../../model/node.ts';
+import { originOf, type Span } from '../../../model/origin.ts';
 import { unknown, type Value } from '../../../model/value.ts';
 import { composed, withContent, withPast } from '../composed.ts';
-import { isSameList, type Step } from '../step.ts';
+import { isSameList, type Step, StepFailure } from '../step.ts';
 import { envsubst, withoutLineBreaks } from './envsubst.ts';
 import { BadSubstitution, isDefaultOperator, type Reference } from './envsubst-syntax.ts';
-import { fluxReleases } from './releases.ts';
 import { isBlock, type Position, printed, reread } from './reprint.ts';
+import { strictnessOf } from './strictness.ts';
 import { brokenFinding, type Site, syntaxFinding, trapFindings, unsetFinding } from './substitution-findings.ts';
 import type { Supply, Variables } from './variables.ts';
-
-const isStrict = fluxReleases.change(
-  '2.9.0',
-  'An unset variable without a default fails the Kustomization. Before, it was empty.',
-);
 
 const SWITCH = 'kustomize.toolkit.fluxcd.io/substitute';
 /** Substitution follows all that kustomize does. */
 const RANK = 1e6;
+/** Of the unset variables of one object, those that get a finding. */
+const MOST_UNSET = 50;
+
+interface Unset {
+  readonly site: Site;
+  readonly name: string;
+}
+
+function spend(step: Step, characters: number, place: Span): void {
+  step.outcome.substituted += characters;
+  if (step.outcome.substituted <= LIMITS.substitution) return;
+  const summary = `${step.who} is refused: its variables are past the limit of ${LIMITS.substitution / 2 ** 20} MiB of substituted text.`;
+  throw new StepFailure(inputLimit({ at: originOf(place), summary }));
+}
 
 /** The winning value of a variable, with those that it overrides as its history. */
 function winnerOf(supplies: readonly Supply[], writerOf: (source: string) => Writer): Scalar | undefined {
@@ -34,6 +45,7 @@ function winnerOf(supplies: readonly Supply[], writerOf: (source: string) => Wri
 /** Substitutes in one object. Only a string that holds a `$` can change, so each is printed and read again by itself. */
 class Substitution {
   readonly findings: Finding[] = [];
+  readonly unset: Unset[] = [];
   /** The variables that it has asked for. */
   readonly names = new Set<string>();
   readonly #step: Step;
@@ -61,8 +73,8 @@ class Substitution {
     if (winner) inputs.set(name, winner);
     if (winner) return withoutLineBreaks(contentOf(winner));
     if (open) return unknown(`${name} from ${open}`);
-    if (!isDefaultOperator(operator))
-      this.findings.push(unsetFinding(site, name, isStrict.in(this.#step.context.settings)));
+    const isNew = !this.unset.some((each) => each.site === site && each.name === name);
+    if (!isDefaultOperator(operator) && isNew && this.unset.length < MOST_UNSET) this.unset.push({ site, name });
     return undefined;
   }
 
@@ -74,7 +86,11 @@ class Substitution {
     const isLiteral = position !== 'key' && isBlock(text);
     let value: Value;
     try {
-      value = envsubst(isLiteral ? text : printed(text), (reference) => this.#lookUp(reference, site, used));
+      value = envsubst(
+        isLiteral ? text : printed(text),
+        (reference) => this.#lookUp(reference, site, used),
+        (characters) => spend(this.#step, characters, scalar),
+      );
     } catch (error) {
       if (!(error instanceof BadSubstitution)) throw error;
       this.findings.push(syntaxFinding(site, error));
@@ -140,6 +156,8 @@ class Substitution {
 interface Done {
   readonly node: MapNode;
   readonly findings: readonly Finding[];
+  readonly unset: readonly Unset[];
+  readonly characters: number;
   readonly names: readonly string[];
   readonly marks: readonly unknown[];
 }
@@ -148,23 +166,28 @@ interface Done {
 export function substitute(step: Step, variables: Variables, object: MapNode): MapNode {
   if (['labels', 'annotations'].some((field) => textAt(object, 'metadata', field, SWITCH) === 'disabled'))
     return object;
-  const { caches, settings } = step.context;
+  const { context, outcome } = step;
+  const before = outcome.substituted;
   const marksOf = (names: readonly string[]): unknown[] => [
     step.who,
-    isStrict.in(settings),
     variables.open,
     ...names.flatMap((name) => [name, ...(variables.byName.get(name) ?? []).map(({ node }) => node)]),
   ];
-  const { node, findings } = caches.recent<Done>(Substitution, object).get(
+  const { node, findings, unset, characters } = context.caches.recent<Done>(Substitution, object).get(
     ({ names, marks }) => isSameList(marksOf(names), marks),
     () => {
       const substitution = new Substitution(step, variables, object);
       const result = substitution.within(object, [], object) as MapNode;
       const names = [...substitution.names];
-      return { node: result, findings: substitution.findings, names, marks: marksOf(names) };
+      const { findings, unset } = substitution;
+      return { node: result, findings, unset, characters: outcome.substituted - before, names, marks: marksOf(names) };
     },
   );
-  for (const finding of findings) {
+  // A result that was kept counts like a new one.
+  spend(step, before + characters - outcome.substituted, object);
+  const strictness = unset.length > 0 ? strictnessOf(step) : undefined;
+  const lacking = strictness ? unset.map(({ site, name }) => unsetFinding(site, name, strictness)) : [];
+  for (const finding of [...lacking, ...findings]) {
     if (finding.severity === 'error') step.stop(finding);
     else step.say(finding);
   }

@@ -5,6 +5,7 @@ import { type Origin, originIn, originOf, placeText } from '../../../model/origi
 import { listed } from '../../../model/prose.ts';
 import { type Value, valueText } from '../../../model/value.ts';
 import type { BadSubstitution } from './envsubst-syntax.ts';
+import type { Strictness } from './strictness.ts';
 
 const variableUnset = defineRule(
   'flux-variable-unset',
@@ -69,17 +70,15 @@ const escaping = ({ scalar }: Site, search: RegExp, title: string): Fix | undefi
     ? undefined
     : fixOf(title, ...replaceInside(scalar, new RegExp(search, 'gu'), (found) => `$${found}`));
 
-export function unsetFinding(site: Site, name: string, isStrict: boolean): Finding {
+export function unsetFinding(site: Site, name: string, { isStrict, why }: Strictness): Finding {
   const search = new RegExp(String.raw`(?<!\$)\$\{#?${name}(?![\p{L}\p{Nd}_])\}?`, 'u');
   const shown = isHidden(site) && !/^[A-Z][A-Z\d_]*$/.test(name) ? '…' : name;
-  const effect = isStrict
-    ? 'so it fails and applies nothing. Before Flux 2.9 the reference became empty.'
-    : 'so the reference becomes empty. From Flux 2.9 the Kustomization fails.';
+  const effect = isStrict ? 'so it fails and applies nothing' : 'so the reference becomes empty';
   const kubelet = site.path.at(-2) === 'env' ? ` For another variable of the container, write $(${shown}).` : '';
   return variableUnset({
     at: placeOfText(site, search),
     severity: isStrict ? 'error' : 'warning',
-    summary: `Flux takes \${${shown}} as its own, and ${site.who} has no such variable, ${effect}`,
+    summary: `Flux takes \${${shown}} as its own, and ${site.who} has no such variable, ${effect}. ${why}`,
     remedy: `Set it in postBuild or, if it is meant for the program, write $\${${shown}}.${kubelet}`,
     realError: isStrict ? `variable not set (strict mode): "${shown}"` : undefined,
     variable: variableOf(site),
