@@ -1,5 +1,5 @@
-import { HELM_LESSONS } from './helm.ts';
 import { GITOPS_LESSONS } from './gitops.ts';
+import { HELM_LESSONS } from './helm.ts';
 import { KUBERNETES_LESSONS } from './kubernetes.ts';
 import { KUSTOMIZE_LESSONS } from './kustomize.ts';
 import type { Lesson } from './lesson.ts';
@@ -12,5 +12,6 @@ export const LESSONS: readonly Lesson[] = [
   ...KUBERNETES_LESSONS,
   ...KUSTOMIZE_LESSONS,
   ...HELM_LESSONS,
-  ...GITOPS_LESSONS, ...SYSTEM_LESSONS,
+  ...GITOPS_LESSONS,
+  ...SYSTEM_LESSONS,
 ];

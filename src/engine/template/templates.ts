@@ -25,7 +25,9 @@ export class Templates {
   readonly #byName = new Map<string, Template>();
 
   constructor({ caches, functions, missingKey = 'invalid' }: TemplateOptions) {
-    this.#session = new Session(caches, new Map(Object.entries({ ...builtinFunctions, ...functions })), missingKey);
+    // Spreading hundreds of keys into one object takes longer than rendering a small chart.
+    const all = new Map([...Object.entries(builtinFunctions), ...Object.entries(functions ?? {})]);
+    this.#session = new Session(caches, all, missingKey);
   }
 
   get usage(): Usage {
