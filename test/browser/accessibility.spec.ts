@@ -1,4 +1,4 @@
-import { editor, expect, expectAccessible, finalValue, open, row, test, toggle } from './support/app.ts';
+import { editor, expect, expectAccessible, finalValue, open, row, switchTo, test, toggle } from './support/app.ts';
 import { configMap, deployment, stream } from './support/manifests.ts';
 
 for (const colorScheme of ['light', 'dark'] as const) {
@@ -25,38 +25,42 @@ for (const colorScheme of ['light', 'dark'] as const) {
   });
 }
 
-test('at phone width nothing scrolls sideways, and the table and the source take turns', async ({ page }) => {
-  await page.setViewportSize({ width: 360, height: 720 });
-  await open(page);
-  await expect(finalValue(page, 'LOG_LEVEL')).toHaveText('debug');
-  const overflow = () => document.querySelector('.sheet').scrollWidth + document.documentElement.scrollWidth;
-  expect(await page.evaluate(overflow)).toBeLessThanOrEqual(2 * 360);
-  await expectAccessible(page);
-  await row(page, 'LOG_LEVEL').getByRole('button', { name: 'shadowed info' }).click();
-  await expect((await editor(page)).getByText('info')).toBeInViewport();
-  await page.getByRole('button', { name: 'Table', exact: true }).click();
-  await expect(row(page, 'LOG_LEVEL')).toBeInViewport();
-});
+test('the table fits any width', async ({ page }) => {
+  await test.step('at phone width nothing scrolls sideways, and the table and the source take turns', async () => {
+    await page.setViewportSize({ width: 360, height: 720 });
+    await open(page);
+    await expect(finalValue(page, 'LOG_LEVEL')).toHaveText('debug');
+    const overflow = () => document.querySelector('.sheet').scrollWidth + document.documentElement.scrollWidth;
+    expect(await page.evaluate(overflow)).toBeLessThanOrEqual(2 * 360);
+    await expectAccessible(page);
+    await row(page, 'LOG_LEVEL').getByRole('button', { name: 'shadowed info' }).click();
+    await expect((await editor(page)).getByText('info')).toBeInViewport();
+    await page.getByRole('button', { name: 'Table', exact: true }).click();
+    await expect(row(page, 'LOG_LEVEL')).toBeInViewport();
+  });
 
-test('with a dozen layers, a row shows its value, its winner and a loser at any width', async ({ page }) => {
-  const names = Array.from({ length: 12 }, (_, index) => `layer-${index}`);
-  const api = deployment(
-    'a-workload-with-a-name-that-no-phone-has-room-for',
-    `envFrom:\n${names.map((name) => `- configMapRef: { name: ${name} }`).join('\n')}`,
-  );
-  await open(page, { files: { 'app.yaml': stream(api, ...names.map((name) => configMap(name, `MODE: ${name}`))) } });
-  for (const width of [1280, 360]) {
-    await page.setViewportSize({ width, height: 720 });
-    for (const part of [
-      page.getByRole('button', { name: /^Container:/ }).getByText('/ app'),
-      toggle(page, 'MODE'),
-      finalValue(page, 'MODE'),
-      row(page, 'MODE').getByRole('button', { name: /^wins app\.yaml:\d+ ConfigMap layer-11/ }),
-      row(page, 'MODE').getByRole('button', { name: 'shadowed layer-10' }),
-      row(page, 'MODE').getByText('+10 more'),
-    ])
-      await expect(part).toBeInViewport({ ratio: 0.99 });
-  }
+  await test.step('with a dozen layers, a row shows its value, its winner and a loser at any width', async () => {
+    const names = Array.from({ length: 12 }, (_, index) => `layer-${index}`);
+    const api = deployment(
+      'a-workload-with-a-name-that-no-phone-has-room-for',
+      `envFrom:\n${names.map((name) => `- configMapRef: { name: ${name} }`).join('\n')}`,
+    );
+    await switchTo(page, {
+      files: { 'app.yaml': stream(api, ...names.map((name) => configMap(name, `MODE: ${name}`))) },
+    });
+    for (const width of [1280, 360]) {
+      await page.setViewportSize({ width, height: 720 });
+      for (const part of [
+        page.getByRole('button', { name: /^Container:/ }).getByText('/ app'),
+        toggle(page, 'MODE'),
+        finalValue(page, 'MODE'),
+        row(page, 'MODE').getByRole('button', { name: /^wins app\.yaml:\d+ ConfigMap layer-11/ }),
+        row(page, 'MODE').getByRole('button', { name: 'shadowed layer-10' }),
+        row(page, 'MODE').getByText('+10 more'),
+      ])
+        await expect(part).toBeInViewport({ ratio: 0.99 });
+    }
+  });
 });
 
 test('Escape leads on from the editor, so that the keyboard reaches the results', async ({ page }) => {

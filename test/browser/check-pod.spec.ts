@@ -33,34 +33,42 @@ async function show(page: Page, name: string) {
   return variable(page, name);
 }
 
-test('pasted output is judged, explained, and fills the table’s unknown parts', async ({ page }) => {
+test('a pod’s output is checked against the table', async ({ page }) => {
   await open(page, { files });
-  await tab(page, 'Check a pod');
-  await expect(page.getByText('kubectl exec -n default pod/api -c app -- env')).toBeVisible();
-  await expectAccessible(page);
-  await pasteOutput(page, OUTPUT);
-  await expect(variable(page, 'REDIS_PORT')).toContainText('This is what vcluster would give.');
-  await expectAccessible(page);
-  await expect(await show(page, 'NEW_FLAG')).toContainText('The pod may be older than a change to ConfigMap c');
-  await expect(await show(page, 'NODE_VERSION')).toContainText('The image may set it');
 
-  await tab(page, 'Variables');
-  await expect(finalValue(page, 'POD_IP')).toHaveText('10.244.0.17');
-  await page.getByRole('button', { name: 'Copy the value of POD_IP' }).click();
-  await expect.poll(() => clipboardText(page)).toBe('10.244.0.17');
-  await tab(page, 'Check a pod');
-  await page.getByRole('button', { name: 'Clear' }).click();
-  await tab(page, 'Variables');
-  await expect(finalValue(page, 'POD_IP')).toHaveText('‹pod IP›');
-});
+  await test.step('pasted output is judged, explained, and fills the table’s unknown parts', async () => {
+    await tab(page, 'Check a pod');
+    await expect(page.getByText('kubectl exec -n default pod/api -c app -- env')).toBeVisible();
+    await expectAccessible(page);
+    await pasteOutput(page, OUTPUT);
+    await expect(variable(page, 'REDIS_PORT')).toContainText('This is what vcluster would give.');
+    await expectAccessible(page);
+    await expect(await show(page, 'NEW_FLAG')).toContainText('The pod may be older than a change to ConfigMap c');
+    await expect(await show(page, 'NODE_VERSION')).toContainText('The image may set it');
 
-test('the setting that explains a difference can be taken over', async ({ page }) => {
-  await open(page, { files });
-  await pasteOutput(page, 'REDIS_PORT=tcp://10.96.0.7:80\n');
-  await variable(page, 'REDIS_PORT').getByRole('button', { name: 'Use this setting' }).click();
-  await expect(variable(page, 'REDIS_PORT')).toHaveCount(0);
-  await tab(page, 'Variables');
-  await expect(finalValue(page, 'REDIS_PORT')).toHaveText('tcp://10.96.0.7:80');
+    await tab(page, 'Variables');
+    await expect(finalValue(page, 'POD_IP')).toHaveText('10.244.0.17');
+    await page.getByRole('button', { name: 'Copy the value of POD_IP' }).click();
+    await expect.poll(() => clipboardText(page)).toBe('10.244.0.17');
+    await tab(page, 'Check a pod');
+    await page.getByRole('button', { name: 'Clear' }).click();
+    await tab(page, 'Variables');
+    await expect(finalValue(page, 'POD_IP')).toHaveText('‹pod IP›');
+  });
+
+  await test.step('text that is no output of env is told so', async () => {
+    await pasteOutput(page, 'Error from server (NotFound): pods "api" not found');
+    await expect(page.getByRole('tabpanel').getByRole('alert')).toContainText('NAME=value');
+    await page.getByRole('button', { name: 'Clear' }).click();
+  });
+
+  await test.step('the setting that explains a difference can be taken over', async () => {
+    await pasteOutput(page, 'REDIS_PORT=tcp://10.96.0.7:80\n');
+    await variable(page, 'REDIS_PORT').getByRole('button', { name: 'Use this setting' }).click();
+    await expect(variable(page, 'REDIS_PORT')).toHaveCount(0);
+    await tab(page, 'Variables');
+    await expect(finalValue(page, 'REDIS_PORT')).toHaveText('tcp://10.96.0.7:80');
+  });
 });
 
 test('pasted values are masked, and are gone after a reload', async ({ page }) => {
@@ -77,12 +85,6 @@ test('pasted values are masked, and are gone after a reload', async ({ page }) =
   await page.reload();
   await tab(page, 'Check a pod');
   await expect(page.getByLabel('What does a real pod have?')).toHaveValue('');
-});
-
-test('text that is no output of env is told so', async ({ page }) => {
-  await open(page, { files });
-  await pasteOutput(page, 'Error from server (NotFound): pods "api" not found');
-  await expect(page.getByRole('tabpanel').getByRole('alert')).toContainText('NAME=value');
 });
 
 test('a pasted Dockerfile or an opened config becomes the image layer', async ({ page }) => {

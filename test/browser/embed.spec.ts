@@ -106,18 +106,20 @@ test('a frame of 720 px shows rows at once, and "Open in whyenv" keeps the reade
     .toMatchObject({ files: { 'app.yaml': text }, view: { container: 'default/Deployment/worker/app', row: 'QUEUE' } });
 });
 
-test('an embed of a cut-off link says so', async ({ page }) => {
-  await page.goto(`./?embed${fragmentOf(SCENARIO).slice(0, 80)}`);
-  await expect(page.getByRole('alert')).toContainText('cut off');
-});
+test('an embed opens a lesson, and says when its link is cut off', async ({ page }) => {
+  await test.step('an embed of a cut-off link says so', async () => {
+    await page.goto(`./?embed${fragmentOf(SCENARIO).slice(0, 80)}`);
+    await expect(page.getByRole('alert')).toContainText('cut off');
+  });
 
-test('an embedded lesson asks before it shows the table', async ({ page }) => {
-  const [{ id, answer }] = LESSONS;
-  await page.goto(`./?embed#lesson=${id}`);
-  await expect(page.getByRole('region', { name: 'Question' })).toBeVisible();
-  await expect(page.getByRole('table')).toBeHidden();
-  await page.getByRole('button', { name: answer, exact: true }).click();
-  await expect(page.getByRole('table')).toBeVisible();
+  await test.step('an embedded lesson asks before it shows the table', async () => {
+    const [{ id, answer }] = LESSONS;
+    await page.goto(`./?embed#lesson=${id}`);
+    await expect(page.getByRole('region', { name: 'Question' })).toBeVisible();
+    await expect(page.getByRole('table')).toBeHidden();
+    await page.getByRole('button', { name: answer, exact: true }).click();
+    await expect(page.getByRole('table')).toBeVisible();
+  });
 });
 
 for (const [theme, width] of [

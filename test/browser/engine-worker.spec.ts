@@ -1,4 +1,15 @@
-import { editor, editorText, expect, finalValue, open, replaceText, row, table, test } from './support/app.ts';
+import {
+  editor,
+  editorText,
+  expect,
+  finalValue,
+  open,
+  replaceText,
+  row,
+  switchTo,
+  table,
+  test,
+} from './support/app.ts';
 import { configMap, deployment, stream } from './support/manifests.ts';
 
 const saying = (word) => deployment('api', `env:\n- name: WORD\n  value: ${word}`);
@@ -13,51 +24,53 @@ const jam = (page) =>
     };
   });
 
-test('a long table draws, and is sent, only what is in view', async ({ page }) => {
-  await page.addInitScript(() => {
-    window.largestMessage = 0;
-    window.Worker = class extends Worker {
-      constructor(...args) {
-        super(...args);
-        this.addEventListener('message', ({ data }) => {
-          window.largestMessage = Math.max(window.largestMessage, JSON.stringify(data).length);
-        });
-      }
-    };
-  });
-  const keys = Array.from({ length: 5000 }, (_, index) => `KEY_${String(index).padStart(4, '0')}: v${index}`);
-  await open(page, {
-    files: {
-      'app.yaml': stream(
-        deployment('api', 'envFrom:\n- configMapRef: { name: big }'),
-        configMap('big', keys.join('\n')),
-      ),
-    },
-  });
-  await expect(finalValue(page, 'KEY_0000')).toHaveText('v0');
-  expect(await table(page).getByRole('row').count()).toBeLessThan(60);
+test('long tables and lists are drawn in part', async ({ page }) => {
+  await test.step('a long table draws, and is sent, only what is in view', async () => {
+    await page.addInitScript(() => {
+      window.largestMessage = 0;
+      window.Worker = class extends Worker {
+        constructor(...args) {
+          super(...args);
+          this.addEventListener('message', ({ data }) => {
+            window.largestMessage = Math.max(window.largestMessage, JSON.stringify(data).length);
+          });
+        }
+      };
+    });
+    const keys = Array.from({ length: 5000 }, (_, index) => `KEY_${String(index).padStart(4, '0')}: v${index}`);
+    await open(page, {
+      files: {
+        'app.yaml': stream(
+          deployment('api', 'envFrom:\n- configMapRef: { name: big }'),
+          configMap('big', keys.join('\n')),
+        ),
+      },
+    });
+    await expect(finalValue(page, 'KEY_0000')).toHaveText('v0');
+    expect(await table(page).getByRole('row').count()).toBeLessThan(60);
 
-  await row(page, 'KEY_0000').hover();
-  await page.mouse.wheel(0, 1e6);
-  await expect(finalValue(page, 'KEY_4999')).toHaveText('v4999');
-  await page.getByRole('searchbox', { name: /Filter/ }).fill('key_250');
-  await expect(table(page).getByRole('rowheader')).toHaveCount(10);
-  await expect(row(page, 'KEY_2500')).toBeInViewport();
-  expect(await page.evaluate(() => window.largestMessage)).toBeLessThan(200_000);
-});
+    await row(page, 'KEY_0000').hover();
+    await page.mouse.wheel(0, 1e6);
+    await expect(finalValue(page, 'KEY_4999')).toHaveText('v4999');
+    await page.getByRole('searchbox', { name: /Filter/ }).fill('key_250');
+    await expect(table(page).getByRole('rowheader')).toHaveCount(10);
+    await expect(row(page, 'KEY_2500')).toBeInViewport();
+    expect(await page.evaluate(() => window.largestMessage)).toBeLessThan(200_000);
+  });
 
-test('a long list of containers is drawn in part and searched whole', async ({ page }) => {
-  const apps = Array.from({ length: 300 }, (_, index) =>
-    deployment(`app-${index}`, `env: [{ name: WHO, value: n${index} }]`),
-  );
-  await open(page, { files: { 'app.yaml': stream(...apps) } });
-  await page.getByRole('button', { name: /^Container:/ }).click();
-  await expect(page.getByRole('option').first()).toHaveAttribute('aria-setsize', '300');
-  expect(await page.getByRole('option').count()).toBeLessThan(40);
-  await page.getByRole('combobox', { name: 'Search containers' }).fill('app-287');
-  await page.getByRole('option').click();
-  await expect(finalValue(page, 'WHO')).toHaveText('n287');
-  await expect(await editor(page)).toContainText('value: n287');
+  await test.step('a long list of containers is drawn in part and searched whole', async () => {
+    const apps = Array.from({ length: 300 }, (_, index) =>
+      deployment(`app-${index}`, `env: [{ name: WHO, value: n${index} }]`),
+    );
+    await switchTo(page, { files: { 'app.yaml': stream(...apps) } });
+    await page.getByRole('button', { name: /^Container:/ }).click();
+    await expect(page.getByRole('option').first()).toHaveAttribute('aria-setsize', '300');
+    expect(await page.getByRole('option').count()).toBeLessThan(40);
+    await page.getByRole('combobox', { name: 'Search containers' }).fill('app-287');
+    await page.getByRole('option').click();
+    await expect(finalValue(page, 'WHO')).toHaveText('n287');
+    await expect(await editor(page)).toContainText('value: n287');
+  });
 });
 
 test('a stuck worker shows progress, and a newer edit gets a new one', async ({ page }) => {

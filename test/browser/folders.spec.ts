@@ -12,6 +12,7 @@ import {
   replaceText,
   row,
   selectedText,
+  switchTo,
   test,
   toggle,
 } from './support/app.ts';
@@ -121,106 +122,111 @@ test('a file that no build named joins in once a slip is mended, and the workloa
   await expect(page.getByText('Partial: built without')).toHaveCount(0);
 });
 
-test('the tree is worked by keyboard', async ({ page }) => {
-  await open(page, { files: TREE });
-  await page.getByRole('tree').focus();
-  await page.keyboard.press('End');
-  await page.keyboard.press('Enter');
-  await expect(page.getByRole('heading', { name: 'overlays/staging/kustomization.yaml' })).toBeVisible();
-  await page.keyboard.press('Home');
-  await page.keyboard.press('ArrowLeft');
-  await expect(page.getByRole('treeitem', { name: 'app.env' })).toHaveCount(0);
-  await editor(page);
-  await expectAccessible(page);
-});
+test('a kustomize build is set up and looked into', async ({ page }) => {
+  await test.step('a bare key is empty in a new kustomize, and takes the build environment in an old one', async () => {
+    await open(page, { files: TREE, settings: { kustomizeRoot: 'base' } });
+    await expect(finalValue(page, 'TAG')).toHaveText('empty');
+    const release = page.getByRole('combobox', { name: 'kustomize release' });
+    await expect(release.getByRole('option', { name: /^kustomize 4\.5\.7/ })).toContainText('kubectl');
+    await release.selectOption('4.5.7');
+    await expect(finalValue(page, 'TAG')).toHaveText(/^‹.*›$/);
+    await page.getByRole('button', { name: /^Build environment/ }).click();
+    await page.getByRole('textbox', { name: 'TAG' }).fill('v2');
+    await expect(finalValue(page, 'TAG')).toHaveText('v2');
+    await page.getByRole('button', { name: 'Unset TAG' }).click();
+    await expect(finalValue(page, 'TAG')).toHaveText('empty');
+    await page.getByRole('textbox', { name: 'Another variable' }).fill('TAG="v=3"');
+    await page.keyboard.press('Enter');
+    await expect(finalValue(page, 'TAG')).toHaveText('v=3');
+    await page.keyboard.press('Escape');
 
-test('a bare key is empty in a new kustomize, and takes the build environment in an old one', async ({ page }) => {
-  await open(page, { files: TREE, settings: { kustomizeRoot: 'base' } });
-  await expect(finalValue(page, 'TAG')).toHaveText('empty');
-  const release = page.getByRole('combobox', { name: 'kustomize release' });
-  await expect(release.getByRole('option', { name: /^4\.5\.7/ })).toContainText('kubectl');
-  await release.selectOption('4.5.7');
-  await expect(finalValue(page, 'TAG')).toHaveText(/^‹.*›$/);
-  await page.getByRole('button', { name: /^Build environment/ }).click();
-  await page.getByRole('textbox', { name: 'TAG' }).fill('v2');
-  await expect(finalValue(page, 'TAG')).toHaveText('v2');
-  await page.getByRole('button', { name: 'Unset TAG' }).click();
-  await expect(finalValue(page, 'TAG')).toHaveText('empty');
-  await page.getByRole('textbox', { name: 'Another variable' }).fill('TAG="v=3"');
-  await page.keyboard.press('Enter');
-  await expect(finalValue(page, 'TAG')).toHaveText('v=3');
-  await page.keyboard.press('Escape');
-
-  await release.selectOption('Other…');
-  await page.getByRole('button', { name: /^Environment/ }).click();
-  const panel = page.getByRole('dialog', { name: 'Environment' });
-  await panel.getByRole('combobox', { name: 'kustomize release' }).selectOption('5.8.1');
-  await expect(release.first()).toHaveValue('5.8.1');
-  const vcluster = panel.getByRole('region', { name: 'vcluster' });
-  await vcluster.getByRole('checkbox').check();
-  const [older] = await vcluster.getByRole('combobox').selectOption({ index: 1 });
-  await vcluster.getByRole('checkbox').uncheck();
-  await vcluster.getByRole('checkbox').check();
-  await expect(vcluster.getByRole('combobox')).toHaveValue(older);
-});
-
-test('the built manifests have their hashes, with Secret data masked until it is revealed', async ({ page }) => {
-  await open(page, { files: TREE, settings: { kustomizeRoot: 'overlays/prod' } });
-  await page.getByRole('tab', { name: 'Built manifests' }).click();
-  const list = page.getByRole('region', { name: 'List of manifests' });
-  await expect(list).toContainText(/name: settings-\w{10}/);
-  await expect(list).toContainText('PIN: ••••••••');
-  await page.getByRole('button', { name: 'Reveal secrets' }).click();
-  await expect(list).toContainText(`PIN: ${btoa('open-sesame')}`);
-});
-
-test('every $(NAME) of a build is listed with its fate', async ({ page }) => {
-  const fields = 'workingDir: /$(DB)\nenv:\n- { name: HOST, value: $(DB) }\n- { name: URL, value: "db://$(HOST)" }';
-  const kustomization =
-    'resources: [api.yaml, db.yaml]\nvars:\n- name: DB\n  objref: { apiVersion: v1, kind: Service, name: db }\n';
-  await open(page, {
-    files: { 'kustomization.yaml': kustomization, 'api.yaml': deployment('api', fields), 'db.yaml': service('db') },
+    await release.selectOption('Other…');
+    await page.getByRole('button', { name: /^Environment/ }).click();
+    const panel = page.getByRole('dialog', { name: 'Environment' });
+    await panel.getByRole('combobox', { name: 'kustomize release' }).selectOption('5.8.1');
+    await expect(release.first()).toHaveValue('5.8.1');
+    const vcluster = panel.getByRole('region', { name: 'vcluster' });
+    await vcluster.getByRole('checkbox').check();
+    const [older] = await vcluster.getByRole('combobox').selectOption({ index: 1 });
+    await vcluster.getByRole('checkbox').uncheck();
+    await vcluster.getByRole('checkbox').check();
+    await expect(vcluster.getByRole('combobox')).toHaveValue(older);
+    await page.keyboard.press('Escape');
   });
-  await page.getByRole('tab', { name: '$(NAME)' }).click();
-  const list = page.getByRole('region', { name: 'List of references' }).locator('[data-index]');
-  await expect(list).toHaveText([
-    /\$\(DB\).*left literal.*workingDir.*varReference/s,
-    /\$\(DB\).*replaced by kustomize/,
-    /\$\(HOST\).*expanded by the kubelet/,
-  ]);
+
+  await test.step('the built manifests have their hashes, with Secret data masked until it is revealed', async () => {
+    await switchTo(page, { files: TREE, settings: { kustomizeRoot: 'overlays/prod' } });
+    await page.getByRole('tab', { name: 'Built manifests' }).click();
+    const list = page.getByRole('region', { name: 'List of manifests' });
+    await expect(list).toContainText(/name: settings-\w{10}/);
+    await expect(list).toContainText('PIN: ••••••••');
+    await page.getByRole('button', { name: 'Reveal secrets' }).click();
+    await expect(list).toContainText(`PIN: ${btoa('open-sesame')}`);
+  });
+
+  await test.step('every $(NAME) of a build is listed with its fate', async () => {
+    const fields = 'workingDir: /$(DB)\nenv:\n- { name: HOST, value: $(DB) }\n- { name: URL, value: "db://$(HOST)" }';
+    const kustomization =
+      'resources: [api.yaml, db.yaml]\nvars:\n- name: DB\n  objref: { apiVersion: v1, kind: Service, name: db }\n';
+    await switchTo(page, {
+      files: { 'kustomization.yaml': kustomization, 'api.yaml': deployment('api', fields), 'db.yaml': service('db') },
+    });
+    await page.getByRole('tab', { name: '$(NAME)' }).click();
+    const list = page.getByRole('region', { name: 'List of references' }).locator('[data-index]');
+    await expect(list).toHaveText([
+      /\$\(DB\).*left literal.*workingDir.*varReference/s,
+      /\$\(DB\).*replaced by kustomize/,
+      /\$\(HOST\).*expanded by the kubelet/,
+    ]);
+  });
+
+  await test.step('a deep folder is called by its end, which tells it from the others', async () => {
+    const top = 'applications/storefront/upstream';
+    const files = Object.fromEntries(Object.entries(TREE).map(([path, text]) => [`${top}/${path}`, text]));
+    await switchTo(page, { files });
+    await expect(page.getByLabel('Folder to build').locator(':checked')).toHaveText(`overlays/prod in ${top}`);
+    await expect(page.getByRole('button', { name: /^wins prod\// }).first()).toBeVisible();
+    await page.getByRole('button', { name: 'Compare' }).click();
+    await expect(page.getByRole('button', { name: '…/overlays/prod/kustomization.yaml:5' })).toBeVisible();
+    await expect(page.getByLabel('Left side').locator(':checked')).toHaveText(`overlays/staging in ${top}`);
+  });
 });
 
-test('a kustomization pasted alone says which files it needs, and a later paste can become one', async ({ page }) => {
-  await open(page);
-  await paste(page, TREE['base/kustomization.yaml']);
-  await expect(findings(page)).toContainText('api.yaml');
-  await expect(findings(page)).toContainText('app.env');
+test('the files of a kustomization are found, and pasted ones are given a place', async ({ page }) => {
+  await test.step('a kustomization pasted alone says which files it needs, and a later paste can become one', async () => {
+    await open(page);
+    await paste(page, TREE['base/kustomization.yaml']);
+    await expect(findings(page)).toContainText('api.yaml');
+    await expect(findings(page)).toContainText('app.env');
 
-  await editor(page);
-  const outside = page.getByRole('region', { name: 'Outside the build' });
-  await expect(outside).toHaveCount(0);
-  await paste(page, TREE['base/api.yaml']);
-  await outside.getByRole('button', { name: 'Use it as api.yaml' }).click();
-  await expect(page.getByRole('button', { name: /^Container:/ })).toContainText('api');
-  await expect(outside).toHaveCount(0);
-});
+    await editor(page);
+    const outside = page.getByRole('region', { name: 'Outside the build' });
+    await expect(outside).toHaveCount(0);
+    await paste(page, TREE['base/api.yaml']);
+    await outside.getByRole('button', { name: 'Use it as api.yaml' }).click();
+    await expect(page.getByRole('button', { name: /^Container:/ })).toContainText('api');
+    await expect(outside).toHaveCount(0);
+  });
 
-test('a deep folder is called by its end, which tells it from the others', async ({ page }) => {
-  const top = 'applications/storefront/upstream';
-  const files = Object.fromEntries(Object.entries(TREE).map(([path, text]) => [`${top}/${path}`, text]));
-  await open(page, { files });
-  await expect(page.getByLabel('Folder to build').locator(':checked')).toHaveText(`overlays/prod in ${top}`);
-  await expect(page.getByRole('button', { name: /^wins prod\// }).first()).toBeVisible();
-  await page.getByRole('button', { name: 'Compare' }).click();
-  await expect(page.getByRole('button', { name: '…/overlays/prod/kustomization.yaml:5' })).toBeVisible();
-  await expect(page.getByLabel('Left side').locator(':checked')).toHaveText(`overlays/staging in ${top}`);
-});
+  await test.step('an object pasted beside a kustomization can stand for what the cluster holds', async () => {
+    const files = { 'kustomization.yaml': 'resources: [api.yaml]\n', 'api.yaml': TREE['base/api.yaml'] };
+    await switchTo(page, { files, settings: { kustomizeRoot: '.' } });
+    await paste(page, configMap('settings', 'REGION: south'));
+    await page.getByRole('button', { name: 'The cluster already holds it' }).click();
+    await expect(finalValue(page, 'REGION')).toHaveText('south');
+    await expect(page.getByRole('region', { name: 'Outside the build' })).toHaveCount(0);
+  });
 
-test('an object pasted beside a kustomization can stand for what the cluster holds', async ({ page }) => {
-  const files = { 'kustomization.yaml': 'resources: [api.yaml]\n', 'api.yaml': TREE['base/api.yaml'] };
-  await open(page, { files, settings: { kustomizeRoot: '.' } });
-  await paste(page, configMap('settings', 'REGION: south'));
-  await page.getByRole('button', { name: 'The cluster already holds it' }).click();
-  await expect(finalValue(page, 'REGION')).toHaveText('south');
-  await expect(page.getByRole('region', { name: 'Outside the build' })).toHaveCount(0);
+  await test.step('the tree is worked by keyboard', async () => {
+    await switchTo(page, { files: TREE });
+    await page.getByRole('tree').focus();
+    await page.keyboard.press('End');
+    await page.keyboard.press('Enter');
+    await expect(page.getByRole('heading', { name: 'overlays/staging/kustomization.yaml' })).toBeVisible();
+    await page.keyboard.press('Home');
+    await page.keyboard.press('ArrowLeft');
+    await expect(page.getByRole('treeitem', { name: 'app.env' })).toHaveCount(0);
+    await editor(page);
+    await expectAccessible(page);
+  });
 });

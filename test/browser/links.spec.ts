@@ -21,6 +21,7 @@ import {
   fragmentOf,
   open,
   replaceText,
+  switchTo,
   test,
   toggle,
 } from './support/app.ts';
@@ -53,55 +54,81 @@ test('a link restores text of any script, the settings, the container and the op
   await other.close();
 });
 
-test('a released link opens, and says that it is redacted', async ({ page }) => {
-  await page.goto(`./${FROZEN.everything}`);
-  await expect(account(page, 'GREETING')).toContainText(['grüße 世界 🌍', 'hello']);
-  await expect(page.getByText('Its secret values are redacted')).toBeVisible();
-});
-
-test('a link keeps its comparison', async ({ page }) => {
-  await page.goto(`./${FROZEN.comparison}`);
-  await expect(
-    page.getByRole('region', { name: /^Compar/ }).or(page.getByRole('dialog', { name: /^Compar/ })),
-  ).toBeVisible();
-});
-
-test('Share lists what it redacted, and holds secrets only while they are asked for', async ({ page }) => {
-  await open(page, { files: { 'app.yaml': WITH_SECRET } });
-  const link = await share(page);
-  expect(scenarioIn(link)).toMatchObject({
-    redacted: true,
-    files: { 'app.yaml': WITH_SECRET.replace('hunter-two', 'REDACTED-1') },
+test('released links open', async ({ page }) => {
+  await test.step('a released link opens, and says that it is redacted', async () => {
+    await page.goto(`./${FROZEN.everything}`);
+    await expect(account(page, 'GREETING')).toContainText(['grüße 世界 🌍', 'hello']);
+    await expect(page.getByText('Its secret values are redacted')).toBeVisible();
   });
-  await expect(dialog(page, 'Share').getByRole('status')).toContainText(`${link.length} characters`);
-  await page.getByText('Redacted in 1 place').click();
-  await expect(page.getByText('app.yaml:19 value: REDACTED-1')).toBeVisible();
 
-  const box = page.getByRole('textbox', { name: 'Link' });
-  await page.getByLabel('Include secret values').check();
-  await expect(page.getByText('Included as they are')).toBeVisible();
-  expect(scenarioIn(await box.inputValue()).files['app.yaml']).toBe(WITH_SECRET);
-  await page.getByLabel('Include secret values').uncheck();
-  expect(['', link]).toContain(await box.inputValue());
-});
-
-test('a long link gets a warning, which goes once only the container is shared', async ({ page }) => {
-  await open(page, {
-    files: { 'app.yaml': greeting('hi'), 'big.yaml': configMap('big', `A: x${randomBytes(5000).toString('hex')}`) },
-  });
-  await share(page);
-  await expect(dialog(page, 'Share').getByRole('alert')).toContainText('too long for Discord and Slack');
-  await page.getByLabel('Only what this container needs').check();
-  await expect(page.getByRole('region', { name: 'What goes in' })).not.toContainText('big.yaml');
-  await expect(dialog(page, 'Share').getByRole('alert')).toBeHidden();
-  expect(scenarioIn(await page.getByRole('textbox', { name: 'Link' }).inputValue()).files).toEqual({
-    'app.yaml': greeting('hi'),
+  await test.step('a link keeps its comparison', async () => {
+    await page.goto(`./${FROZEN.comparison}`);
+    await expect(
+      page.getByRole('region', { name: /^Compar/ }).or(page.getByRole('dialog', { name: /^Compar/ })),
+    ).toBeVisible();
   });
 });
 
-test('Share gives a Markdown link', async ({ page, baseURL }) => {
-  await open(page);
-  expect((await share(page, 'Markdown')).replace(/#v1=[\w-]+/, '')).toBe(`[Open in whyenv](<${baseURL}>)`);
+test('Share and Export say what goes out', async ({ page, baseURL }) => {
+  await test.step('Share gives a Markdown link', async () => {
+    await open(page);
+    expect((await share(page, 'Markdown')).replace(/#v1=[\w-]+/, '')).toBe(`[Open in whyenv](<${baseURL}>)`);
+    await page.keyboard.press('Escape');
+  });
+
+  await test.step('Share lists what it redacted, and holds secrets only while they are asked for', async () => {
+    await switchTo(page, { files: { 'app.yaml': WITH_SECRET } });
+    const link = await share(page);
+    expect(scenarioIn(link)).toMatchObject({
+      redacted: true,
+      files: { 'app.yaml': WITH_SECRET.replace('hunter-two', 'REDACTED-1') },
+    });
+    await expect(dialog(page, 'Share').getByRole('status')).toContainText(`${link.length} characters`);
+    await expect(page.getByRole('switch', { name: 'Hide DB_PASSWORD' })).toBeChecked();
+    await expect(page.getByRole('switch', { name: 'Hide DB_PASSWORD' })).toHaveAccessibleDescription(/^app\.yaml:19/);
+
+    const box = page.getByRole('textbox', { name: 'Link' });
+    await page.getByLabel('Include secret values').check();
+    await expect(page.getByText('Included as they are')).toBeVisible();
+    expect(scenarioIn(await box.inputValue()).files['app.yaml']).toBe(WITH_SECRET);
+    await page.getByLabel('Include secret values').uncheck();
+    expect(['', link]).toContain(await box.inputValue());
+    await page.keyboard.press('Escape');
+  });
+
+  await test.step('a long link gets a warning, which goes once only the container is shared', async () => {
+    await switchTo(page, {
+      files: { 'app.yaml': greeting('hi'), 'big.yaml': configMap('big', `A: x${randomBytes(5000).toString('hex')}`) },
+    });
+    await share(page);
+    await expect(dialog(page, 'Share').getByRole('alert')).toContainText('too long for Discord and Slack');
+    await page.getByLabel('Only what this container needs').check();
+    await expect(page.getByRole('region', { name: 'What goes in' })).not.toContainText('big.yaml');
+    await expect(dialog(page, 'Share').getByRole('alert')).toBeHidden();
+    expect(scenarioIn(await page.getByRole('textbox', { name: 'Link' }).inputValue()).files).toEqual({
+      'app.yaml': greeting('hi'),
+    });
+    await page.keyboard.press('Escape');
+  });
+
+  await test.step('Export masks secrets until they are asked for, and downloads a file', async () => {
+    await switchTo(page, { files: { 'app.yaml': WITH_SECRET } });
+    await page.getByRole('button', { name: 'Export' }).click();
+    const box = page.getByRole('textbox', { name: 'Exported text' });
+    await expect(box).toHaveValue(/\| `DB_PASSWORD` \| `•+` \|/);
+    await page.getByRole('radio', { name: 'Shell' }).check();
+    await expect(box).toHaveValue(/^# masked: DB_PASSWORD="•+"$/m);
+    await page.getByLabel('Include secret values').check();
+    await expect(box).toHaveValue(/export DB_PASSWORD='hunter-two'/);
+    const [download] = await Promise.all([
+      page.waitForEvent('download'),
+      page.getByRole('button', { name: 'Download' }).click(),
+    ]);
+    expect([download.suggestedFilename(), readFileSync(await download.path(), 'utf8')]).toEqual([
+      'api.sh',
+      await box.inputValue(),
+    ]);
+  });
 });
 
 test('a changed fragment, Back and Forward lose no edit', async ({ page }) => {
@@ -191,25 +218,6 @@ test('the input of whyenv open is fetched from beside the app', async ({ page, b
   server.close();
 });
 
-test('Export masks secrets until they are asked for, and downloads a file', async ({ page }) => {
-  await open(page, { files: { 'app.yaml': WITH_SECRET } });
-  await page.getByRole('button', { name: 'Export' }).click();
-  const box = page.getByRole('textbox', { name: 'Exported text' });
-  await expect(box).toHaveValue(/\| `DB_PASSWORD` \| `•+` \|/);
-  await page.getByRole('radio', { name: 'Shell' }).check();
-  await expect(box).toHaveValue(/^# masked: DB_PASSWORD="•+"$/m);
-  await page.getByLabel('Include secret values').check();
-  await expect(box).toHaveValue(/export DB_PASSWORD='hunter-two'/);
-  const [download] = await Promise.all([
-    page.waitForEvent('download'),
-    page.getByRole('button', { name: 'Download' }).click(),
-  ]);
-  expect([download.suggestedFilename(), readFileSync(await download.path(), 'utf8')]).toEqual([
-    'api.sh',
-    await box.inputValue(),
-  ]);
-});
-
 for (const [colorScheme, width] of [
   ['light', 1280],
   ['dark', 360],
@@ -220,7 +228,7 @@ for (const [colorScheme, width] of [
     await open(page, { files: { 'app.yaml': WITH_SECRET }, settings: { vcluster: '0.15.0' } });
     expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(width);
     await share(page);
-    await page.getByText('Redacted in').click();
+    await expect(page.getByRole('switch').first()).toBeVisible();
     await expectAccessible(page);
     await page.keyboard.press('Escape');
     await page.getByRole('button', { name: 'Export' }).click();

@@ -2,7 +2,7 @@ import { greeting, otherOrigin, share } from './sharing-support.ts';
 import { editor, expect, finalValue, open, replaceText, test } from './support/app.ts';
 
 test.describe('after a first visit', () => {
-  test.use({ serviceWorkers: 'allow' });
+  test.use({ serviceWorkers: 'allow', holdsEditor: false });
 
   test('the whole site works with its server gone', async ({ page, context, baseURL }) => {
     const server = await otherOrigin(baseURL);

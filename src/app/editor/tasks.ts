@@ -74,7 +74,8 @@ export async function keyReach(
   { report }: TaskContext,
   { file, line, column, page }: { file: string; line: number; column: number; page: number },
 ): Promise<KeyReach | undefined> {
-  const values = report.helm && (await import('../../engine/query/values-reach.ts')).valuesReachAt(report, file, line);
+  const values =
+    report.helm && (await import('../../engine/query/values-reach.ts')).valuesReachAt(report, file, line, column);
   if (values) {
     const { key, summary, uses } = values;
     return { name: key.path, holder: 'the values', summary, cause: key.cause, uses: sliceAround(uses, page) };

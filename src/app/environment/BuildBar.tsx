@@ -8,10 +8,11 @@ import { Popover } from '../ui/Popover.tsx';
 import type { Overview } from '../worker/protocol.ts';
 import { BuildEnvPanel } from './BuildEnvPanel.tsx';
 import { BuildPicker } from './BuildPicker.tsx';
-import { ChartRequest } from './ChartRequest.tsx';
+import { ReadFromSource } from './ReadFromSource.tsx';
 import { ReleasePicker } from './ReleasePicker.tsx';
 import { useSystems } from './use-systems.ts';
 
+const ChartRequest = lazy(() => import('./ChartRequest.tsx'));
 const ValuesPanel = lazy(() => import('./helm/ValuesPanel.tsx'));
 
 /** By builder: the command that it stands for, and the setting of its release. */
@@ -20,6 +21,8 @@ const COMMANDS = new Map([
   ['helm', { command: 'helm template', setting: 'helm' }],
   ['gitops', { command: 'deploy from', setting: 'flux' }],
 ]);
+
+const CONTROLLERS = ['flux', 'argo-cd'];
 
 function BuildEnvButton({ bareKeys }: { bareKeys: readonly string[] }): ReactElement {
   return (
@@ -38,9 +41,11 @@ function BuildEnvButton({ bareKeys }: { bareKeys: readonly string[] }): ReactEle
 
 /** The build's command line as controls: what to build, with which release, and with what shell or values. */
 export default function BuildBar({ overview }: { overview: Overview }): ReactElement {
-  const { build, chartlessValues, failed, kustomize, systems, valuesSources } = overview;
+  const { build, chartlessValues, failed, kustomize, missingCharts, systems, valuesSources } = overview;
   const { command = 'kubectl apply', setting } = COMMANDS.get(build.builder) ?? {};
-  const system = useSystems().find((each) => setting && each.setting === setting && systems.includes(each.id));
+  const inUse = useSystems().filter(({ id }) => systems.includes(id));
+  const system = inUse.find((each) => setting && each.setting === setting);
+  const isCluster = build.builder === 'gitops';
   const isChart = build.settings.helmArgs !== undefined;
   const [showsValues, setShowsValues] = useState(false);
   const shownArgument = useWorkbench((state) => state.shownArgument);
@@ -64,8 +69,9 @@ export default function BuildBar({ overview }: { overview: Overview }): ReactEle
               <Chevron aria-hidden size={13} className="text-muted" />
             </Button>
           )}
-          {system && <ReleasePicker system={system} named={build.builder === 'gitops'} className="@max-xl:flex-1" />}
-          {kustomize && <BuildEnvButton bareKeys={kustomize.bareKeys} />}
+          {system && <ReleasePicker system={system} named className="field-sizing-content @max-xl:flex-1" />}
+          {kustomize && !isCluster && <BuildEnvButton bareKeys={kustomize.bareKeys} />}
+          {isCluster && <ReadFromSource systems={inUse.filter(({ id }) => CONTROLLERS.includes(id))} />}
           {failed && <span className="chip bg-danger-soft text-danger">build fails</span>}
           {!failed && kustomize && kustomize.missing.length > 0 && (
             <p className="w-full text-xs wrap-anywhere text-unknown">
@@ -75,7 +81,7 @@ export default function BuildBar({ overview }: { overview: Overview }): ReactEle
         </section>
       )}
       <Deferred>{isChart && showsValues && <ValuesPanel build={build} />}</Deferred>
-      <ChartRequest overview={overview} />
+      <Deferred>{missingCharts.length + chartlessValues.length > 0 && <ChartRequest overview={overview} />}</Deferred>
     </>
   );
 }

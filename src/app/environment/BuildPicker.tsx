@@ -55,7 +55,7 @@ export function BuildPicker({ overview }: { overview: Overview }): ReactElement 
   return (
     <select
       aria-label="Folder to build"
-      className="field max-w-fit flex-1 truncate font-medium @xl:basis-32"
+      className="field field-sizing-content max-w-fit flex-1 truncate font-medium @xl:basis-32"
       value={asked && isAsked && isAwaited ? asked.id : overview.build.id}
       onChange={({ target }) => handleChoose(target.value)}
     >

@@ -6,6 +6,7 @@ import { isChartFile } from '../../intake/choose.ts';
 import { textOf } from '../state/files.ts';
 import { notify } from '../state/notice.ts';
 import { useWorkbench } from '../state/workbench.ts';
+import { tasksOf, useEngine } from '../worker/client.ts';
 import { Connection } from '../worker/connection.ts';
 import { isDisposable, isHelmWork, replaceFiles, useIntake } from './intake.ts';
 import { type Opened, readSources, skippedText } from './read-files.ts';
@@ -44,11 +45,24 @@ function titleOf({ files, spare, skipped }: Opened, replaced: readonly string[])
 
 const hasChart = ({ files }: Opened): boolean => Object.keys(files).some(isChartFile);
 
+const isClusterWork = (): boolean => useEngine.getState().screen?.overview.build.builder === 'gitops';
+
+/** Turns the editor to what the table shows, where the first file of a folder has nothing to do with it. */
+async function followChosen(): Promise<void> {
+  const { view } = useWorkbench.getState().scenario;
+  const isAside = await tasksOf<typeof import('./tasks.ts')>('files')
+    .isAside(view?.file ?? '')
+    .catch(() => false);
+  const { scenario, showOrigin } = useWorkbench.getState();
+  if (isAside && scenario.view === view) showOrigin(useEngine.getState().screen?.overview.place ?? {}, true);
+}
+
 export async function takeOpened(opened: Opened, how: 'replace' | 'add'): Promise<void> {
   const isAdded = how === 'add';
   const needsHelm = hasChart(opened) || (isAdded && isHelmWork());
   const helm = needsHelm ? await import('../environment/helm/arrange.ts') : undefined;
-  const prefix = isAdded ? (helm?.placeOfDependency(opened.files) ?? (opened.folder ? `${opened.folder}/` : '')) : '';
+  const dependency = helm?.placeOfDependency(opened.files);
+  const prefix = isAdded ? (dependency ?? (opened.folder ? `${opened.folder}/` : '')) : '';
   const files = under(prefix, opened.files);
   const { scenario, spare, change } = useWorkbench.getState();
   const paths = Object.keys(files);
@@ -58,11 +72,14 @@ export async function takeOpened(opened: Opened, how: 'replace' | 'add'): Promis
   const file = arrival.single[0] ?? paths.find(isKustomizationName) ?? helm?.firstValuesFile(paths) ?? paths[0];
   useIntake.setState({ waiting: undefined, skipped: opened.skipped });
   if (isAdded) {
-    const after = { ...scenario, files: { ...scenario.files, ...files }, view: { ...scenario.view, file } };
+    // A chart that another build asks for is not what the reader came to read.
+    const view = dependency !== undefined || (helm && isClusterWork()) ? scenario.view : { ...scenario.view, file };
+    const after = { ...scenario, files: { ...scenario.files, ...files }, view };
     change(title, helm?.arranged(after, arrival) ?? after, { ...spare, ...under(prefix, opened.spare) });
   } else {
     const helmArgs = helm?.arranged({ files }, arrival).settings?.helmArgs;
     replaceFiles(title, files, { file, helmArgs, spare: opened.spare });
+    if (arrival.single.length === 0) await followChosen();
   }
 }
 

@@ -1,6 +1,7 @@
 import type { BuildInput } from '../../engine/builders/builder.ts';
 import { defaultEngine } from '../../engine/resolve.ts';
 import type { Files } from '../../engine/scenario.ts';
+import { isUnread } from '../../scenario/unread.ts';
 import { loadBuilders } from '../worker/builders.ts';
 import type { TaskContext } from '../worker/protocol.ts';
 
@@ -13,3 +14,7 @@ export async function inputsAmong(_: TaskContext, files: Files): Promise<readonl
 /** What the build on screen reads and the scenario lacks, and the folders that it reads whole. */
 export const lackingInputs = ({ scenario, report }: TaskContext): readonly BuildInput[] =>
   defaultEngine.listInputs(scenario, report.build).filter(({ path }) => !Object.hasOwn(scenario.files, path));
+
+/** Whether a file is a poor start: one among a whole cluster's, or one that the build does not read. */
+export const isAside = ({ report: { gitops, kustomize } }: TaskContext, file: string): boolean =>
+  gitops !== undefined || isUnread(kustomize, file);

@@ -1,14 +1,17 @@
 import { Check, Minus, X } from 'lucide-react';
-import type { ReactElement } from 'react';
+import { lazy, type ReactElement } from 'react';
 import type { Caveat } from '../../engine/model/caveat.ts';
 import { counted, listed } from '../../engine/model/prose.ts';
 import type { Candidate, Layer } from '../../engine/report.ts';
 import { Prose } from '../lessons/Prose.tsx';
+import { Deferred } from '../ui/Deferred.tsx';
 import { PlaceLink } from '../ui/PlaceLink.tsx';
 import { isSameLine } from '../ui/places.ts';
 import { ValueText } from '../ui/ValueText.tsx';
 import { LayerMarks } from './LayerMarks.tsx';
 import { Steps } from './Steps.tsx';
+
+const Trail = lazy(() => import('./Trail.tsx'));
 
 const MOST_CANDIDATES = 100;
 
@@ -24,15 +27,18 @@ export function FateMark({ fate }: Pick<Candidate, 'fate'>): ReactElement {
 }
 
 interface EntryProps {
+  readonly name: string;
   readonly candidate: Candidate;
   readonly layers: readonly Layer[];
   readonly above?: Candidate;
 }
 
-function Entry({ candidate, layers, above }: EntryProps): ReactElement {
-  const { fate, source, value, secret, masked, reason, via, cause, written, steps, file, line, layerId } = candidate;
+function Entry({ name, candidate, layers, above }: EntryProps): ReactElement {
+  const { fate, source, value, secret, masked, reason, via, cause, written, steps, file, line, layerId, holder } =
+    candidate;
   const inEntry = via?.file === file && Math.abs((via?.line ?? 0) - (line ?? 0)) <= 1;
   const wins = fate === 'wins';
+  const hasTrail = wins && (candidate.template ?? candidate.inputs) !== undefined;
   const layer = layers.find(({ id }) => id === layerId);
   // The kubelet's own layers go without saying, and the folder of a patch is in its path.
   const isNamed = layer && layer.id !== layer.layer && !`envFrom ${source} ${file}`.includes(layer.title);
@@ -51,11 +57,15 @@ function Entry({ candidate, layers, above }: EntryProps): ReactElement {
           <PlaceLink at={candidate} />
         </p>
         <p className="text-muted">
-          {!above?.reason.includes(reason) && reason} {!inEntry && <PlaceLink lead="via" at={via} quiet />}{' '}
+          {!above?.reason.includes(reason) && reason}{' '}
+          {!inEntry && !(hasTrail && (holder || via?.file === candidate.template?.file)) && (
+            <PlaceLink lead="via" at={via} quiet />
+          )}{' '}
           {!isSameLine(cause, candidate) && !isSameLine(cause, above) && (
             <PlaceLink lead="because of" at={cause} quiet />
           )}
         </p>
+        <Deferred>{hasTrail && <Trail name={name} winner={candidate} />}</Deferred>
         {written !== undefined && steps && steps.length > 0 && (
           <Steps written={written} steps={steps} secret={secret} />
         )}
@@ -93,7 +103,7 @@ export function Account({ name, candidates, layers, caveats, mayBeOverriddenBy =
       ))}
       <ol aria-label={`Candidates for ${name}`}>
         {candidates.slice(0, MOST_CANDIDATES).map((candidate, index) => (
-          <Entry key={index} candidate={candidate} layers={layers} above={candidates[index - 1]} />
+          <Entry key={index} name={name} candidate={candidate} layers={layers} above={candidates[index - 1]} />
         ))}
       </ol>
       {candidates.length > MOST_CANDIDATES && (

@@ -5,6 +5,8 @@ import type { Candidate } from '../../engine/report.ts';
 import { useWorkbench } from '../state/workbench.ts';
 import { ValueText } from '../ui/ValueText.tsx';
 
+const LEAST_LETTERS = 8;
+
 /** The file and its folder, which tells one overlay's `patch.yaml` from another's. It is cut at its start, never its line. */
 function Place({ file, line }: { file: string; line?: number }): ReactElement {
   return (
@@ -54,13 +56,19 @@ export function CandidateButton({ candidate, name, unsure }: Props): ReactElemen
           strokeWidth={wins && !unsure ? 3 : 2.25}
           className={`shrink-0 ${wins ? (unsure ? 'text-unknown' : 'text-win') : ''}`}
         />
-        <span className="flex min-w-0 items-baseline gap-2">
+        <span className="flex h-4 min-w-0 flex-1 flex-wrap items-baseline gap-x-2 gap-y-4 overflow-hidden">
           {file !== undefined && (
             <span className={`contents ${wins ? 'text-accent' : ''}`}>
               <Place file={file} line={line} />{' '}
             </span>
           )}
-          <span className={`truncate ${wins || file === undefined ? '' : '@max-[40rem]:hidden'}`}>{source}</span>
+          {/* With room for only a few letters, it wraps out of sight. */}
+          <span
+            style={{ flexBasis: `${Math.min(source.length, LEAST_LETTERS)}ch` }}
+            className={`grow truncate ${wins || file === undefined ? '' : '@max-[40rem]:hidden'}`}
+          >
+            {source}
+          </span>
         </span>
       </span>
     </button>

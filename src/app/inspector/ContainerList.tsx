@@ -8,7 +8,7 @@ import type { ContainerSummary } from '../worker/protocol.ts';
 import { useAnswer } from '../worker/use-answer.ts';
 import { inspectorTasks } from './inspector-tasks.ts';
 import { GroupHeading, PickerOption } from './PickerOption.tsx';
-import { type PickerEntry, pickerEntries } from './picker-entries.ts';
+import { groupOf, type PickerEntry, pickerEntries } from './picker-entries.ts';
 
 const STEPS = new Map([
   ['ArrowDown', 1],
@@ -17,12 +17,15 @@ const STEPS = new Map([
   ['PageUp', -10],
 ]);
 
+/** A word of a search that is also looked for among the names of variables. */
+const NAME = /^[A-Z][A-Z\d_]+$/;
+
 interface Props {
   readonly containers: readonly ContainerSummary[];
   readonly chosen: string;
   /** Whether releases that are not rendered can be chosen too. */
   readonly withReleases?: boolean;
-  readonly onPick: (id: string) => void;
+  readonly onPick: (id: string, variable?: string) => void;
   readonly onChosen: () => void;
 }
 
@@ -34,17 +37,22 @@ export default function ContainerList({ containers, chosen, withReleases, onPick
   const [search, setSearch] = useState('');
   const [moved, setActive] = useState<number>();
   const isReady = !isGrouped || deployments !== undefined;
+  const name = search.split(' ').find((word) => NAME.test(word));
+  const { value: named } = useAnswer(() => (name ? inspectorTasks.variablesNamed(name) : undefined), [name]);
+  // Until the worker has answered, the last answer stays, so that the list does not blink at each letter.
+  const variables = name === undefined ? undefined : named;
   const found = useMemo(() => {
-    const words = search.toLowerCase().split(' ');
+    const matches = ({ id, text }: PickerEntry, word: string): boolean =>
+      text.includes(word.toLowerCase()) || (word === name && variables?.has(id) === true);
     return pickerEntries(isReady ? containers : [], deployments).filter(
-      (entry) => (withReleases || 'container' in entry) && words.every((word) => entry.text.includes(word)),
+      (entry) => (withReleases || 'container' in entry) && search.split(' ').every((word) => matches(entry, word)),
     );
-  }, [containers, deployments, isReady, search, withReleases]);
+  }, [containers, deployments, isReady, search, name, variables, withReleases]);
   const active = moved ?? found.findIndex(({ id }) => id === chosen);
 
   function choose(entry: PickerEntry | undefined): void {
     if (!entry) return;
-    onPick(entry.id);
+    onPick(entry.id, variables?.get(entry.id));
     onChosen();
   }
 
@@ -60,6 +68,7 @@ export default function ContainerList({ containers, chosen, withReleases, onPick
     <div className="flex min-h-0 w-[38rem] max-w-full flex-col">
       <SearchBox
         label="Search containers"
+        placeholder="Search by name, status or VARIABLE…"
         role="combobox"
         aria-expanded={found.length > 0}
         aria-controls={list}
@@ -77,15 +86,15 @@ export default function ContainerList({ containers, chosen, withReleases, onPick
         role="listbox"
         aria-label="Containers"
         slice={whole(found)}
-        estimate={isGrouped ? 54 : 34}
+        estimate={isGrouped && containers.length > (overview.unrendered ?? 0) ? 54 : 34}
         active={active}
         className="max-h-[30rem] px-1 pb-1"
         onKeyDown={handleKeyDown}
       >
         {(entry, index) => (
           <>
-            {isGrouped && (index === 0 || entry.deployer !== found[index - 1]?.deployer) && (
-              <GroupHeading deployer={entry.deployer} />
+            {isGrouped && groupOf(entry) !== (index > 0 && groupOf(found[index - 1] ?? entry)) && (
+              <GroupHeading entry={entry} />
             )}
             {/* biome-ignore lint/a11y/useKeyWithClickEvents: the search box and the list take the keys. */}
             <div
@@ -103,7 +112,7 @@ export default function ContainerList({ containers, chosen, withReleases, onPick
                 size={14}
                 className={`shrink-0 text-accent ${entry.id === chosen ? '' : 'invisible'}`}
               />
-              <PickerOption entry={entry} />
+              <PickerOption entry={entry} variable={variables?.get(entry.id)} />
             </div>
           </>
         )}

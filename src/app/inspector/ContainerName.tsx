@@ -8,7 +8,7 @@ export function ContainerName({ container: named }: { container: Named }): React
   const { namespace, kind, workload, variant, container, role } = named;
   return (
     <span className="flex min-w-0 gap-1 font-semibold whitespace-nowrap">
-      <span className="shrink-[100000] truncate font-normal text-muted">
+      <span className="shrink-[100000] truncate font-normal text-muted @max-md:sr-only">
         {namespace} / {kind}{' '}
       </span>
       <span className="min-w-[2ch] truncate">

@@ -1,8 +1,10 @@
 import { ChevronsUpDown } from 'lucide-react';
 import { lazy, type ReactElement, useEffect, useState } from 'react';
 import { counted } from '../../engine/model/prose.ts';
+import { useTableQuery } from '../state/table-query.ts';
 import { useWorkbench } from '../state/workbench.ts';
 import { Popover } from '../ui/Popover.tsx';
+import { useEngine } from '../worker/client.ts';
 import type { ContainerSummary, Table, ValuesTable } from '../worker/protocol.ts';
 import { ContainerName, ReleaseName } from './ContainerName.tsx';
 
@@ -21,10 +23,11 @@ export function ContainerPicker({ containers, chosen, unrendered = 0 }: Props): 
   useEffect(() => {
     if (picked !== chosen.id) return;
     setPicked(undefined);
-    useWorkbench.getState().showOrigin(chosen, true);
+    useWorkbench.getState().showOrigin(useEngine.getState().screen?.overview.place ?? chosen, true);
   }, [picked, chosen]);
 
-  function handlePick(container: string): void {
+  function handlePick(container: string, variable?: string): void {
+    if (variable !== undefined) useTableQuery.setState({ filter: variable });
     setPicked(container);
     useWorkbench.getState().setView({ container, row: undefined });
   }

@@ -120,9 +120,11 @@ function Results({ screen, compact }: { screen: Screen; compact: boolean }): Rea
 export function Inspector({ compact = false }: { compact?: boolean }): ReactElement {
   const screen = useEngine((state) => state.screen);
   const loads = useWorkbench((state) => state.loads);
+  const isOfEarlierScenario = useEngine((state) => state.screen !== undefined && state.loads !== loads);
   return (
     <section
       aria-label="Inspector"
+      aria-busy={isOfEarlierScenario}
       className={`@container relative flex w-full min-w-0 flex-col bg-surface ${compact ? 'min-h-16' : 'h-full'}`}
     >
       <EngineStatus />

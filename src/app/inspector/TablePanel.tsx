@@ -102,7 +102,7 @@ export function TablePanel(props: Props): ReactElement {
         tabIndex={-1}
         className="sheet @container relative min-h-0 flex-auto scroll-pt-8 overflow-y-auto outline-none"
       >
-        <Deferred>{values && <ReleaseNotice release={values.release} />}</Deferred>
+        <Deferred>{values && <ReleaseNotice release={values.release} isBrief={isFiltered} />}</Deferred>
         <Notices {...props} />
         <Deferred>{table?.asked && <WhyNot name={table.asked} />}</Deferred>
         {rows ? (

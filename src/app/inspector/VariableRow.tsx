@@ -5,7 +5,6 @@ import { listed } from '../../engine/model/prose.ts';
 import { partsOf, valueText } from '../../engine/model/value.ts';
 import type { Layer, Row } from '../../engine/report.ts';
 import { useWorkbench } from '../state/workbench.ts';
-import { Breakable } from '../ui/Breakable.tsx';
 import { CopyButton } from '../ui/CopyButton.tsx';
 import { SeverityIcon } from '../ui/SeverityIcon.tsx';
 import { ValueText } from '../ui/ValueText.tsx';
@@ -15,9 +14,7 @@ import { Account } from './Account.tsx';
 import { CandidateButton } from './CandidateButton.tsx';
 import { Chain } from './Chain.tsx';
 import { LayerMarks, type MarkedFate } from './LayerMarks.tsx';
-
-/** Any other name may have characters that need drawing. */
-const PLAIN_NAME = /^[\w./[\]-]{1,200}$/;
+import { RowName } from './RowName.tsx';
 
 export function Chevron({ open }: { open: boolean }): ReactElement {
   return <ChevronRight aria-hidden size={14} className={`mt-0.75 shrink-0 text-muted ${open ? 'rotate-90' : ''}`} />;
@@ -93,7 +90,7 @@ function Lines({ line, layers, opened, rowIndex }: Props): ReactElement {
           >
             <Chevron open={open} />
             <span className={`min-w-0 wrap-anywhere ${row ? '' : 'struck'}`}>
-              {PLAIN_NAME.test(name) ? <Breakable text={name} /> : <ValueText value={name} most={200} />}
+              <RowName name={name} variable={line.type === 'set' ? line.row.variable : undefined} />
             </span>
             {line.severity && line.severity !== 'info' && (
               <SeverityIcon severity={line.severity} className="mt-0.75 ml-0.5" />

@@ -16,9 +16,13 @@ export type PickerEntry = {
   readonly text: string;
 } & ({ readonly container: ContainerSummary } | { readonly release: ReleaseSummary });
 
+/** Entries of one group stand under one heading. */
+export const groupOf = (entry: PickerEntry): string =>
+  'release' in entry ? 'not rendered' : (entry.deployer?.id ?? '');
+
 const wordsOf = (deployer: Deployer | undefined): string => (deployer ? `${deployer.id} ${deployer.detail ?? ''}` : '');
 
-/** Containers, and releases that have none to show. Those of one deployer stand together, by namespace and name. */
+/** Containers by their deployer's namespace and name, and then the releases that have none to show. */
 export function pickerEntries(
   containers: readonly ContainerSummary[],
   deployments: Deployments | undefined,
@@ -30,19 +34,20 @@ export function pickerEntries(
   );
   const searched = (deployer: Deployer | undefined, own: string): string =>
     `${own} ${wordsOf(deployer)} ${byId.get(deployer?.parent ?? '')?.name ?? ''}`.toLowerCase();
-  const entries: PickerEntry[] = [
-    ...containers.map((container) => {
-      const { id, status, role } = container;
-      const deployer = byContainer.get(id);
-      return { id, container, deployer, text: searched(deployer, `${id} ${status} ${role}`) };
-    }),
-    ...releases.map((release) => {
+  const rendered: PickerEntry[] = containers.map((container) => {
+    const { id, status, role } = container;
+    const deployer = byContainer.get(id);
+    return { id, container, deployer, text: searched(deployer, `${id} ${status} ${role}`) };
+  });
+  if (!deployments) return rendered;
+  const order = ({ deployer }: PickerEntry): string =>
+    deployer ? `${deployer.namespace} ${deployer.name} ${deployer.id}` : '';
+  const unrendered = releases
+    .toSorted((a, b) => byText(`${a.namespace} ${a.name}`, `${b.namespace} ${b.name}`))
+    .map((release) => {
       const { id, name, namespace, chart } = release;
       const deployer = byId.get(release.deployer);
       return { id, release, deployer, text: searched(deployer, `${namespace}/${name} ${chart} not rendered`) };
-    }),
-  ];
-  const order = ({ deployer }: PickerEntry): string =>
-    deployer ? `${deployer.namespace} ${deployer.name} ${deployer.id}` : '';
-  return deployments ? entries.sort((a, b) => byText(order(a), order(b))) : entries;
+    });
+  return [...rendered.sort((a, b) => byText(order(a), order(b))), ...unrendered];
 }

@@ -14,6 +14,11 @@ useWorkbench.subscribe((now, before) => {
   if (now.loads !== before.loads) useFocusWanted.setState(false);
 });
 
+const useGrowth = create(() => 0);
+
+/** For a part of the open row that arrives after the rest. */
+export const keepOpenRowInView = (): void => useGrowth.setState((count) => count + 1);
+
 interface Options {
   readonly table: Rows;
   readonly element: RefObject<HTMLTableElement | null>;
@@ -26,6 +31,7 @@ interface Options {
 /** Keeps the open row and its account in view, gives it the focus after a fix or a jump, and follows the cursor. */
 export function useRowInView({ table: { open }, element, scroller, virtualizer, atCursor }: Options): void {
   const focusWanted = useFocusWanted();
+  const growth = useGrowth();
   const scenario = useWorkbench((state) => state.scenario);
   const isCurrent = useEngine((state) => state.resolved === scenario);
   /** A row that was not yet drawn when it was scrolled to, so that its height was a guess. */
@@ -47,7 +53,7 @@ export function useRowInView({ table: { open }, element, scroller, virtualizer, 
     scroller.scrollTop += Math.min(pastTop, Math.max(0, row.bottom - view.top - scroller.clientHeight));
   }
 
-  useEffect(() => scrollTo(open?.index), [open?.name, scroller, virtualizer]);
+  useEffect(() => scrollTo(open?.index), [open?.name, scroller, virtualizer, growth]);
   useEffect(() => {
     // The row that is being typed in comes before one that the typing moves.
     const typedIn = atCursor?.names ?? [];

@@ -10,6 +10,8 @@ interface EngineState {
   readonly screen?: Screen;
   /** The scenario that `screen` was made from. */
   readonly resolved?: Scenario;
+  /** The workbench's `loads` when `screen` was asked for. */
+  readonly loads?: number;
   /** Grows with each new report or chosen container, which is when a task's answer may change. */
   readonly revision: number;
   /** When the work under way began, once it has lasted long enough to be worth showing. */
@@ -30,14 +32,19 @@ interface Request {
 }
 
 const TICK_MS = 200;
-/** How long work may take, as seconds plus seconds for each megabyte, with and without a newer edit waiting. */
-const PATIENCE = { superseded: [3, 4], alone: [20, 10] } as const;
+/** The seconds that work may take, with and without a newer edit waiting. Many small files are many builds. */
+const PATIENCE = {
+  superseded: { base: 3, perMegabyte: 4, perFile: 0.03 },
+  alone: { base: 20, perMegabyte: 10, perFile: 0.1 },
+} as const;
 
 let connection: Connection | undefined;
 /** What the worker was last sent. */
 let sent: Request | undefined;
 let running: Promise<void> | undefined;
 let failedOn: Scenario | undefined;
+/** The scenario that the reader asked for again, which only they may stop. */
+let retried: Scenario | undefined;
 
 function wanted(): Request {
   const { scenario, loads } = useWorkbench.getState();
@@ -71,6 +78,7 @@ export function stopEngine(failure: string): void {
 }
 
 export function retryEngine(): void {
+  retried = failedOn;
   failedOn = undefined;
   pump();
 }
@@ -95,13 +103,14 @@ function watch({ scenario, loads }: Request): () => void {
     const size = sizeOf(scenario.files);
     const next = wanted();
     const superseded = !sameInput(scenario, next.scenario);
-    const [base, perMegabyte] = PATIENCE[superseded ? 'superseded' : 'alone'];
-    const seconds = Math.round(base + (perMegabyte * size) / 1e6);
+    const { base, perMegabyte, perFile } = PATIENCE[superseded ? 'superseded' : 'alone'];
+    const seconds = Math.round(base + (perMegabyte * size) / 1e6 + perFile * Object.keys(scenario.files).length);
     const overdue = ticks * TICK_MS > seconds * 1000;
     // A new worker starts with empty caches, so an ordinary edit is better off waiting.
     const abandoned = size > 1e5 && (next.loads !== loads || sizeOf(next.scenario.files) < size / 2);
     if (superseded && (overdue || abandoned)) discardWorker();
-    else if (overdue) stopEngine(`The engine gave no answer in ${seconds} seconds and was stopped.`);
+    else if (overdue && !sameInput(scenario, retried))
+      stopEngine(`The engine gave no answer in ${seconds} seconds and was stopped.`);
   }, TICK_MS);
   return () => clearInterval(timer);
 }
@@ -122,6 +131,7 @@ async function send(request: Request): Promise<void> {
     useEngine.setState({
       screen: { ...reply, overview: { ...reply.overview, containers } },
       resolved: request.scenario,
+      loads: request.loads,
       revision: revision + Number(update.resolve || moved),
       failure: undefined,
     });

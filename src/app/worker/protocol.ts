@@ -1,7 +1,8 @@
-import type { DeployedRelease, Deployer } from '../../engine/gitops-report.ts';
+import type { DeployedRelease, Deployer, ValuesRow } from '../../engine/gitops-report.ts';
 import type { Caveat } from '../../engine/model/caveat.ts';
 import type { Finding, Severity } from '../../engine/model/finding.ts';
 import type { MissingChart } from '../../engine/model/helm-summary.ts';
+import type { Origin } from '../../engine/model/origin.ts';
 import type { Build, Container, KustomizeSummary, Layer, Report, Row, UnsetRow } from '../../engine/report.ts';
 import type { Scenario, Settings, View } from '../../engine/scenario.ts';
 
@@ -34,7 +35,7 @@ export interface TableQuery {
 
 /** One line of the table. `severity` is that of the worst finding about the variable. */
 export type TableLine =
-  | { readonly type: 'set'; readonly row: Row; readonly severity?: Severity }
+  | { readonly type: 'set'; readonly row: Row & Partial<ValuesRow>; readonly severity?: Severity }
   | { readonly type: 'unset'; readonly row: UnsetRow; readonly severity?: Severity }
   | { readonly type: 'links'; readonly count: number; readonly open: boolean };
 
@@ -64,7 +65,7 @@ export interface ValuesTable extends Rows {
   readonly counts: { readonly values: number; readonly conflicts: number };
 }
 
-export type ReleaseSummary = Pick<DeployedRelease, 'id' | 'deployer' | 'name' | 'namespace' | 'chart'>;
+export type ReleaseSummary = Pick<DeployedRelease, 'id' | 'deployer' | 'name' | 'namespace' | 'chart' | 'version'>;
 
 export interface Table extends Rows {
   readonly container: Omit<Container, 'env' | 'ownEnv' | 'unset' | 'layers'>;
@@ -85,13 +86,18 @@ export interface Overview {
   readonly containers: readonly ContainerSummary[];
   /** The id of the container or release whose table is shown: the view's, or else the one most worth a look. */
   readonly chosen?: string;
+  /** Where the reader wrote it: for a chart that Flux or Argo CD renders, the object that asks for the release. */
+  readonly place?: Origin;
   readonly systems: readonly string[];
   readonly builds: readonly Build[];
   readonly build: Build;
   readonly failed: boolean;
   /** How many values files and flags the chart on screen is given. */
   readonly valuesSources: number;
+  /** The chart that a helm command names, and the dependencies that any chart lacks. */
   readonly missingCharts: readonly MissingChart[];
+  /** The names of the remote charts that releases ask for and that are not among the files in that version. */
+  readonly remoteCharts: readonly string[];
   /** Files that look like a chart's values, where the files hold no chart. */
   readonly chartlessValues: readonly string[];
   readonly kustomize?: Omit<KustomizeSummary, 'references' | 'files'> & { readonly references: number };

@@ -1,7 +1,7 @@
 import type { DeployedRelease } from '../../engine/gitops-report.ts';
 import { hidesContainers } from '../../engine/model/caveat.ts';
-import type { Finding } from '../../engine/model/finding.ts';
 import type { Report } from '../../engine/report.ts';
+import { findingsNear, placeOfChosen } from './near.ts';
 import type { Overview, Reply, Slice, TableQuery, TaskContext } from './protocol.ts';
 import { findingsFor, tableOf, valuesTableOf } from './table-lines.ts';
 
@@ -18,48 +18,47 @@ const firstOf = <Item>(all: readonly Item[], most: number): Slice<Item> => ({
 export const unrenderedOf = ({ gitops }: Report): DeployedRelease[] =>
   gitops?.releases.filter(({ rendered }) => !rendered) ?? [];
 
-/** The findings in the files of a release and, where its render fails, in its chart. */
-function findingsAbout(report: Report, { file: own, values, source }: DeployedRelease): Finding[] {
-  const files = new Set([own, ...values.map(({ winner }) => winner.file)]);
-  const isNear = (file: string): boolean =>
-    files.has(file) || (source !== undefined && file.startsWith(`${source.folder}/`));
-  return findingsFor(report, undefined).filter(({ file }) => file !== undefined && isNear(file));
-}
-
 function buildsOf({
   builds,
   build,
   failed,
   helm,
-}: Report): Pick<Overview, 'builds' | 'build' | 'failed' | 'valuesSources' | 'missingCharts' | 'chartlessValues'> {
+  gitops,
+}: Report): Pick<
+  Overview,
+  'builds' | 'build' | 'failed' | 'valuesSources' | `${'missing' | 'remote'}Charts` | 'chartlessValues'
+> {
   const releases = helm?.releases ?? [];
   const layers = releases[0]?.layers ?? [];
+  const missing = releases
+    .flatMap((each) => each.missing)
+    .filter(({ parent }) => parent !== undefined || build.builder === 'helm');
+  const remote = gitops?.releases.filter(({ source }) => !source || source.isStandIn) ?? [];
   return {
     builds,
     build,
     failed,
     valuesSources: layers.filter(({ kind }) => kind === 'file' || kind === 'flag').length,
-    missingCharts: releases.flatMap(({ missing }) => missing),
+    missingCharts: [...new Map(missing.map((chart) => [`${chart.parent} ${chart.name}`, chart])).values()],
+    remoteCharts: [...new Set(remote.map(({ chart }) => chart))],
     chartlessValues: build.builder === 'helm' && !build.settings.helmArgs ? (helm?.unusedValues ?? []) : [],
   };
 }
 
 /** What the page draws of a report, but for the list of containers. */
-export function screenOf(
-  { scenario, report, container, release }: TaskContext,
-  query: TableQuery,
-  stale: boolean,
-): Reply {
+export function screenOf(context: TaskContext, query: TableQuery, stale: boolean): Reply {
+  const { scenario, report, container, release } = context;
   const { systems, kustomize, gitops } = report;
   const row = scenario.view?.row;
   const counts = { error: 0, warning: 0, info: 0 };
   for (const { severity } of report.findings) counts[severity] += 1;
-  const findings = release ? findingsAbout(report, release) : findingsFor(report, container?.id);
+  const findings = stale ? findingsFor(report, container?.id) : findingsNear(context);
   const chosen = container?.id ?? release?.id;
   const caveats = chosen ? (container?.caveats ?? []) : report.caveats;
   return {
     overview: {
       chosen,
+      place: placeOfChosen(context),
       systems,
       ...buildsOf(report),
       kustomize: kustomize && {

@@ -1,14 +1,23 @@
 import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { deflateRawSync } from 'node:zlib';
-import { test as base, expect, type Locator, type Page } from '@playwright/test';
+import { type BrowserContext, test as base, expect, type Locator, type Page } from '@playwright/test';
 import type axe from 'axe-core';
 import type { Scenario } from '../../../src/engine/scenario.ts';
 
 export { expect };
 
+const editorReleases = new WeakMap<BrowserContext, () => void>();
+
 /** Playwright's `test`, which also fails on an uncaught error in the page and on a request to another host. */
-export const test = base.extend<{ watchPage: undefined }>({
+export const test = base.extend<{ holdsEditor: boolean; watchPage: undefined }>({
+  // Monaco costs more than all the rest of the app, so it arrives only once a test calls `editor`.
+  holdsEditor: [true, { option: true }],
+  context: async ({ context, holdsEditor }, use) => {
+    const isWanted = new Promise<void>((release) => editorReleases.set(context, release));
+    if (holdsEditor) await context.route('**/Editor-*.js', (route) => isWanted.then(() => route.fallback()));
+    await use(context);
+  },
   watchPage: [
     async ({ context }, use) => {
       const faults: string[] = [];
@@ -31,6 +40,15 @@ export const fragmentOf = (scenario: Scenario): string =>
 export async function open(page: Page, scenario?: Scenario): Promise<void> {
   await page.goto(`./${scenario ? fragmentOf(scenario) : ''}`);
   await expect(page.getByRole('tablist', { name: 'Results' })).toBeVisible();
+}
+
+/** Follows a link inside the running app, which is far cheaper than starting it again, and waits for its report. */
+export async function switchTo(page: Page, scenario: Scenario): Promise<void> {
+  await page.evaluate((fragment) => {
+    document.querySelector('[role=tablist]')?.setAttribute('data-earlier', '');
+    location.assign(fragment);
+  }, fragmentOf(scenario));
+  await expect(page.locator('[aria-busy=false] [role=tablist]:not([data-earlier])')).toBeVisible();
 }
 
 export const table = (page: Page): Locator => page.getByRole('table', { name: /^Variables of / });
@@ -56,8 +74,9 @@ export const account = (page: Page, name: string): Locator =>
 
 export const findings = (page: Page): Locator => page.getByRole('region', { name: 'Findings for this container' });
 
-/** Monaco's lines in view, once it has loaded. */
+/** Lets Monaco load, and gives its lines in view. */
 export async function editor(page: Page): Promise<Locator> {
+  editorReleases.get(page.context())?.();
   const lines = page.locator('.monaco-editor .view-lines');
   await expect(lines).toBeVisible();
   return lines;

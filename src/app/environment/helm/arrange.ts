@@ -24,10 +24,14 @@ export function firstValuesFile(paths: readonly string[]): string | undefined {
 
 const overview = (): Overview | undefined => useEngine.getState().screen?.overview;
 
-/** Whether the open scenario is only values, or lacks the one chart that these files hold. */
+/** Whether these files are charts that releases ask for, or one chart that the open files lack or are values of. */
 export function awaitsChart(opened: Files): boolean {
   const { files, settings } = useWorkbench.getState().scenario;
-  const [chart, another] = chartsAmong(Object.keys(opened));
+  const paths = Object.keys(opened);
+  const charts = chartsAmong(paths);
+  const isAskedFor = charts.some((each) => overview()?.remoteCharts.includes(nameOf(opened, each) ?? ''));
+  if (isAskedFor && paths.every((path) => charts.some((each) => isWithin(path, each)))) return true;
+  const [chart, another] = charts;
   if (chart === undefined || another !== undefined || isExample(files)) return false;
   if (overview()?.missingCharts.some(({ name }) => name === nameOf(opened, chart))) return true;
   const written = Object.entries(files).filter(([, text]) => /\S/.test(text));
