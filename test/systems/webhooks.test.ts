@@ -11,6 +11,7 @@ test('each preset names the release whose source was read', () => {
   expect(presets.map(({ id, evidence }) => [id, evidence.readFrom])).toEqual([
     ['opentelemetry', 'opentelemetry-operator 0.158.0'],
     ['eks-irsa', 'amazon-eks-pod-identity-webhook 0.6.17'],
+    ['datadog', 'datadog-agent at commit 2a080d5f'],
   ]);
 });
 

@@ -29,4 +29,5 @@ export {
 } from '../../engine/systems/postgres-operator/control.ts';
 export { admit as admitToVcluster } from '../../engine/systems/vcluster/admit.ts';
 export { diagnose as diagnoseVcluster } from '../../engine/systems/vcluster/findings.ts';
+export { mutate as injectDatadog } from '../../engine/systems/webhooks/datadog/mutate.ts';
 export { mutate as injectOpenTelemetry } from '../../engine/systems/webhooks/opentelemetry/mutate.ts';

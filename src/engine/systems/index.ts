@@ -4,6 +4,7 @@ import { postgresOperator } from './postgres-operator/index.ts';
 import { secretControllers } from './secret-controllers/index.ts';
 import type { System } from './system.ts';
 import { vcluster } from './vcluster/index.ts';
+import { datadog } from './webhooks/datadog/index.ts';
 import { eksIrsa } from './webhooks/eks-irsa.ts';
 import { openTelemetry } from './webhooks/opentelemetry/index.ts';
 
@@ -15,5 +16,6 @@ export const SYSTEMS: readonly System[] = [
   ...OPERATORS,
   openTelemetry,
   eksIrsa,
+  datadog,
   vcluster,
 ];

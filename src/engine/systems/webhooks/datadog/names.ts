@@ -1,0 +1,3 @@
+export const PREFIX = 'admission.datadoghq.com/';
+export const ENABLED = `${PREFIX}enabled`;
+export const AGENT = 'DatadogAgent.datadoghq.com';
