@@ -88,7 +88,7 @@ export interface UnsetRow {
 }
 
 /** How one item of `command` or `args` came about. */
-export interface Word extends Partial<Origin> {
+export interface Word extends Partial<Origin>, Pick<TemplateOrigins, 'inputs' | 'conditions'> {
   readonly field: 'command' | 'args';
   readonly value: Value;
   readonly written: Value;

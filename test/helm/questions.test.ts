@@ -81,8 +81,16 @@ describe('why not', () => {
     expect([summary.includes('Nothing'), caveats.map(({ file }) => file)]).toEqual([false, ['pod.yaml']]);
   });
 
-  test('a values file alone asks for its chart', () => {
-    const { findings, caveats } = resolve({ files: { 'pasted.yaml': prod } });
+  test('does not take the action in a ConfigMap’s template for its value', () => {
+    const { warnings, container: own } = run([
+      configMap('a', 'X: "{{ .Values.x }}"'),
+      podTemplate('envFrom: [{configMapRef: {name: a}}]'),
+    ]);
+    expect([warnings, own.caveats.length]).toEqual([['unrendered-template'], 1]);
+  });
+
+  test.each([{}, { 'map.yaml': configMap('a', 'X: a') }])('values without their chart ask for it', (others) => {
+    const { findings, caveats } = resolve({ files: { 'pasted.yaml': prod, ...others } });
     expect([findings.map(({ rule }) => rule), caveats.length]).toEqual([['helm-values-without-chart'], 1]);
   });
 });
@@ -114,6 +122,11 @@ describe('reach', () => {
       expect([usesOf(answer), answer.summary]).toEqual([uses, summary]);
       expect(reach(each, answer.key).key).toEqual(answer.key);
     }
+  });
+
+  test('follows a value into args', () => {
+    const { report } = shop({ container: 'args: ["--level={{ .Values.log.level }}"]' });
+    expect(reach(report, 'log.level')[0].summary).toBe('It reaches the command in 1 container.');
   });
 
   test('tells apart the values of one line by their columns', () => {

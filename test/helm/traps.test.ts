@@ -26,6 +26,29 @@ describe('a key that no template reads', () => {
     expect([result.value('X'), fixed.value('X'), fixed.warnings]).toEqual(['info', 'debug', []]);
   });
 
+  test('is moved inside the values of a HelmRelease', () => {
+    const source =
+      'apiVersion: source.toolkit.fluxcd.io/v1\nkind: GitRepository\nmetadata: {name: flux-system, namespace: flux-system}\nspec: {url: "https://git.example.org/a"}\n';
+    const wanted = `apiVersion: helm.toolkit.fluxcd.io/v2
+kind: HelmRelease
+metadata: {name: shop, namespace: flux-system}
+spec:
+  chart:
+    spec: {chart: ./chart, sourceRef: {kind: GitRepository, name: flux-system}}
+  values:
+    shop:
+      log:
+        level: debug
+`;
+    const result = release({
+      container,
+      defaults,
+      files: { 'release.yaml': `${source}---\n${wanted}` },
+      settings: { helmArgs: undefined },
+    });
+    expect(result.fixed('helm-value-not-read').value('X')).toBe('debug');
+  });
+
   test('is found in a flag', () => {
     const { finding } = release({ container, defaults, args: ['--set', 'log.levl=debug'] });
     expect(finding('helm-value-not-read')).toMatchObject({

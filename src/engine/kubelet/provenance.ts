@@ -97,6 +97,17 @@ function isSpeltOut({ node, references }: Definition): boolean {
   );
 }
 
+/** The values lines behind an item of `command` or `args`. */
+export function linesBehind(node: Node): Pick<TemplateOrigins, 'inputs' | 'conditions'> | undefined {
+  if (!node.derivation) return undefined;
+  const inputs = linesOf(node.derivation.inputs, [originOf(node)]);
+  const conditions = linesOf(
+    node.derivation.conditions.flatMap(({ values }) => values),
+    [originOf(node), ...(inputs ?? [])],
+  );
+  return { ...(inputs && { inputs }), ...(conditions && { conditions }) };
+}
+
 /** The values lines and the template line behind a definition, where a template made any of it. */
 export function provenanceOf(definition: Definition): TemplateOrigins | undefined {
   const { node, downwardNode, entry, envFromEntry, references, origin } = definition;

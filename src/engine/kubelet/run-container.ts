@@ -12,6 +12,7 @@ import { addEnvFrom } from './env-from.ts';
 import { Expander } from './expand.ts';
 import { imageFault } from './image-name.ts';
 import { meaningOf } from './meaning.ts';
+import { linesBehind } from './provenance.ts';
 import { subPathFaults } from './volumes.ts';
 
 const invalidUtf8 = defineRule('invalid-utf8', 'error', 'A value or an argument is not UTF-8.');
@@ -78,7 +79,17 @@ function expandWords(context: ContainerContext): WordAt[] {
         const origin = originOf(node);
         if (isInvalidUtf8) reportInvalidUtf8(context, `An item of ${field}`, origin, false);
         const texts = { value: withheldAsUnknown(value), written: withheldAsUnknown(contentOf(node)) };
-        return { node, word: { ...origin, field, ...texts, steps: withheldSteps(steps), ...(secret && { secret }) } };
+        return {
+          node,
+          word: {
+            ...origin,
+            ...linesBehind(node),
+            field,
+            ...texts,
+            steps: withheldSteps(steps),
+            ...(secret && { secret }),
+          },
+        };
       }),
   );
 }

@@ -64,7 +64,8 @@ function usesIn(container: Container, bearing: Bearing): KeyUse[] {
   for (const { name, winner, shadowed } of container.ownEnv) add(name, [winner, ...shadowed], winner);
   for (const { name, candidates } of container.unset) add(name, candidates);
   const word = container.words.find(bearing);
-  if (word) uses.push({ ...names(), fate: 'wins', reason: `It goes into ${word.field}.`, via: placeOf(word) });
+  if (word)
+    uses.push({ ...names(), fate: 'wins', reason: `It bears on an item of ${word.field}.`, via: placeOf(word) });
   return uses;
 }
 

@@ -41,13 +41,16 @@ interface DocumentRead extends Read {
 
 const ENDS_FILE = 'kubectl applies nothing from here to the end of the file.';
 const HELM_ACTION = /\{\{[^}\n]{0,80}?(?:\.Values\b|\.Release\.|\.Chart\.|\binclude ")/;
+/** A variable's key or the object's name, whose value a chart prints. */
+const TEMPLATED_KEY =
+  /^ {1,4}(?:[A-Z][A-Z\d_]*|name): [^{\n]{0,80}\{\{[^}\n]{0,80}?(?:\.Values\b|\.Release\.|\binclude ")/m;
 
 function templateFinding(source: SourceText, offset: number, severity?: 'warning'): Finding {
   return unrendered({
     at: originIn(source, offset, offset + 2),
     severity,
     summary: 'This is a template: {{ … }} means nothing to Kubernetes.',
-    remedy: 'For a Helm chart, run `helm template` and paste its output.',
+    remedy: 'For a Helm chart, add its whole folder with Chart.yaml, or paste the output of `helm template`.',
   });
 }
 
@@ -135,7 +138,9 @@ function interpret(document: Document, complete: boolean): DocumentRead {
     findings.push(skippedText({ at: headOriginOf(document.unread), summary, remedy: 'Put such a line above it.' }));
   }
   // A ConfigMap may well hold a template for some other program.
-  const action = fatal || objects.some((node) => at(node, 'data')) ? null : HELM_ACTION.exec(source.text);
+  const isOfChart = /(?:^|\/)templates\//.test(source.file) || TEMPLATED_KEY.test(source.text);
+  const action =
+    fatal || (!isOfChart && objects.some((node) => at(node, 'data'))) ? null : HELM_ACTION.exec(source.text);
   if (action && !/^\s*#/.test(source.text.slice(source.text.lastIndexOf('\n', action.index) + 1))) {
     findings.push(templateFinding(source, action.index, 'warning'));
   }

@@ -19,6 +19,10 @@ function buildOf(path: string, helmArgs: readonly string[]): Build {
 
 const VALUES_ALONE: Build = { id: '.', builder: detection.id, folder: '.', settings: {} };
 
+/** Secrets and ConfigMaps often come along with values, and make no container by themselves. */
+const holdsOnlyData = (text: string): boolean =>
+  /^kind:/m.test(text) && !/^kind:(?! *(?:Secret|ConfigMap|Namespace)\s*$)/m.test(text);
+
 /** The files that the flags of a line name. */
 function namedFiles(args: readonly string[]): BuildInput[] {
   const layers = layersOf(args, parseHelmArgs(args));
@@ -66,8 +70,8 @@ export const builder: ChartRenderer = {
       buildOf(folder, [DEFAULT_NAME, shownFolder(folder).replace(/^-/, './-')]),
     );
     const texts = [...context.files.files].filter(([, { text }]) => text.trim() !== '');
-    const areValues =
-      charts.length === 0 && texts.length > 0 && texts.every(([path, { text }]) => isValuesFile(path, text));
+    const others = texts.filter(([path, { text }]) => charts.length > 0 || !isValuesFile(path, text));
+    const areValues = others.length < texts.length && others.every(([, { text }]) => holdsOnlyData(text));
     return areValues ? [VALUES_ALONE] : builds;
   },
   chosen(context) {

@@ -22,16 +22,23 @@ function leavesOf(root: Node, from: readonly Step[] = [], to: readonly Step[] = 
 }
 
 /** True where a fix moves what it should, and changes nothing else. */
-function doesJustThat(fix: Fix, { source, values }: Layer, from: readonly Step[], to: readonly Step[]): boolean {
-  if (!source) return false;
-  const text = applyFix({ [source.file]: source.text }, fix)[source.file] ?? '';
+function doesJustThat(fix: Fix, { source, keyStart }: Node, from: readonly Step[], to: readonly Step[]): boolean {
+  if (!source || source.indent || source.within) return false;
+  const before = readDocuments(source.file, source.text, kubectlDialect)[0]?.root;
+  if (!before) return false;
+  // The values may stand inside another object, as those of a HelmRelease do.
+  let above: readonly Step[] = [];
+  walk(before, (node, path) => {
+    if (node.keyStart === keyStart) above = path.slice(0, -from.length);
+  });
+  const text = applyFix({ [source.file]: '\n'.repeat(source.firstLine - 1) + source.text }, fix)[source.file] ?? '';
   const [document, other] = readDocuments(source.file, text, kubectlDialect);
   return (
     !other &&
     !!document?.root &&
     !document.problem &&
     document.repeats.length === 0 &&
-    leavesOf(document.root) === leavesOf(values, from, to)
+    leavesOf(document.root) === leavesOf(before, [...above, ...from], [...above, ...to])
   );
 }
 
@@ -106,7 +113,7 @@ export function moveKey(layer: Layer, node: Node, from: readonly Step[], meant: 
     return childAt(layer.values, to) ? undefined : renameKey(node, String(from.at(-1)), String(to.at(-1)));
   for (const edits of inPlace(layer, node, from, meant)) {
     const fix = fixOf(title, ...edits);
-    if (fix && doesJustThat(fix, layer, from, to)) return fix;
+    if (fix && doesJustThat(fix, node, from, to)) return fix;
   }
   return undefined;
 }
