@@ -12,12 +12,14 @@ const linesOf = ({ files, settings }: Scenario): Map<string, readonly string[]> 
     [BUILD_ENV, Object.entries(settings?.buildEnv ?? {}).map(String)],
   ]);
 
+const lessonScenarios = (): Scenario[] =>
+  LESSONS.flatMap((each) => [each.scenario, applyTwist(each.scenario, each.twist) ?? each.scenario]);
+
 /**
- * For a scenario that began as a lesson, the secrets that still stand as a lesson has them, as redaction's `keep` takes
+ * For a scenario that began as one of `written`, the secrets that still stand as it has them, as redaction's `keep` takes
  * them. They are made up, and the lesson needs them. What the reader typed is not among them.
  */
-export function madeUpValues(scenario: Scenario): string[] {
-  const written = LESSONS.flatMap((each) => [each.scenario, applyTwist(each.scenario, each.twist) ?? each.scenario]);
+export function madeUpValues(scenario: Scenario, written: readonly Scenario[] = lessonScenarios()): string[] {
   const known = new Set(written.flatMap((each) => [...linesOf(each).values()].flat()));
   const lines = linesOf(scenario);
   return findSecrets(scenario)

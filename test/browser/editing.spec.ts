@@ -1,3 +1,4 @@
+import { storedIn } from './sharing-support.ts';
 import {
   editor,
   editorText,
@@ -65,10 +66,13 @@ test('a paste takes the place of the example', async ({ page }) => {
   });
 
   await test.step('a paste also takes the place of the example after a character was typed in it', async () => {
-    await (await editor(page)).getByText('debug').click();
+    await row(page, 'LOG_LEVEL').getByRole('button', { name: 'wins' }).click();
+    await expect(page.getByRole('textbox', { name: /Text of app/ })).toBeFocused();
     await page.keyboard.press('End');
     await page.keyboard.type('x');
     await expect(finalValue(page, 'LOG_LEVEL')).toHaveText('debugx');
+    await expect.poll(() => storedIn(page)).toMatch(/debugx.*correct-horse/);
+    await expect(page.getByText('Closing this tab loses')).toHaveCount(0);
     await paste(page, OWN);
     await expect(finalValue(page, 'GREETING')).toHaveText('hello');
     expect(await editorText(page)).toBe(OWN);

@@ -112,6 +112,12 @@ test('an embed opens a lesson, and says when its link is cut off', async ({ page
     await expect(page.getByRole('alert')).toContainText('cut off');
   });
 
+  await test.step('the footer names releases, and no flag of helm', async () => {
+    const settings = { kubernetes: '1.30', helmArgs: ['shop', '--set', 'password=open-sesame'] };
+    await page.goto(`./?embed${fragmentOf({ ...SCENARIO, settings })}`);
+    await expect(page.getByRole('contentinfo')).toHaveText(/^whyenvkubernetes 1\.30Open in whyenv/);
+  });
+
   await test.step('an embedded lesson asks before it shows the table', async () => {
     const [{ id, answer }] = LESSONS;
     await page.goto(`./?embed#lesson=${id}`);

@@ -1,4 +1,4 @@
-import { LESSONS } from '../../src/lessons/index.ts';
+import { applyTwist, LESSONS } from '../../src/lessons/index.ts';
 import { greeting, storedIn } from './sharing-support.ts';
 import { editorText, expect, expectAccessible, finalValue, open, replaceText, table, test } from './support/app.ts';
 
@@ -51,6 +51,11 @@ test('a lesson can be edited and started over, and leaves the work alone', async
   await expect(verdict(page)).toHaveText(`The answer is ${lesson.answer}, not ${wrong}`);
   await replaceText(page, greeting('edited'));
   await expect(verdict(page)).toHaveText('You have changed the lesson');
+  const [written] = Object.values(lesson.scenario.files);
+  await replaceText(page, `${written}# a note\n`);
+  await expect(verdict(page)).toHaveText(`The answer is ${lesson.answer}, not ${wrong}`);
+  await replaceText(page, Object.values(applyTwist(lesson.scenario, lesson.twist).files)[0]);
+  await expect(verdict(page)).toHaveText(`Now it is ${lesson.twist.answer}`);
   await page.getByRole('button', { name: 'Start over' }).click();
   await expectTableToShow(page, lesson, lesson.answer);
 

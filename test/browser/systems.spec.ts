@@ -142,5 +142,16 @@ metadata:
     await page.getByRole('checkbox', { name: /all that the cluster holds/ }).check();
     await expect(page.getByRole('button', { name: /^Container:/ })).toContainText('shop / Deployment');
     await expect(page.getByText('blocked', { exact: true })).toBeVisible();
+    await page.keyboard.press('Escape');
+  });
+
+  await test.step('server-side apply refuses a name twice', async () => {
+    await switchTo(page, {
+      files: { 'app.yaml': deployment('api', 'env: [{ name: A, value: x }, { name: A, value: z }]') },
+    });
+    await expect(page.getByText('starts', { exact: true })).toBeVisible();
+    await page.getByRole('button', { name: /^Environment/ }).click();
+    await page.getByRole('combobox', { name: /^Apply/ }).selectOption('server-side');
+    await expect(page.getByText('rejected', { exact: true })).toBeVisible();
   });
 });

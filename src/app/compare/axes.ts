@@ -45,7 +45,8 @@ const sets = (key: keyof Settings) => (side: Side) => Object.keys(side.settings 
 export const isSameSide = (a: Side, b: Side): boolean => JSON.stringify(a.settings) === JSON.stringify(b.settings);
 
 function buildAxis({ builds, build, kustomize }: Overview, settings: Settings): Axis[] {
-  const included = (kustomize?.folders ?? []).map((id) => ({
+  // A folder of a cluster lacks what its Kustomization or Application adds, so it is no side by itself.
+  const included = ((build.builder === 'kustomize' && kustomize?.folders) || []).map((id) => ({
     id,
     builder: 'kustomize',
     settings: { kustomizeRoot: id },
@@ -54,17 +55,25 @@ function buildAxis({ builds, build, kustomize }: Overview, settings: Settings): 
   const all = [...builds.map((each) => (each.id === build.id ? build : each)), ...included].filter(
     ({ id }, at, list) => list.findIndex((each) => each.id === id) === at,
   );
-  const other = all.find(({ id }) => id !== build.id);
+  const others = all.filter(({ id }) => id !== build.id);
+  const other = others.find(({ builder }) => builder === build.builder) ?? others[0];
   if (!other) return [];
   const sideOf = ({ settings: own }: Pick<Build, 'settings'>): Side => ({
-    settings: { kustomizeRoot: null, ...(settings.helmArgs && { helmArgs: null }), ...own },
+    settings: {
+      kustomizeRoot: null,
+      ...(settings.helmArgs && { helmArgs: null }),
+      ...(settings.destination && { destination: null }),
+      ...own,
+    },
   });
   const choices = all.map((each) => ({
     label: each.id === '.' ? 'the top folder' : folderLabel(each.id),
     side: sideOf(each),
   }));
-  const title = all.every(({ builder }) => builder === 'kustomize') ? 'two overlays' : 'two builds';
-  const holds = (side: Side): boolean => /^kustomizeRoot(?:,helmArgs)?$/.test(Object.keys(side.settings ?? {}).join());
+  const areAll = (id: string): boolean => all.every(({ builder }) => builder === id);
+  const title = areAll('kustomize') ? 'two overlays' : areAll('gitops') ? 'two clusters' : 'two builds';
+  const holds = (side: Side): boolean =>
+    /^kustomizeRoot(?:,helmArgs|,destination)*$/.test(Object.keys(side.settings ?? {}).join());
   return [{ id: 'builds', title, choices, start: { left: sideOf(other), right: sideOf(build) }, holds }];
 }
 
@@ -116,7 +125,7 @@ export function axesOf(
   const isChosen = ({ id, setting }: SystemInfo): boolean =>
     setting ? settings[setting] !== undefined : settings.webhooks?.includes(id) === true;
   const isBuiltIn = ({ id }: SystemInfo): boolean =>
-    ['kubernetes', 'kustomize', 'helm', 'flux', 'argocd', 'argo-cd'].includes(id);
+    ['kubernetes', 'kustomize', 'helm', 'flux', 'argo-cd'].includes(id);
   const axesWhere = (test: (system: SystemInfo) => boolean): Axis[] =>
     systems
       .filter(test)

@@ -49,8 +49,10 @@ export function startEmbed(): void {
 
 /** An embed has no Environment panel, so the releases that its answer depends on are named beneath it. */
 function factsOf({ settings = {}, redacted }: Scenario): string {
-  const { namespace, complete, kustomizeRoot, buildEnv, images, webhooks = [], ...releases } = settings;
-  const named = Object.entries(releases).map((entry) => entry.join(' '));
+  const { namespace, kustomizeRoot, destination, repository, webhooks = [], ...others } = settings;
+  const named = Object.entries(others).flatMap(([name, value]) =>
+    typeof value === 'string' ? `${name} ${value}` : [],
+  );
   return [...(redacted ? ['secrets redacted'] : []), ...named, ...webhooks].join(' · ');
 }
 

@@ -6,6 +6,7 @@ import { isAtLeast, parseRelease } from '../../engine/model/release.ts';
 import type { Settings } from '../../engine/scenario.ts';
 import { useWorkbench } from '../state/workbench.ts';
 import { useOverview } from '../worker/client.ts';
+import { ClusterSettings } from './ClusterSettings.tsx';
 import { ReleasePicker } from './ReleasePicker.tsx';
 import { isOn, releaseOf, switched } from './switches.ts';
 import { useSystems } from './use-systems.ts';
@@ -111,34 +112,7 @@ export default function EnvironmentPanel(): ReactElement {
     .sort((a, b) => rank(a) - rank(b));
   return (
     <div className="w-[34rem] max-w-full">
-      <div className="grid gap-3 p-4">
-        <label className="flex items-center gap-3">
-          <span className="flex-1">
-            <span className="block font-semibold">Namespace</span>
-            <span className="text-muted">For objects that name none, like kubectl -n.</span>
-          </span>
-          <input
-            className="field w-44 max-sm:w-28"
-            placeholder="default"
-            spellCheck={false}
-            autoCapitalize="off"
-            value={settings.namespace ?? ''}
-            onChange={({ target }) => setSettings({ namespace: target.value.trim() || undefined })}
-          />
-        </label>
-        <label className="flex cursor-pointer gap-2">
-          <input
-            type="checkbox"
-            className="mt-0.5 size-4 shrink-0"
-            checked={settings.complete === true}
-            onChange={({ target }) => setSettings({ complete: target.checked || undefined })}
-          />
-          <span>
-            <span className="block font-semibold">These files are all that the cluster holds</span>
-            <span className="text-muted">A ConfigMap or Secret that they lack is then missing, not just unknown.</span>
-          </span>
-        </label>
-      </div>
+      <ClusterSettings settings={settings} />
       {systems.map((system) => (
         <SystemItem key={system.id} system={system} settings={settings} involved={involved.includes(system.id)} />
       ))}

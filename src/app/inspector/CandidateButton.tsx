@@ -24,10 +24,12 @@ interface Props {
   readonly name: string;
   /** True for a winner that something unknown may override. */
   readonly unsure?: boolean;
+  /** True where the line above it has its fate. */
+  readonly isFateSaid?: boolean;
 }
 
 /** Where a candidate comes from and, for a loser, its value. It selects that text, or opens the row where there is none. */
-export function CandidateButton({ candidate, name, unsure }: Props): ReactElement {
+export function CandidateButton({ candidate, name, unsure, isFateSaid }: Props): ReactElement {
   const { fate, value, secret, masked, source, file, line } = candidate;
   const wins = fate === 'wins';
   const Mark = wins ? (unsure ? CircleHelp : Check) : fate === 'shadowed' ? X : Minus;
@@ -43,7 +45,7 @@ export function CandidateButton({ candidate, name, unsure }: Props): ReactElemen
         <span className="sr-only">{unsure ? 'wins so far' : fate} </span>
       ) : (
         <span className="lost-value truncate [--color-unknown-soft:transparent]">
-          <span className={fate === 'shadowed' ? 'sr-only' : 'italic'}>{fate} </span>
+          <span className={fate === 'shadowed' || isFateSaid ? 'sr-only' : 'italic'}>{fate} </span>
           {fate !== 'skipped' && (
             <ValueText value={value} secret={secret} masked={masked} most={80} className="struck whitespace-pre!" />
           )}{' '}

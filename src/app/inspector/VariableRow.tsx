@@ -113,7 +113,7 @@ function Lines({ line, layers, opened, rowIndex }: Props): ReactElement {
           </button>
         </td>
         <td className="loser-cell">
-          {loser && <CandidateButton candidate={loser} name={name} />}
+          {loser && <CandidateButton candidate={loser} name={name} isFateSaid={!row} />}
           {weaker.length > 0 && (
             <button
               type="button"

@@ -1,5 +1,6 @@
 import type { Scenario } from '../../engine/scenario.ts';
 import { withRedactedMark } from '../state/redacted-mark.ts';
+import { EXAMPLE, isExample } from '../workbench/example.ts';
 import { loadBuilders } from '../worker/builders.ts';
 import type { TaskContext } from '../worker/protocol.ts';
 import { seal } from './seal.ts';
@@ -19,7 +20,9 @@ export async function withheld(
   { scenario, isLesson }: { scenario: Scenario; isLesson: boolean },
 ): Promise<Withheld> {
   await loadBuilders(scenario);
-  const keep = isLesson ? (await import('../../lessons/made-up-values.ts')).madeUpValues(scenario) : [];
+  const written = isExample(scenario.files) && !isLesson ? [EXAMPLE] : undefined;
+  const keep =
+    isLesson || written ? (await import('../../lessons/made-up-values.ts')).madeUpValues(scenario, written) : [];
   const { scenario: kept, items } = (await import('../../scenario/redact.ts')).withholdSecrets(scenario, { keep });
   return { scenario: withRedactedMark(kept), count: items.filter(({ hidden }) => hidden).length };
 }
