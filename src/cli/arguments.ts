@@ -47,16 +47,20 @@ export function suggestion(word: string, words: readonly string[], prefix = ''):
   return nearest && distance(word, nearest) <= Math.min(3, word.length / 2) ? ` Did you mean ${prefix}${nearest}?` : '';
 }
 
-/** `--version` alone asks for whyenv's. With a version or a range after it, it is helm's flag. */
-function withChartVersion(args: readonly string[]): string[] {
+/** Spells out two of helm's flags that may or may not have a value. `--version` alone asks for whyenv's. */
+function spelledOut(args: readonly string[]): string[] {
   const end = args.includes('--') ? args.indexOf('--') : args.length;
-  const isHelms = (arg: string, next = ''): boolean =>
-    arg.startsWith('--version=') || (arg === '--version' && /^(?:[v~^<>= ]*\d|\*$)/.test(next));
-  return args.map((arg, index) => (index < end && isHelms(arg, args[index + 1]) ? `--chart-${arg.slice(2)}` : arg));
+  return args.map((arg, index) => {
+    const next = args[index + 1] ?? '';
+    if (index >= end) return arg;
+    if (arg === '--server-side' && !/^(?:true|false|auto)$/.test(next)) return '--server-side=true';
+    const isCharts = arg.startsWith('--version=') || (arg === '--version' && /^(?:[v~^<>= ]*\d|\*$)/.test(next));
+    return isCharts ? `--chart-${arg.slice(2)}` : arg;
+  });
 }
 
 export function parseFlags(given: readonly string[]): { flags: Flags; words: string[]; afterDashes?: number } {
-  const args = withChartVersion(given);
+  const args = spelledOut(given);
   const { tokens } = parseArgs({ args, options: OPTIONS, strict: false, tokens: true });
   for (const token of tokens) {
     if (token.kind !== 'option' || Object.hasOwn(FLAGS, token.name)) continue;

@@ -24,7 +24,14 @@ function section(title: string, rows: readonly (readonly [string, string])[]): s
 }
 
 const PATHS =
-  'A PATH is a file, a folder, a kustomize root, a chart or its .tgz, a saved scenario, or - for standard input.';
+  'A PATH is a file, a folder, a kustomize root, a chart or its .tgz, a Flux or Argo CD repository, or - for standard input.';
+
+const FIRST_STEPS = [
+  ['whyenv resolve overlays/prod', 'What does each container get?'],
+  ['whyenv explain LOG_LEVEL ./chart -f prod.yaml', 'Which line do I edit?'],
+  ['whyenv diff main...HEAD', 'What does this branch change?'],
+  ['whyenv open --pull .', 'Show the whole cluster in the browser.'],
+] as const;
 
 const REVISIONS =
   'Revisions are as for git diff: HEAD~1 HEAD, main...HEAD, or none for the work tree. Two folders work too. A PATH narrows the answer to the builds and edits under it.';
@@ -53,19 +60,21 @@ export function help(name: CommandName | undefined): string[] {
       ),
       '',
       PATHS,
-      ...settings(),
+      'Nothing is contacted unless you give --pull or --from-cluster.',
+      ...section('Examples', FIRST_STEPS),
       '',
-      'Run whyenv COMMAND --help for the options of a command, and whyenv --version for the version.',
+      'whyenv COMMAND --help lists a command’s options, helm’s flags and the settings. whyenv --version prints the version.',
     ];
   }
-  const { about, flags, formats, reads, takesRevisions }: Command = COMMANDS[name];
+  const { about, flags, formats, reads, takesRevisions, examples = [] }: Command = COMMANDS[name];
   const aboutFlag = (flag: FlagName): string =>
     flag === 'format' && formats ? `One of ${formats.join(', ')}. Default: ${formats[0]}.` : FLAGS[flag].about;
   return [
-    `Usage: ${synopsisOf(name)} [options]`,
+    `Usage: ${synopsisOf(name).replace(/ -- COMMAND$|$/, ' [options]$&')}`,
     '',
     about,
     ...(reads ? [takesRevisions ? REVISIONS : PATHS] : []),
+    ...(examples.length > 0 ? ['', 'Examples:', ...examples.map((example) => `  whyenv ${name} ${example}`)] : []),
     ...section(
       'Options',
       [...flags, 'help' as const].map((flag) => [flagText(flag), aboutFlag(flag)]),

@@ -1,17 +1,14 @@
 import { resolve as absolute } from 'node:path';
 import type { DeployedRelease } from '../engine/gitops-report.ts';
-import type { Finding } from '../engine/model/finding.ts';
 import { listed } from '../engine/model/prose.ts';
 import type { Build, Container, Report } from '../engine/report.ts';
 import { defaultEngine, resolve } from '../engine/resolve.ts';
-import { maskReport } from '../scenario/mask.ts';
+import { withBuild } from '../engine/scenario.ts';
 import { isUnread } from '../scenario/unread.ts';
 import type { Invocation } from './arguments.ts';
 import { chosenBuilds } from './input/choices.ts';
 import { type Input, readInput } from './input/index.ts';
-import { caveatLines, untold } from './output/caveats.ts';
-import { findingLine } from './output/pieces.ts';
-import { type Outcome, tell } from './output/terminal.ts';
+import { tell } from './output/terminal.ts';
 import { UsageError } from './usage.ts';
 
 /** One build of a command's input. */
@@ -59,8 +56,25 @@ function sessionsOf(input: Input, reports: readonly Report[], wanted: string | u
   }));
 }
 
+/** A build that fails may have the container too. */
+const mayHold = (sessions: readonly Session[], wanted: string | undefined): Session[] =>
+  sessions.filter((each) => wanted === undefined || holdsAny(each) || each.report.failed);
+
+/** Makes the scenario choose the session's build, for a link or the app. */
+function withOwnBuild(session: Session): Session {
+  const { input, report } = session;
+  const settings = withBuild(input.scenario.settings ?? {}, report.build);
+  return { ...session, input: { ...input, scenario: { ...input.scenario, settings } } };
+}
+
+function tellLacking(sessions: readonly Session[]): void {
+  const missing = sessions.flatMap(({ report }) => report.helm?.releases.flatMap((release) => release.missing) ?? []);
+  const names = new Set(missing.flatMap(({ name, repository }) => (repository ? name : [])));
+  if (names.size > 0) tell(`--pull fetches ${listed([...names])} with your helm.`);
+}
+
 /** The sentence that says how to get at other builds. */
-export function choosingOf(input: Input, builds: readonly Build[]): string {
+function choosingOf(input: Input, builds: readonly Build[]): string {
   const names = listed(
     builds.map((build) => buildName(input, build)),
     MOST_LISTED,
@@ -122,25 +136,28 @@ export async function openSessions(invocation: Invocation, takesSeveral = true):
   );
 
   const [{ build, builds }] = reports as [Report];
-  const rest = isSeveral ? [] : (choices.length > 1 ? chosenBuilds(input) : builds).filter(({ id }) => id !== build.id);
-  const isOpen = choices.length > 1 || chosenBuilds(input).length === 0;
-  if (rest.length > 0 && isOpen) {
-    const all = takesSeveral ? ` --all-builds takes all ${rest.length + 1}.` : '';
-    tell(`Built ${buildName(input, build)}. ${choosingOf(input, rest)}${all}`);
-  }
-  const others = (): Session[] => {
-    const sessions = sessionsOf(input, [...defaultEngine.resolveAll(scenario, rest)], wanted);
-    return sessions.filter((each) => wanted === undefined || holdsAny(each) || each.report.failed);
-  };
-  const sessions = sessionsOf(input, reports, wanted);
+  const all = choices.length > 1 ? chosenBuilds(input) : builds;
+  const isOpen = !isSeveral && (choices.length > 1 || chosenBuilds(input).length === 0);
+  const besides = (taken: Build): Build[] => (isSeveral ? [] : all.filter(({ id }) => id !== taken.id));
+  const othersOf = (taken: Build): Session[] =>
+    mayHold(sessionsOf(input, [...defaultEngine.resolveAll(scenario, besides(taken))], wanted), wanted);
+
+  let sessions = sessionsOf(input, reports, wanted);
   if (wanted !== undefined && !sessions.some(holdsAny)) {
-    const elsewhere = others().filter(holdsAny);
-    if (elsewhere.length > 0 || reports.some(({ containers }) => containers.length > 0))
+    const elsewhere = othersOf(build).filter(holdsAny);
+    if (isOpen && elsewhere.length === 1) sessions = elsewhere.map(withOwnBuild);
+    else if (elsewhere.length > 0 || reports.some(({ containers }) => containers.length > 0))
       refuseContainer(wanted, sessions, elsewhere);
   }
-  // A build that fails may have the container too.
-  const chosen = wanted === undefined ? sessions : sessions.filter((each) => holdsAny(each) || each.report.failed);
-  return { asked: (chosen.length > 0 ? chosen : sessions) as [Session, ...Session[]], isSeveral, others };
+  const chosen = mayHold(sessions, wanted);
+  const asked = (chosen.length > 0 ? chosen : sessions) as [Session, ...Session[]];
+  const taken = asked[0].report.build;
+  if (isOpen && besides(taken).length > 0) {
+    const every = takesSeveral ? ` --all-builds takes all ${besides(taken).length + 1}.` : '';
+    tell(`Built ${buildName(input, taken)}. ${choosingOf(input, besides(taken))}${every}`);
+  }
+  if (!invocation.flags.pull) tellLacking(asked);
+  return { asked, isSeveral, others: () => othersOf(taken) };
 }
 
 /** Reads and resolves the input of a command that looks at one build. */
@@ -156,71 +173,4 @@ export function onlyContainer({ containers, releases }: Session): Container {
   if (!only) throw new UsageError('The input has no container.');
   if (other) throw new UsageError(`Choose one container with --container: ${idsOf(containers)}.`);
   return only;
-}
-
-/** What to print where there is no container: the findings that say why. */
-export function withoutContainers({ input, report }: Session): Outcome {
-  const lines = [
-    ...report.findings.map((finding) => findingLine(input, finding)),
-    ...caveatLines(input, untold(report.caveats, report.findings)),
-    report.failed
-      ? 'The build fails, so its containers are not known.'
-      : `The input has no container${report.caveats.length > 0 ? ' that whyenv can tell' : ''}.`,
-  ];
-  return { lines, failed: report.findings.some(({ severity }) => severity === 'error') };
-}
-
-/** The findings about some containers, and those about no container. */
-export function findingsAbout({ findings }: Report, containers: readonly Container[]): Finding[] {
-  const ids = new Set(containers.map(({ id }) => id));
-  return findings.filter((finding) => finding.containers?.some((id) => ids.has(id)) ?? true);
-}
-
-export function findingsById(findings: readonly Finding[]): ReadonlyMap<string, readonly Finding[]> {
-  const byId = new Map<string, Finding[]>();
-  for (const finding of findings) {
-    for (const id of finding.containers ?? []) if (!byId.get(id)?.push(finding)) byId.set(id, [finding]);
-  }
-  return byId;
-}
-
-/** A container with other rows for its `env`, whose own list would hold every link of its namespace. */
-export function withRows(container: Container, env: Container['env']): Container {
-  const keys = (Object.keys(container) as (keyof Container)[]).filter((key) => key !== 'env');
-  return { ...Object.fromEntries(keys.map((key) => [key, container[key]])), env } as Container;
-}
-
-/** The part of a report that is about to be printed, masked unless the user asks for secrets. */
-export function printable({ input, report }: Session, { flags }: Invocation, part: Partial<Report>): Report {
-  const { systems, kustomize, builds, build, failed, caveats, secretNames } = report;
-  const shown = {
-    containers: [],
-    findings: [],
-    manifests: [],
-    systems,
-    builds,
-    build,
-    failed,
-    caveats,
-    kustomize,
-    ...(secretNames && { secretNames }),
-    ...part,
-  };
-  return flags['show-secrets'] ? shown : maskReport(shown, input.scenario);
-}
-
-/** Releases that are not rendered, masked likewise. */
-export function printableReleases(
-  session: Session,
-  invocation: Invocation,
-  releases = session.releases,
-): readonly DeployedRelease[] {
-  if (releases.length === 0) return [];
-  return printable(session, invocation, { gitops: { deployers: [], releases } }).gitops?.releases ?? [];
-}
-
-/** For `JSON.stringify`: gives each `file` as the shell knows it. */
-export function withPaths({ scenario, pathOf }: Input): (key: string, value: unknown) => unknown {
-  const paths = new Map(Object.keys(scenario.files).map((file) => [file, pathOf(file)]));
-  return (key, value) => (key === 'file' && typeof value === 'string' ? (paths.get(value) ?? value) : value);
 }

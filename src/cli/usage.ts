@@ -22,6 +22,7 @@ export const SETTING_FLAGS = {
   },
   destination: { value: 'CLUSTER', about: 'The cluster to show, where Argo CD or Flux deploys to several.' },
   repository: { value: 'URL', about: 'The git repository that the files are from. Default: the likeliest.' },
+  'server-side': { value: '[true|false]', about: 'Objects are applied server-side. Default: with Helm 4 and Flux.' },
   'build-env': {
     value: 'NAME[=VALUE]',
     multiple: true,
@@ -130,6 +131,8 @@ export interface Command {
   readonly flags: readonly FlagName[];
   /** The first is the default. */
   readonly formats?: readonly string[];
+  /** For its help, each without `whyenv` and the command's name. */
+  readonly examples?: readonly string[];
 }
 
 export const COMMANDS = {
@@ -138,7 +141,12 @@ export const COMMANDS = {
     about: 'Serves the app on loopback. This is what whyenv alone does.',
     flags: ['port', 'no-open'],
   },
-  open: { reads: true, about: 'Serves the app and opens the input in it.', flags: ['container', 'port', 'no-open'] },
+  open: {
+    reads: true,
+    about: 'Serves the app and opens the input in it.',
+    flags: ['container', 'port', 'no-open'],
+    examples: ['overlays/prod', '--pull .'],
+  },
   link: {
     reads: true,
     about: 'Prints a link to the input, and says which values it hid and which it doubts.',
@@ -149,24 +157,28 @@ export const COMMANDS = {
     about: 'Prints each container’s table, or the report.',
     flags: ['container', 'all', 'all-builds', 'show-secrets', 'own-only', 'format', 'json', 'compact'],
     formats: ['table', 'json', 'compact', 'markdown', 'dotenv', 'shell'],
+    examples: ['app.yaml', './chart -f prod.yaml', 'overlays/prod -c api --format dotenv --own-only'],
   },
   explain: {
     subject: 'NAME',
     reads: true,
-    about: 'Says why a variable has its value, or why it is not set.',
+    about: 'Says why a variable has its value and which line to edit, or why it is not set.',
     flags: ['container', 'all', 'all-builds', 'show-secrets'],
+    examples: ['LOG_LEVEL overlays/prod -c api', 'LOG_LEVEL ./chart -f prod.yaml --set a=b', 'TZ . --all-builds'],
   },
   reach: {
     subject: 'KEY',
     reads: true,
     about: 'Says which containers a key, a chart’s value, or a whole ConfigMap or Secret reaches.',
     flags: ['all-builds'],
+    examples: ['LOG_LEVEL .', 'secret/db .', 'db.host ./chart', 'prod.yaml:12 ./chart -f prod.yaml'],
   },
   run: {
     takesCommand: true,
     reads: true,
     about: 'Runs a command on this machine with a container’s variables.',
     flags: ['container'],
+    examples: ['-c api overlays/dev -- npm start'],
   },
   check: {
     reads: true,

@@ -6,8 +6,9 @@ import type { Input } from '../input/index.ts';
 import { readStream, STDIN } from '../input/reader.ts';
 import { caveatLines } from '../output/caveats.ts';
 import { aside, heading, masked, valuePieces } from '../output/pieces.ts';
+import { printable, withoutContainers } from '../output/printable.ts';
 import { type Line, type Outcome, styled } from '../output/terminal.ts';
-import { onlyContainer, openSession, printable, withoutContainers } from '../session.ts';
+import { onlyContainer, openSession } from '../session.ts';
 import { UsageError } from '../usage.ts';
 
 const STYLES = { differs: 'red', missing: 'red', unexplained: 'yellow', matches: 'green' } as const;

@@ -11,8 +11,8 @@ import { readLocalInput } from '../input/index.ts';
 import { driftedIn, driftLines } from '../output/diff/drift.ts';
 import { streamedJson } from '../output/json.ts';
 import { findingLine } from '../output/pieces.ts';
+import { withPaths } from '../output/printable.ts';
 import type { Line, Outcome } from '../output/terminal.ts';
-import { withPaths } from '../session.ts';
 import { UsageError } from '../usage.ts';
 
 /** Markdown takes no markup from an indented block. */

@@ -11,19 +11,11 @@ import { accountLines, whyNotLines } from '../output/account.ts';
 import { byBuild, namesOf, silentLines } from '../output/builds.ts';
 import { caveatLines, untold } from '../output/caveats.ts';
 import { findingLine, heading, paragraphs } from '../output/pieces.ts';
+import { findingsById, printable, printableReleases, withoutContainers, withRows } from '../output/printable.ts';
 import { chainLines, lackLines, releaseChain, releaseHeading, unrenderedLines } from '../output/releases.ts';
 import { type Line, type Outcome, styled } from '../output/terminal.ts';
 import { trailLines } from '../output/trail.ts';
-import {
-  findingsById,
-  openSessions,
-  printable,
-  printableReleases,
-  type Session,
-  type Sessions,
-  withoutContainers,
-  withRows,
-} from '../session.ts';
+import { openSessions, type Session, type Sessions } from '../session.ts';
 
 /** Why-not is asked of at most this many containers of a build, unless the user asks for all. */
 const MOST_ASKED = 20;

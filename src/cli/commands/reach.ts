@@ -10,7 +10,7 @@ import type { Invocation } from '../arguments.ts';
 import type { Input } from '../input/index.ts';
 import { byBuild, namesOf, silentLines } from '../output/builds.ts';
 import { caveatLines, untold } from '../output/caveats.ts';
-import { aside, findingLine, paragraphs } from '../output/pieces.ts';
+import { aside, findingLine, paragraphs, withPlaces } from '../output/pieces.ts';
 import { lackLines, releaseHeading, unrenderedLines } from '../output/releases.ts';
 import { type Line, type Outcome, styled } from '../output/terminal.ts';
 import { openSessions, type Session } from '../session.ts';
@@ -94,7 +94,10 @@ function useLines(input: Input, { label, variable, fate, reason, via, beatenBy }
   const verdict = fate === 'wins' ? styled('green', '✔ wins') : styled('red', `✗ ${fate}`);
   return [
     [indent, verdict, ` in ${label}${variable === undefined ? '' : ` as ${variable}`}`, aside(input, via, 'via ')],
-    [`${indent}  ${reason}`, ...(beatenBy ? [` The winner is ${beatenBy.source}`, aside(input, beatenBy), '.'] : [])],
+    [
+      `${indent}  ${withPlaces(input, reason)}`,
+      ...(beatenBy ? [` The winner is ${beatenBy.source}`, aside(input, beatenBy), '.'] : []),
+    ],
   ];
 }
 
@@ -105,7 +108,7 @@ function keyLines(input: Input, found: Reach): Line[] {
       styled('bold', `${namespace} / ${kind === 'Values' ? 'Helm release' : kind} ${name} / ${key}`),
       aside(input, found),
     ],
-    `  ${found.summary}`,
+    `  ${withPlaces(input, found.summary)}`,
     ...found.uses.flatMap((use) => useLines(input, use, '  ')),
   ];
 }
@@ -124,12 +127,7 @@ function objectLines(input: Input, { object, keys }: Found['objects'][number]): 
     [styled('bold', `${namespace} / ${kind} ${name}`)],
     `  ${summary}${mounted}`,
     ...keys.flatMap((found) => [
-      [
-        '  ',
-        styled('bold', found.key.key),
-        aside(input, found),
-        found.uses.length > 0 ? '' : ' is no variable of any.',
-      ],
+      ['  ', styled('bold', found.key.key), aside(input, found), found.uses.length > 0 ? '' : ' becomes no variable.'],
       // The reason for a win is the same from key to key.
       ...found.uses.flatMap((use) => useLines(input, use, '    ').slice(0, use.fate === 'wins' ? 1 : 2)),
     ]),

@@ -6,26 +6,25 @@ import type { Invocation } from '../arguments.ts';
 import { byBuild, namesOf } from '../output/builds.ts';
 import { caveatLines, untold } from '../output/caveats.ts';
 import { findingLine } from '../output/pieces.ts';
+import {
+  findingsAbout,
+  findingsById,
+  isNews,
+  printable,
+  printableReleases,
+  withoutContainers,
+  withRows,
+} from '../output/printable.ts';
 import { releaseLines } from '../output/releases.ts';
 import { reportsJson } from '../output/report-json.ts';
 import { tableLines } from '../output/table.ts';
 import { escaped, type Line, type Outcome, tell } from '../output/terminal.ts';
-import {
-  findingsAbout,
-  findingsById,
-  onlyContainer,
-  openSessions,
-  printable,
-  printableReleases,
-  type Session,
-  withoutContainers,
-  withRows,
-} from '../session.ts';
+import { onlyContainer, openSessions, type Session } from '../session.ts';
 import { UsageError } from '../usage.ts';
 
 function* tables(session: Session, invocation: Invocation): Generator<Line> {
   const { input, report } = session;
-  const findings = findingsAbout(report, session.containers);
+  const findings = findingsAbout(report, session.containers).filter(isNews);
   const isUnfolded = invocation.flags.all === true;
   const byId = findingsById(findings);
   const folded = (container: Container): Container => {

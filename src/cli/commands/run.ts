@@ -8,8 +8,9 @@ import { withoutNames } from '../../engine/secrecy/masked.ts';
 import { portableRows } from '../../scenario/export/table.ts';
 import type { Invocation } from '../arguments.ts';
 import { caveatLines } from '../output/caveats.ts';
+import { withoutContainers } from '../output/printable.ts';
 import { type Outcome, printErrors, tell } from '../output/terminal.ts';
-import { onlyContainer, openSession, type Session, withoutContainers } from '../session.ts';
+import { onlyContainer, openSession, type Session } from '../session.ts';
 
 /** An image's own are about its file system, not this one. */
 const LOCAL_NAMES = ['PATH', 'HOME'];

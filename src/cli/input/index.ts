@@ -134,6 +134,10 @@ async function readFiles(given: Request, options: ReadOptions): Promise<Input> {
   const root = readKustomizeRoot(request, texts);
   if (root) [named.kustomizations, named.charts] = [[root], []];
 
+  // A chart that makes Applications is where a chain of builds begins.
+  const isEntry =
+    !chartFlag && paths.length === 1 && texts.mounts.size === 0 && deployersIn(texts, named.charts).length > 0;
+  if (isEntry) named.folders.push(...named.charts.splice(0));
   // A kustomization may lead to a Flux object only through its bases.
   if (deployersIn(texts, named.folders).length === 0 || chartFlag) await readBuildInputs(texts);
   const folders = [...named.kustomizations, ...named.folders];

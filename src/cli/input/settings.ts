@@ -14,6 +14,11 @@ function release(
   return parsed;
 }
 
+function serverSide({ 'server-side': given = 'auto' }: Flags): boolean | undefined {
+  if (!/^(?:true|false|auto)$/.test(given)) throw new UsageError(`--server-side takes true or false, not "${given}".`);
+  return given === 'auto' ? undefined : given === 'true';
+}
+
 function buildEnv(assignments: readonly string[]): Record<string, string> {
   const entries = assignments.flatMap((assignment) => {
     const equals = assignment.indexOf('=');
@@ -34,10 +39,7 @@ function webhooks(ids: readonly string[]): readonly string[] {
 /** The settings that the flags give, but for those that name paths. */
 export function settingsFrom(flags: Flags): Settings {
   if (flags.namespace === '') throw new UsageError('--namespace takes a name.');
-  const settings: Record<
-    Exclude<keyof Settings, 'kustomizeRoot' | 'helmArgs' | 'serverSideApply' | 'images'>,
-    unknown
-  > = {
+  const settings: Record<Exclude<keyof Settings, 'kustomizeRoot' | 'helmArgs' | 'images'>, unknown> = {
     namespace: flags.namespace,
     complete: flags.complete,
     kubernetes: release(flags, 'kubernetes'),
@@ -48,6 +50,7 @@ export function settingsFrom(flags: Flags): Settings {
     olm: release(flags, 'olm'),
     helm: release(flags, 'helm'),
     flux: release(flags, 'flux'),
+    serverSideApply: serverSide(flags),
     destination: flags.destination,
     repository: flags.repository,
     webhooks: flags.webhook && webhooks(flags.webhook),

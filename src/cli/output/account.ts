@@ -2,7 +2,7 @@ import { listed } from '../../engine/model/prose.ts';
 import type { WhyNot } from '../../engine/query/why-not.ts';
 import type { Candidate, ExpansionStep, Row } from '../../engine/report.ts';
 import type { Input } from '../input/index.ts';
-import { aside, valuePieces } from './pieces.ts';
+import { aside, valuePieces, withPlaces } from './pieces.ts';
 import { type Line, styled } from './terminal.ts';
 
 function stepLine(input: Input, { text, outcome, value, reason, from }: ExpansionStep): Line {
@@ -17,7 +17,7 @@ function candidateLines(input: Input, candidate: Candidate): Line[] {
   const entry = via?.file === file && via?.line === line ? undefined : via;
   return [
     ['  ', verdict, `: ${source}`, ...offer, aside(input, candidate), aside(input, entry, 'via ')],
-    [`    ${reason}`, aside(input, cause)],
+    [`    ${withPlaces(input, reason)}`, aside(input, cause)],
     ...(written !== undefined && steps.length > 0 ? [['    Written as ', ...valuePieces(written)]] : []),
     ...steps.map((step) => stepLine(input, step)),
   ];
@@ -43,6 +43,6 @@ export function accountLines(
 }
 
 export const whyNotLines = (input: Input, { summary, hints }: WhyNot): Line[] => [
-  [styled('yellow', `  ${summary}`)],
-  ...hints.map((hint) => [`  - ${hint.text}`, aside(input, hint)]),
+  [styled('yellow', `  ${withPlaces(input, summary)}`)],
+  ...hints.map((hint) => [`  - ${withPlaces(input, hint.text)}`, aside(input, hint)]),
 ];

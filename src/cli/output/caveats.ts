@@ -1,7 +1,7 @@
 import type { Caveat } from '../../engine/model/caveat.ts';
 import type { Origin } from '../../engine/model/origin.ts';
 import { counted } from '../../engine/model/prose.ts';
-import { type Places, placeIn } from './pieces.ts';
+import { type Places, placeIn, withPlaces } from './pieces.ts';
 import { type Line, styled } from './terminal.ts';
 
 const MOST_LISTED = 10;
@@ -21,7 +21,7 @@ export function caveatLines(input: Places, caveats: readonly Caveat[], indent = 
       indent,
       styled('bold', `${placeIn(input, caveat) || 'whyenv'}: `),
       styled('magenta', 'caveat'),
-      `: ${caveat.message}`,
+      `: ${withPlaces(input, caveat.message)}`,
     ]),
     ...(rest > 0 ? [`${indent}${counted(rest, 'more caveat')}, which whyenv check --json lists.`] : []),
   ];

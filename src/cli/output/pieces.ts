@@ -23,6 +23,14 @@ export function placeIn({ pathOf, scenario }: Places, at: Partial<Origin> | unde
   return args ? argumentAt(args, at, pathOf) : `${pathOf(at.file)}:${at.line}`;
 }
 
+/** An engine's sentence, with each `file:line` in it as the shell knows it. */
+export function withPlaces(places: Places, text: string): string {
+  const files = places.scenario?.files ?? {};
+  return text.replace(/([^\s(`]+):(\d+)\b/g, (whole, file: string, line: string) =>
+    file === HELM_ARGS || Object.hasOwn(files, file) ? placeIn(places, { file, line: Number(line) }) : whole,
+  );
+}
+
 /** ` (file:line)`, or nothing where no file is behind the thing. */
 export function aside(input: Input, at: Partial<Origin> | undefined, lead = ''): Piece {
   const helm = at?.helmSource ? `, from ${at.helmSource}` : '';
@@ -65,7 +73,7 @@ export function findingLine(input: Places, finding: Finding): Piece[] {
   return [
     styled('bold', `${place}: `),
     styled(SEVERITY_STYLES[severity], severity),
-    `: ${message}`,
+    `: ${withPlaces(input, message)}`,
     styled('dim', tags),
   ];
 }

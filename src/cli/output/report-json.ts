@@ -1,8 +1,9 @@
 import type { Report, Row } from '../../engine/report.ts';
 import { maskRow } from '../../scenario/mask.ts';
 import type { Invocation } from '../arguments.ts';
-import { findingsAbout, printable, type Session, withPaths, withRows } from '../session.ts';
+import type { Session } from '../session.ts';
 import { streamedJson } from './json.ts';
+import { findingsAbout, printable, withPaths, withRows } from './printable.ts';
 import type { Verbatim } from './terminal.ts';
 
 /** A report whose containers have no `env`, but the position of their Service links in a list of its own. */

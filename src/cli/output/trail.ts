@@ -5,11 +5,13 @@ import { keyHolding, releaseOf } from '../../engine/query/helm-keys.ts';
 import { type TrailStep, trailOf } from '../../engine/query/trail.ts';
 import type { Candidate, Container, Report } from '../../engine/report.ts';
 import type { Input } from '../input/index.ts';
-import { aside, placeIn } from './pieces.ts';
+import { aside, placeIn, withPlaces } from './pieces.ts';
 import { type Line, styled } from './terminal.ts';
 
 /** Past this many, only the conditions that one of the user's own lines decides are listed. */
 const MOST_CONDITIONS = 3;
+
+const either = (names: readonly string[]): string => listed(names).replace(/ and (?!.* and )/, ' or ');
 
 const isDefault = (layer: HelmLayer | undefined): boolean => layer?.kind === 'chart' || layer?.kind === 'subchart';
 
@@ -41,15 +43,15 @@ function adviceOf(
   const paths = [...new Set(feeding.flatMap((step) => (own.includes(step) ? [] : (step.path ?? []))))];
   const verb = own.every(({ file }) => file === HELM_ARGS) ? 'Change' : 'Edit';
   const ways = [
-    ...(places.length > 0 ? [`${verb} ${listed(places).replace(/ and (?=[^,]*$)/, ' or ')}`] : []),
+    ...(places.length > 0 ? [`${verb} ${either(places)}`] : []),
     ...(release && paths.length > 0
-      ? [`${places.length > 0 ? 'set' : 'Set'} ${listed(paths).replace(' and ', ' or ')} ${homeOf(input, release)}`]
+      ? [`${places.length > 0 ? 'set' : 'Set'} ${either(paths)} ${homeOf(input, release)}`]
       : []),
   ];
   if (ways.length > 0) return `${ways.join(', or ')}.`;
   return winner.file === undefined
     ? undefined
-    : `No value of yours reaches it. It is written at ${placeIn(input, winner)}.`;
+    : `No value of yours gives it. It is written at ${placeIn(input, winner)}.`;
 }
 
 /** A condition is followed by the lines that decide it. */
@@ -78,7 +80,11 @@ export function trailLines(
   return {
     advice: advice ? [[styled('cyan', `  ${advice}`)]] : [],
     steps: [
-      ...shown.map((step) => [step.kind === 'switch' ? '        ' : '    - ', step.text, aside(input, step)]),
+      ...shown.map((step) => [
+        step.kind === 'switch' ? '        ' : '    - ',
+        withPlaces(input, step.text),
+        aside(input, step),
+      ]),
       ...(folded > 0 ? [[styled('dim', `    and ${counted(folded, 'more condition')}, which --all lists`)]] : []),
     ],
   };

@@ -1,0 +1,112 @@
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { APP, useShell } from './shell.ts';
+import { chartFiles, fluxFiles, valuesIn } from './shop.ts';
+
+const { folder, run } = useShell();
+
+const podOf = (name) =>
+  `apiVersion: v1\nkind: Pod\nmetadata: {name: ${name}}\nspec:\n  containers:\n  - {name: app, image: a, envFrom: [{configMapRef: {name: c}}], env: [{name: LANG, value: C}]}\n`;
+const rootOf = (name, literals) => ({
+  [`${name}/kustomization.yaml`]: `resources: [pod.yaml]\nconfigMapGenerator: [{name: c, literals: [${literals}]}]\n`,
+  [`${name}/pod.yaml`]: podOf(`${name}-pod`),
+});
+const ROOTS = { ...rootOf('a', 'A=1'), ...rootOf('b', 'TZ=UTC, LANG=en'), ...rootOf('c', 'TZ=CET') };
+const BROKEN = { 'd/kustomization.yaml': 'configMapGenerator: [{name: c, literals: [NO_EQUALS]}]\n' };
+
+describe('several builds', () => {
+  const onRoots = (command, more = {}) => run(command, { cwd: folder({ ...ROOTS, ...more }) });
+
+  test('before a name is denied, the other builds are searched', () => {
+    expect(onRoots('reach TZ .').out).toBe(
+      'TZ is no key of a ConfigMap or Secret in this build.\nIt is in 2 other builds: b and c. --all-builds shows what it reaches.\n',
+    );
+    expect(onRoots('explain TZ .').out).toMatch(/\nTZ is set in 2 other builds: b and c\./);
+    expect(onRoots('explain NONE .', BROKEN).out).toMatch(
+      /It is not set in 2 other builds\.\nNot known for d: the build fails/,
+    );
+    expect(onRoots('resolve . -c b-pod')).toMatchObject({
+      out: expect.stringContaining('UTC'),
+      err: expect.stringContaining('Built b.'),
+    });
+  });
+
+  test('--all-builds shows the builds that have the name, and counts the rest', () => {
+    expect(onRoots('explain TZ . --all-builds').out).toMatch(
+      /^== b ==\n.*TZ=UTC.*\n== c ==\n.*TZ=CET.*\nIt is not set in 1 other build\.\n$/s,
+    );
+    expect(onRoots('reach TZ . --all-builds', BROKEN).out).toMatch(
+      /^== b ==.*== c ==.*It is not in 1 other build\.\nNot known for d/s,
+    );
+    expect(onRoots('resolve . --all-builds -c c-pod').out.match(/^== .*/gm)).toEqual(['== c ==']);
+  });
+
+  test('named roots and charts each give a report', () => {
+    const { reports } = JSON.parse(onRoots('resolve c a web --json', chartFiles('web')).out);
+    expect(reports.map(({ build, containers }) => [build.id, containers[0].workload])).toEqual([
+      ['c', 'c-pod'],
+      ['a', 'a-pod'],
+      ['web', 'release-name-web'],
+    ]);
+  });
+
+  test.each(['c', 'configmap/c'])('reach %s takes the whole ConfigMap', (subject) => {
+    expect(onRoots(`reach ${subject} b`).out).toMatch(
+      /^default \/ ConfigMap c-\w+\n {2}It has 2 keys.*\n {2}TZ .*\n {4}✔ wins in default \/ Pod b-pod.*\n {2}LANG .*\n {4}✗ shadowed in /,
+    );
+  });
+});
+
+describe('a Flux repository', () => {
+  const FLUX = fluxFiles('https://charts.example');
+
+  test('is read from its top, wherever the command runs, and a release without its chart shows its values', () => {
+    const { code, out } = run('resolve .', { cwd: join(folder(FLUX), 'clusters/prod') });
+    expect(code).toBe(0);
+    expect(out).toMatch(/^shop \/ Helm release web {2}not rendered \(..\/..\/apps\/web.yaml:6\)\n/);
+    expect(out).toMatch(/extra.REGION +east .*\n +shadowed +west .*\(..\/..\/apps\/source.yaml:12\)/);
+    expect(out).toContain('helm pull web --repo https://charts.example --version 1.0.0');
+    expect(out).toContain('extra.DB_PASSWORD');
+    expect(out).not.toContain('hunter2');
+  });
+
+  test('has those values searched by explain and reach', () => {
+    const cwd = folder(FLUX);
+    expect(run('explain REGION .', { cwd }).out).toMatch(
+      /not rendered.*extra.REGION=east.*shadowed.*west.*Deployed from clusters\/prod\n +by Kustomization flux-system\/apps.*\n +by HelmRelease shop\/web.*helm pull web/s,
+    );
+    expect(run('explain LOG_LEVEL .', { cwd }).out).toContain('1 Helm release is not rendered');
+    expect(run('reach apps/source.yaml:12 .', { cwd }).out).toMatch(
+      /extra.REGION \(apps\/source.yaml:12\) is shadowed/,
+    );
+  });
+
+  test('takes a chart that is named beside it for the remote one', () => {
+    const [cwd, elsewhere] = [folder(FLUX), folder(chartFiles('web'))];
+    expect(run(`explain REGION clusters/prod ${join(elsewhere, 'web')}`, { cwd }).out).toMatch(
+      /^shop \/ Deployment web-web \/ web .*web\/templates\/deployment.yaml:10\)\n {2}REGION=east\n {2}Edit .*clusters\/prod\/apps.yaml:9.*Deployed from/s,
+    );
+  });
+
+  test('says so where a part is named without the cluster that deploys it', () => {
+    const { out, err } = run('resolve apps --json', {
+      cwd: folder({ ...FLUX, ...chartFiles('charts/web'), '.git/HEAD': '' }),
+    });
+    expect(valuesIn(out)['web-web'].REGION).toBe('${ZONE}');
+    expect(err).toContain('apps is built without the patches and variables that it gets from clusters/prod.');
+  });
+});
+
+test('--compact states the Service links once, and holds all that --json does', () => {
+  const cwd = folder({ 'app.yaml': `${APP}    - {name: side, image: b}\n` });
+  const [full, { serviceLinks, containers, ...rest }] = ['--json', '--compact'].map((flag) =>
+    JSON.parse(run(`resolve app.yaml ${flag}`, { cwd }).out),
+  );
+  expect(serviceLinks).toHaveLength(1);
+  const expanded = containers.map(({ serviceLinks: position, ...container }) => {
+    expect(container.env).toBeUndefined();
+    const links = serviceLinks[position].filter(({ name }) => !container.ownEnv.some((own) => own.name === name));
+    return { ...container, env: [...container.ownEnv, ...links] };
+  });
+  expect({ ...rest, containers: expanded }).toEqual(full);
+});

@@ -1,0 +1,173 @@
+import { spawnSync } from 'node:child_process';
+import { once } from 'node:events';
+import { chmodSync, existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { createServer } from 'node:http';
+import { delimiter, join } from 'node:path';
+import { text } from 'node:stream/consumers';
+import { expect, onTestFinished, test } from 'vitest';
+import { useShell } from './shell.ts';
+import { chartFiles, dependsOn, fluxFiles, helmRelease, packaged, valuesIn } from './shop.ts';
+
+const { folder, run, start } = useShell();
+
+/** Nothing listens here. Only the stand-in for helm is given this address. */
+const URL = 'http://127.0.0.1:1/charts';
+
+const ARCHIVES = {
+  'web-1.0.0.tgz': await packaged('web'),
+  'web-1.2.0.tgz': await packaged('web', { version: '1.2.0' }),
+  'queue-3.0.0.tgz': await packaged('queue', { version: '3.0.0' }),
+};
+
+/** Stands in for helm: notes its arguments, and copies the version that is asked for, or else the newest. */
+const HELM = `#!/bin/sh
+here=$(dirname "$0")
+echo "$*" | sed 's/ --destination .*//' >> "$here/calls"
+name=$(basename "$2")
+while [ $# -gt 0 ]; do
+  case $1 in --version) version=$2 ;; --destination) to=$2 ;; esac
+  shift
+done
+file="$here/$name-$version.tgz"
+[ -f "$file" ] || file=$(ls "$here/$name"-*.tgz 2>/dev/null | tail -1)
+[ -n "$file" ] || { echo "Error: chart \\"$name\\" not found in http://me:hunter2@127.0.0.1:1" >&2; exit 1; }
+cp "$file" "$to"
+`;
+
+function withHelm(files) {
+  const [bin, cache, cwd] = [folder({ helm: HELM, ...ARCHIVES }), folder({}), folder(files)];
+  chmodSync(join(bin, 'helm'), 0o755);
+  const env = { PATH: `${bin}${delimiter}${process.env.PATH}`, WHYENV_CACHE: cache };
+  const calls = () =>
+    existsSync(join(bin, 'calls')) ? readFileSync(join(bin, 'calls'), 'utf8').trim().split('\n').sort() : [];
+  return { bin, cwd, env, calls, whyenv: (command) => run(command, { cwd, env }) };
+}
+
+const clusterOf = (url) => ({
+  ...fluxFiles(url),
+  'apps/next.yaml': helmRelease('next', 'web', '>=1.1.0'),
+  'clusters/prod/argo.yaml': `apiVersion: argoproj.io/v1alpha1
+kind: Application
+metadata: {name: jobs, namespace: argocd}
+spec:
+  project: default
+  destination: {server: https://kubernetes.default.svc, namespace: jobs}
+  source: {repoURL: "${url}", chart: queue, targetRevision: 3.0.0}
+`,
+});
+
+const CLUSTER_VALUES = {
+  'web-web': { CHART: '1.0.0 in shop', REGION: 'east' },
+  'next-web': { CHART: '1.2.0 in shop' },
+  'jobs-queue': { CHART: '3.0.0 in jobs' },
+};
+
+const inflating = (url) => ({
+  'kustomization.yaml': `helmCharts:\n- {name: web, repo: "${url}", version: 1.0.0, releaseName: k, valuesInline: {logLevel: warn}}\n`,
+});
+
+test('helm runs only with --pull, which renders a whole cluster and asks again only for a range', () => {
+  const { bin, cwd, calls, whyenv } = withHelm(clusterOf(URL));
+  expect(JSON.parse(whyenv('resolve . --json').out).containers).toEqual([]);
+  expect(calls()).toEqual([]);
+  expect(valuesIn(whyenv('resolve . --json --pull').out)).toMatchObject(CLUSTER_VALUES);
+  expect(calls()).toEqual([
+    `pull queue --repo ${URL} --version 3.0.0`,
+    `pull web --repo ${URL} --version 1.0.0`,
+    `pull web --repo ${URL} --version >=1.1.0`,
+  ]);
+  expect(readdirSync(cwd).sort()).toEqual(['apps', 'clusters']);
+
+  for (const name of ['calls', ...Object.keys(ARCHIVES)]) rmSync(join(bin, name));
+  const offline = whyenv('explain LOG_LEVEL clusters/prod --pull -c next-web');
+  expect(calls()).toEqual([`pull web --repo ${URL} --version >=1.1.0`]);
+  expect(offline.err).toMatch(/not found in http:\/\/127.0.0.1:1\. The copy from an earlier pull is used/);
+  expect(offline.out).toMatch(/Set logLevel in .*\(web-1.2.0.tgz\/values.yaml:1\)/s);
+});
+
+test('open hands the pulled charts to the app', async () => {
+  const { cwd, env } = withHelm(fluxFiles(URL));
+  const [address] = await once(start('open . --pull --no-open --port 0', { cwd, env }).stdout, 'data');
+  const { files } = await (await fetch(String(address).trim().replace('#open=', 'open/'))).json();
+  expect(Object.keys(files)).toEqual(expect.arrayContaining(['apps/web.yaml', '.charts/web-1.0.0/Chart.yaml']));
+});
+
+test('dependencies come from their repository at the locked version, by an alias, or from a folder', () => {
+  const more = `${dependsOn('web', '1.x', URL)}  - {name: queue, version: 3.0.0, repository: "@mine"}\n  - {name: lib, version: 1.0.0, repository: "file://../lib"}\n`;
+  const { calls, whyenv } = withHelm({
+    ...chartFiles('app', { more }),
+    'app/Chart.lock': dependsOn('web', '1.0.0', URL),
+    ...chartFiles('lib'),
+  });
+  const values = valuesIn(whyenv('resolve r app --json --pull --set web.logLevel=warn').out);
+  expect(Object.keys(values).sort()).toEqual(['r-app', 'r-lib', 'r-queue', 'r-web']);
+  expect(values['r-web']).toMatchObject({ LOG_LEVEL: 'warn', CHART: '1.0.0 in default' });
+  expect(calls()).toEqual(['pull mine/queue --version 3.0.0', `pull web --repo ${URL} --version 1.0.0`]);
+});
+
+test('a chart is named as for helm, or by a kustomization', () => {
+  const { calls, whyenv } = withHelm(inflating(URL));
+  expect(valuesIn(whyenv('resolve r mine/web --version 1.0.0 --json --pull').out)['r-web'].CHART).toBe(
+    '1.0.0 in default',
+  );
+  expect(valuesIn(whyenv('resolve . --json --pull').out)['k-web'].LOG_LEVEL).toBe('warn');
+  expect(calls()).toEqual(['pull mine/web --version 1.0.0', `pull web --repo ${URL} --version 1.0.0`]);
+  expect(whyenv('resolve mine/gone --pull')).toMatchObject({
+    code: 2,
+    err: expect.stringContaining('"gone" not found'),
+  });
+});
+
+test('text that could pass for a flag or a command is not handed to helm, and the other releases are still shown', () => {
+  const { calls, whyenv } = withHelm({
+    ...fluxFiles(URL),
+    'apps/a.yaml': helmRelease('a', '--untardir=x', '1.0.0'),
+    'apps/b.yaml': helmRelease('b', 'b', '--untar'),
+    'apps/c.yaml': helmRelease('c', 'c; echo $(id)', '1.0.0'),
+    'apps/d.yaml': helmRelease('d', '../d', '1.0.0'),
+    'apps/e.yaml': helmRelease('e', 'gone', '1.0.0'),
+  });
+  const { out, err } = whyenv('resolve . --json --pull');
+  expect(calls()).toEqual([`pull gone --repo ${URL} --version 1.0.0`, `pull web --repo ${URL} --version 1.0.0`]);
+  expect(Object.keys(valuesIn(out))).toEqual(['web-web']);
+  expect(err.match(/is not pulled/g)).toHaveLength(4);
+  expect(err).not.toContain('hunter2');
+});
+
+test('without helm, --pull says so', () => {
+  const { cwd, env } = withHelm(fluxFiles(URL));
+  expect(run('resolve . --pull', { cwd, env: { ...env, PATH: cwd } })).toMatchObject({
+    code: 2,
+    err: expect.stringContaining('--pull needs helm'),
+  });
+});
+
+const hasHelm = spawnSync('helm', ['version'], { timeout: 30_000 }).status === 0;
+
+test.runIf(hasHelm)('the real helm pulls from a chart repository on loopback', async () => {
+  const entries = { web: ['1.2.0', '1.0.0'], queue: ['3.0.0'] };
+  const entryOf = (name) => (version) => ({ apiVersion: 'v2', name, version, urls: [`${name}-${version}.tgz`] });
+  const index = {
+    apiVersion: 'v1',
+    entries: Object.fromEntries(Object.entries(entries).map(([name, all]) => [name, all.map(entryOf(name))])),
+  };
+  const served = { ...ARCHIVES, 'index.yaml': JSON.stringify(index) };
+  const server = createServer(({ url }, response) => response.end(served[url.slice(1)])).listen(0, '127.0.0.1');
+  onTestFinished(() => void server.close());
+  await once(server, 'listening');
+  const url = `http://127.0.0.1:${server.address().port}`;
+  const resolved = async (files, args) => {
+    const home = folder({});
+    const env = { HOME: home, KUBECONFIG: join(home, 'none') };
+    return valuesIn(await text(start(`resolve --json --pull ${args}`, { cwd: folder(files), env }).stdout));
+  };
+  expect(await resolved(clusterOf(url), '.')).toMatchObject(CLUSTER_VALUES);
+  expect(await resolved(inflating(url), '.')).toMatchObject({ 'k-web': { LOG_LEVEL: 'warn' } });
+  expect(await resolved(chartFiles('app', { more: dependsOn('web', '1.x', url) }), 'r app')).toMatchObject({
+    'r-web': { CHART: '1.2.0 in default' },
+  });
+  expect(await resolved({}, `r web --repo ${url} --version 1.0.0`)).toMatchObject({
+    'r-web': { CHART: '1.0.0 in default' },
+  });
+  expect(Object.keys(await resolved({}, `r ${url}/queue-3.0.0.tgz`))).toEqual(['r-queue']);
+});
