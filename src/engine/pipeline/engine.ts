@@ -74,7 +74,9 @@ export class Engine {
 
   #open(scenario: Scenario): { context: BuildContext } & Pick<Repository, 'files' | 'findings'> {
     const { caches } = this;
-    const { files, settings, findings } = checkScenario(scenario, caches);
+    const { files: given, settings, findings } = checkScenario(scenario, caches);
+    // Caches go by identity, and the caller may change its own object.
+    const files = { ...given };
     const builders = new Map(this.#builders.map((builder) => [builder.id, builder]));
     return { files, findings, context: { files: new FileSet(files), settings, caches, builders } };
   }

@@ -41,14 +41,35 @@ export function chosenBuild(context: BuildContext): Build | undefined {
   return undefined;
 }
 
+const keyOf = ({ role, path }: BuildInput): string => `${role} ${path}`;
+const byKey = (inputs: readonly BuildInput[]): Map<string, BuildInput> =>
+  new Map(inputs.map((input) => [keyOf(input), input]));
+
+interface Named {
+  readonly keys: ReadonlySet<string>;
+  readonly inputs: readonly BuildInput[];
+}
+
+function listNamed(context: BuildContext): Named {
+  const inputs = byKey(
+    byRank(context).flatMap(
+      (builder) =>
+        builder.allInputs?.(context) ?? builder.find(context).flatMap((each) => builder.inputs(each, context)),
+    ),
+  );
+  return { keys: new Set(inputs.keys()), inputs: [...inputs.values()] };
+}
+
 /** What one build reads or, without one, all that the builders' files name. Each path and role stands once. */
-export function inputsOf(context: BuildContext, build?: Build): BuildInput[] {
-  const inputsIn = (builder: Builder): readonly BuildInput[] => {
+export function inputsOf(context: BuildContext, build?: Build): readonly BuildInput[] {
+  if (build) return [...byKey(builderOf(build, context).inputs(build, context)).values()];
+  const { keys, inputs } = context.caches.recent<Named>(listNamed, context.files).get(
+    () => true,
+    () => listNamed(context),
+  );
+  const ofChosen = byRank(context).flatMap((builder) => {
     const chosen = builder.chosen(context);
-    const found =
-      builder.allInputs?.(context) ?? builder.find(context).flatMap((each) => builder.inputs(each, context));
-    return chosen ? [...builder.inputs(chosen, context), ...found] : found;
-  };
-  const inputs = build ? builderOf(build, context).inputs(build, context) : byRank(context).flatMap(inputsIn);
-  return [...new Map(inputs.map((input) => [`${input.role} ${input.path}`, input])).values()];
+    return chosen ? builder.inputs(chosen, context) : [];
+  });
+  return ofChosen.every((input) => keys.has(keyOf(input))) ? inputs : [...byKey([...ofChosen, ...inputs]).values()];
 }

@@ -1,4 +1,4 @@
-import { type Caches, Recent } from '../model/caches.ts';
+import { type Caches, memoized, Recent } from '../model/caches.ts';
 import type { Files } from '../scenario.ts';
 import { type BaseEnv, type Built, evaluateDockerfile } from './dockerfile/evaluate.ts';
 import { type ImageConfig, looksLikeImageConfig, readImageConfigs } from './image-config.ts';
@@ -61,7 +61,7 @@ export class ImageFile {
 /** The last two texts of each path, so that two revisions can take turns. */
 class ImageFileCache extends Map<string, Recent<ImageFile>> {}
 
-export function imageFilesOf(files: Files, caches: Caches): ReadonlyMap<string, ImageFile> {
+function readImageFiles(files: Files, caches: Caches): ReadonlyMap<string, ImageFile> {
   const known = caches.of(ImageFileCache);
   const read = new Map<string, ImageFile>();
   for (const [path, text] of Object.entries(files)) {
@@ -78,3 +78,5 @@ export function imageFilesOf(files: Files, caches: Caches): ReadonlyMap<string, 
   }
   return read;
 }
+
+export const imageFilesOf = memoized(readImageFiles);

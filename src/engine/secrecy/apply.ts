@@ -2,7 +2,6 @@ import type { Caveat } from '../model/caveat.ts';
 import { isWords } from '../model/secret-values.ts';
 import type { Container, Report } from '../report.ts';
 import { candidatesOf } from './flows.ts';
-
 import { type Evidence, Secrecy } from './index.ts';
 import { containerWith, Marker, mapKeeping, markContainer } from './marks.ts';
 import { fragmentsOf, scrubbed, scrubFinding } from './messages.ts';
@@ -19,7 +18,7 @@ export const withSecrecy = (report: Report, secrecy: Secrecy): Report =>
 
 /** The pieces of secrets that a program took for names, as kustomize does with the second line of a password. */
 function strayNames(secrecy: Secrecy, { containers, findings }: Answers): string[] {
-  const fragments = new Set(secrecy.hidden.flatMap(({ form, value }) => (form === 'name' ? fragmentsOf(value) : [])));
+  const fragments = new Set(secrecy.set.names.flatMap(fragmentsOf));
   if (fragments.size === 0) return [];
   const inContainer = (container: Container): string[] =>
     candidatesOf(container).flatMap(([name, { value, holder }]) => [
@@ -44,8 +43,8 @@ export function applySecrecy(
   const secrecy = new Secrecy({ ...evidence, containers, secretValues });
   const shellKeys = new Set(kustomize?.bareKeys);
   const names = strayNames(secrecy, answers);
-  const signature = [secrecy.signature, ...shellKeys, ...names].join('\n');
-  const [, marked] = evidence.caches.recent<[string, WeakMap<Container, Container>]>(markContainer, Secrecy).get(
+  const signature = [...shellKeys, ...names].join('\n');
+  const [, marked] = evidence.caches.recent<[string, WeakMap<Container, Container>]>(markContainer, secrecy.set).get(
     ([known]) => known === signature,
     () => [signature, new WeakMap()],
   );

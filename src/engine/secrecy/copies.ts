@@ -2,7 +2,7 @@ import { encodeBase64 } from '../model/base64.ts';
 import type { SecretText } from '../model/secrecy.ts';
 import { kindOfName } from '../model/secret-names.ts';
 import { isWords, looksRandom } from '../model/secret-values.ts';
-import { guessed, type Hit, NO_HITS } from './hit.ts';
+import { distinct, guessed, type Hit, NO_HITS } from './hit.ts';
 
 /** Copies are only looked for from this length on; shorter secrets match ordinary text. */
 const SHORTEST = 6;
@@ -11,7 +11,7 @@ const VERDICT = guessed('a copy of a secret');
 
 const slotAt = (text: string, at: number): number => {
   let slot = 0;
-  for (let index = at; index < at + SHORTEST; index += 1) slot = (slot * 31 + text.charCodeAt(index)) % SLOTS;
+  for (let index = at; index < at + SHORTEST; index += 1) slot = (slot * 31 + text.charCodeAt(index)) & (SLOTS - 1);
   return slot;
 };
 
@@ -38,8 +38,11 @@ export class Copies {
   readonly #lengthsByStart = new Map<string, Set<number>>();
   /** Rules out most places without making a string of each. */
   readonly #slots = new Uint8Array(SLOTS);
+  readonly #base: Copies | undefined;
 
-  constructor(texts: readonly string[]) {
+  /** `base` finds further texts. */
+  constructor(texts: readonly string[], base?: Copies) {
+    this.#base = base;
     this.#texts = new Set(texts);
     for (const text of this.#texts) {
       const start = text.slice(0, SHORTEST);
@@ -62,6 +65,7 @@ export class Copies {
       hits.push({ ...VERDICT, value: text.slice(at, at + longest), start: at, end: at + longest });
       at += longest - 1;
     }
-    return hits ?? NO_HITS;
+    const inBase = this.#base?.in(text) ?? NO_HITS;
+    return hits ? distinct([...hits, ...inBase]) : inBase;
   }
 }

@@ -1,17 +1,18 @@
 import type { BuildInput } from '../builders/builder.ts';
-import { type Caches, derived } from '../model/caches.ts';
+import type { Caches } from '../model/caches.ts';
 import type { ApiObject } from '../model/cluster.ts';
 import type { Origin } from '../model/origin.ts';
 import { BUILD_ENV, isHidden, type SecretRange } from '../model/secrecy.ts';
 import { knownText } from '../model/value.ts';
 import type { Container } from '../report.ts';
 import type { Files, Settings } from '../scenario.ts';
-import { Copies, copyForms } from './copies.ts';
+import type { Copies } from './copies.ts';
 import type { ScanOptions } from './documents.ts';
 import { type FileScan, type Role, ScannedFiles, scanFile } from './files.ts';
 import { candidatesOf, type Flow, flowHits, flowsIntoSecret, originsOf, secretsOfContainer } from './flows.ts';
 import { doubtfulHits, type Hit, type Seen } from './hit.ts';
 import { byFile, byPlace, rangesAt } from './places.ts';
+import { type RangeSet, rangeSetOf } from './range-set.ts';
 import { settingRanges } from './settings.ts';
 
 /** What secrecy is decided from. */
@@ -30,27 +31,45 @@ export interface Evidence {
 /** Says what else to hide in a value. */
 export type FurtherHits = (seen: Seen, origin: Origin, role: Role | undefined) => readonly Hit[];
 
-const formsOf = derived((range: SecretRange): readonly string[] => (isHidden(range) ? copyForms(range) : []));
+/** What the files show by themselves, which all builds of a scenario share. */
+interface Shown {
+  readonly inputs: Evidence['inputs'];
+  readonly scanned: ScannedFiles;
+  /** The files with a guess that a build may take back. `set` leaves those guesses out. */
+  readonly withUnplaced: readonly string[];
+  readonly set: RangeSet;
+}
+
+function shownBy({ files, inputs, caches }: Evidence): Shown {
+  const scan = (): Shown => {
+    const scanned = new ScannedFiles(files, inputs, caches);
+    const all = [...scanned.ranges.values()].flat();
+    const withUnplaced = [...new Set(all.filter(({ isUnplaced }) => isUnplaced).map(({ file }) => file))];
+    const placed = all.filter(({ isUnplaced }) => !isUnplaced);
+    return { inputs, scanned, withUnplaced, set: rangeSetOf(placed, caches) };
+  };
+  return caches.recent<Shown>(shownBy, files, 1).get((known) => known.inputs === inputs, scan);
+}
 
 /**
  * The one decision on what is secret in a scenario. It has three grounds: what each file shows by itself, where values
  * flow, and copies of the secrets that those two find.
  */
 export class Secrecy {
-  readonly copies: Copies;
-  /** The texts that `copies` looks for, and those of all ranges. While it is the same, so is the mark of each value. */
-  readonly signature: string;
+  /** While it is the same object, so is the mark of each value. */
+  readonly set: RangeSet;
   readonly #evidence: Evidence;
   readonly #scanned: ScannedFiles;
   readonly #flows: ReadonlyMap<string, readonly Flow[]>;
-  /** By file. Comments and copies are not among them, since no value of a report is written there. */
+  /** For the files whose ranges this build changes. No value of a report is written in a comment or as a copy. */
   readonly #ranges = new Map<string, readonly SecretRange[]>();
   #plainPlaces: ReadonlyMap<string, readonly (Origin & { text: string })[]> | undefined;
 
   constructor(evidence: Evidence) {
-    const { files, settings, inputs, objects, containers, secretValues, caches } = evidence;
+    const { settings, objects, containers, secretValues, caches } = evidence;
+    const shown = shownBy(evidence);
     this.#evidence = evidence;
-    this.#scanned = new ScannedFiles(files, inputs, caches);
+    this.#scanned = shown.scanned;
     const verdict = { level: 'certain', reason: 'put into a Secret by a chart' } as const;
     const flows: Flow[] = [
       ...secretValues.map((origin) => ({ ...origin, verdict })),
@@ -70,21 +89,26 @@ export class Secrecy {
     this.#flows = byFile(flows.filter(isNews));
 
     const more: ScanOptions['more'] = (seen, origin) => this.#flowHits(seen, origin);
-    for (const [file, own] of this.#scanned.ranges) {
+    const added: SecretRange[][] = [];
+    for (const file of new Set([...this.#flows.keys(), ...shown.withUnplaced])) {
+      const own = this.#scanned.ranges.get(file);
+      if (!own) continue;
       const lines = this.#flows.get(file)?.map(({ line }) => line);
       const further = lines ? this.#scan(file, { more, lines, caches }) : [];
-      const all = further.length > 0 ? [...own, ...further].sort(byPlace) : own;
-      if (all.length > 0) this.#ranges.set(file, this.#withoutPlain(all));
+      const all = this.#withoutPlain(further.length > 0 ? [...own, ...further].sort(byPlace) : own);
+      const shared = new Set(own);
+      this.#ranges.set(file, all);
+      added.push(all.filter((range) => range.isUnplaced || !shared.has(range)));
     }
-    for (const [file, ranges] of byFile(settingRanges(settings, { more }))) this.#ranges.set(file, ranges);
+    for (const [file, ranges] of byFile(settingRanges(settings, { more }))) {
+      this.#ranges.set(file, ranges);
+      added.push(ranges);
+    }
+    this.set = rangeSetOf(added.flat(), caches, shown.set);
+  }
 
-    const ranges = [...this.#ranges.values()].flat();
-    const texts = ranges.flatMap(formsOf);
-    this.signature = ranges.map(({ file, level, name, value }) => file + level + name + value).join('\n');
-    this.copies = caches.recent<[string, Copies]>(Copies, Copies).get(
-      ([signature]) => signature === this.signature,
-      () => [this.signature, new Copies(texts)],
-    )[1];
+  get copies(): Copies {
+    return this.set.copies;
   }
 
   #scan(file: string, options: FileScan): readonly SecretRange[] {
@@ -124,13 +148,8 @@ export class Secrecy {
 
   /** The hidden ranges that overlap a place. */
   at(place: Origin): readonly SecretRange[] {
-    const ranges = rangesAt(this.#ranges.get(place.file), place);
+    const ranges = rangesAt(this.#ranges.get(place.file) ?? this.#scanned.ranges.get(place.file), place);
     return ranges.length === 0 ? ranges : ranges.filter(isHidden);
-  }
-
-  /** The hidden ranges that `at` knows. */
-  get hidden(): SecretRange[] {
-    return [...this.#ranges.values()].flat().filter(isHidden);
   }
 
   get shellValues(): string[] {

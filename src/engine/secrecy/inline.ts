@@ -154,9 +154,11 @@ function commandsOf(text: string): Hit[] {
 /** The secrets inside a text of any kind: in URLs, commands and configuration, and the tokens of well-known vendors. */
 export function inlineHits(text: string): readonly Hit[] {
   const hasParts = text.length >= 6 && /[\s=:<]/.test(text);
+  // `matchAll` copies its pattern, which costs far more than a search.
+  const hasToken = text.length >= 20 && text.search(TOKEN_FORMS) >= 0;
   if (!hasParts && text.length < 20) return NO_HITS;
   const hits: Hit[][] = [];
-  for (const { 0: token, index } of text.length < 20 ? [] : text.matchAll(TOKEN_FORMS)) {
+  for (const { 0: token, index } of hasToken ? text.matchAll(TOKEN_FORMS) : []) {
     hits.push(hitIn(text, guessed('in the form of a token'), index, index + token.length));
   }
   const isHinted = hasParts && SECRET_HINT.test(text);
