@@ -255,6 +255,8 @@ export interface ClusterObjects {
   readonly services: readonly ServiceObject[];
   /** Slips in these objects, and then names elsewhere in the text. The list is put together when first read. */
   readonly mentions: readonly Mention[];
+  /** The first lines of the files that have a name in any role. A copy and JSON leave it out. */
+  readonly placesOf?: (name: string) => readonly Mention[];
 }
 
 export type JsonObject = { [key: string]: Json };

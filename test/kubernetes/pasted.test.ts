@@ -58,6 +58,13 @@ describe('text from a terminal or a chat gives the clean text’s table', () => 
     '┌──(me㉿box)-[~]\n└─$ ',
     'PS C:\\Users\\me> ',
     'C:\\shop>',
+    ' me@box \ue0b0 ~/shop \ue0b0 ',
+    '[10:32:01] me@box:~/shop$ ',
+    'me [ ~ ]$ ',
+    'controlplane ~ ➜  ',
+    'box% ',
+    '> ',
+    '<shop|main> :) $ ',
     'root@box:/# ',
     '~/shop $ ',
   ];
@@ -144,4 +151,50 @@ test('the output of kubectl describe gets the right command', () => {
   expect(reportOn(text).findings).toMatchObject([
     { rule: 'describe-output', line: 2, remedy: expect.stringContaining('kubectl get pod api-x7k2p -n shop -o yaml') },
   ]);
+});
+
+const CLIENT = 'apiVersion: v1\nkind: Pod\nmetadata: {name: client}\nspec: {containers: [{name: c, image: c}]}\n';
+
+test.each([
+  [
+    'sentences without fences',
+    `Here is my config:\n\n${CONFIG}\nAnd the workload:\n\n${DEPLOYMENT}\nWhy does it fail?\n`,
+  ],
+  ['sentences round an indented block', `Why does it fail?\n\n${each('    ')}\nThanks!\n`],
+  ['a chat’s code heading', `yaml\nCopy code\n${BASE}`],
+  ['fences inside a sentence', `look \`\`\`${BASE.trimEnd()}\`\`\` thanks`],
+  ['Jira’s fences', `See\n{code:yaml}\n${BASE}{code}\n`],
+  ['a heredoc for another program', `envsubst <<'EOF' | kubectl apply -f -\n${BASE}EOF\n`],
+  ['PowerShell’s here-string', `@'\n${BASE}'@ | kubectl apply -f -\n`],
+  ['a prompt on the last line of a file', `me@box:~$ cat app.yaml\n${BASE.trimEnd()}me@box:~$ `],
+  [
+    'helm’s warnings',
+    `coalesce.go:286: warning: cannot overwrite table with non table for a.env (map[])\n---\n${BASE}`,
+  ],
+  ['a heredoc in a chart’s notes', `${HELM}${MANIFEST}kubectl apply -f - <<EOF\n${CLIENT}EOF\n`],
+  ['a fence in a chart’s notes', `${HELM}${MANIFEST}\`\`\`\n${CLIENT}\`\`\`\n`],
+  ['a file printed after a chart’s notes', `${HELM}${MANIFEST.replace(`${CONFIG}---\n`, '')}$ cat cfg.yaml\n${CONFIG}`],
+])('%s', (_name, text) => {
+  const report = reportOn(text);
+  expect(tableOf(report)).toEqual(tableOf(reportOn(BASE)));
+  expect(report.findings.map(({ rule }) => rule)).toEqual(['text-set-aside']);
+  const { line } = report.containers[0].env.find(({ name }) => name === 'LOG_LEVEL').winner;
+  expect(text.split('\n')[line - 1]).toContain('"info"');
+});
+
+test.each([
+  ['a value that lost its indent', BASE.replace('hello world', 'hello\nwide world'), 'colon'],
+  ['a first line without its colon', BASE.replace('apiVersion: v1', 'apiVersion v1'), 'colon'],
+  ['a curly closing quote', BASE.replace('"info"', '"info”'), 'curly'],
+  ['a curly opening quote', BASE.replace('"info"', '“info"'), 'curly'],
+  ['an en dash', BASE.replace('- name: URL', '– name: URL'), 'typographic dash'],
+  ['an invisible character in a name', BASE.replace('LOG_LEVEL', '\u200bLOG_LEVEL'), 'U+200B'],
+  [
+    'indented output of describe',
+    each('    ', 'Name:   api\nNamespace:  shop\nLabels:  a=b\nAnnotations:  a: 1\nStrategyType:  Recreate\n'),
+    'get deployment api -n shop',
+  ],
+])('%s is named', (_name, text, words) => {
+  const [first] = reportOn(text).findings;
+  expect([first.severity === 'info', first.message]).toEqual([false, expect.stringContaining(words)]);
 });

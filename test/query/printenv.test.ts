@@ -21,6 +21,18 @@ test.each([
   ['a PEM block', `KEY=${PEM}\nB=2`, { KEY: PEM, B: '2' }],
   ['wrapped base64', 'A=QUJD\nc2VjcmV0IQ==\nDEBUG=\n', { A: 'QUJD\nc2VjcmV0IQ==', DEBUG: '' }],
   ['the output of env -0', 'A=1\nB=2\0C=3\n\0', { A: '1\nB=2', C: '3\n' }],
+  ['a prompt in front of env -0', '$ kubectl exec api -- env -0\nA=1\0B=2\0$ ', { A: '1', B: '2' }],
+  ['CRLF below a prompt without it', '$ kubectl exec -t api -- env\nA=1\r\nB=2\r\n$ ', { A: '1', B: '2' }],
+  ['an indent', 'I get:\n\n    A=1\n    B=2\n', { A: '1', B: '2' }],
+  ['a quotation', '> A=1\n> B=2\n', { A: '1', B: '2' }],
+  ['fences', '```\nA=1\n```\nand\n```\nB=2\n```', { A: '1', B: '2' }],
+  [
+    'lines copied at full width',
+    'A=1    \nKUBERNETES_SERVICE_PORT=443  \n',
+    { A: '1', KUBERNETES_SERVICE_PORT: '443' },
+  ],
+  ['a sentence below HOME', 'HOME=/root\n\nWhy is it wrong?', { HOME: '/root' }],
+  ['prompts between two outputs', 'A=1\nbox% env\nB=2\nI have no name!@api:/$ env\nC=3', { A: '1', B: '2', C: '3' }],
   ['no variables', 'error: pod not found', {}],
 ])('%s', (_, output, variables) => {
   expect(parse(output)).toEqual(variables);
@@ -106,9 +118,10 @@ describe('fuzzing', () => {
     fc.assert(property, options);
   });
 
-  test('any text gives only assignments that stand in it', () => {
+  test('any text gives only lines that stand in it', () => {
     const property = fc.property(fc.oneof(text, fc.string({ unit: 'binary' })), (output) => {
-      for (const pair of parsePrintenv(output).variables) expect(output).toContain(pair.join('='));
+      for (const pair of parsePrintenv(output).variables)
+        for (const line of pair.join('=').split('\n')) expect(output).toContain(line);
     });
     fc.assert(property, options);
   });
@@ -127,4 +140,8 @@ describe('fuzzing', () => {
     );
     fc.assert(property, options);
   });
+});
+
+test('behind a value that is whole, any printable name begins a variable', () => {
+  expect(parse('A=1\nmy name=2\n@x=3\n', { A: '1' })).toEqual({ A: '1', 'my name': '2', '@x': '3' });
 });

@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { resolve, whyNot } from '../../src/index.ts';
 
 const CONFIG = 'apiVersion: v1\nkind: ConfigMap\nmetadata: {name: config}\ndata:\n  LOG_LEVEL: info\n';
@@ -70,4 +70,38 @@ test('a file that nothing reads is cited', () => {
   const report = resolve({ files: { 'app.yaml': deployment('args: [a]'), 'app.env': 'A=1\nLOG_LEVEL=info\n' } });
   expect(whyNot(report, report.containers[0], 'LOG_LEVEL').summary).toContain('app.env:2');
   expect(whyNot(report, report.containers[0], 'OTHER').summary).toContain('Nothing in the files');
+});
+
+const withData = (data) => from(FROM, CONFIG.replace('  LOG_LEVEL: info\n', data));
+
+describe.each(['LOG_LEVEL', 'logLevel'])('the line that has %s is cited', (name) => {
+  test.each([
+    [deployment(`evn:\n${ENTRY}`), 'spelt env'],
+    [deployment('env:\n- key: LOG_LEVEL\n  value: info'), 'spelt name'],
+    [deployment('env:\n- name: info\n  value: LOG_LEVEL'), 'the value here'],
+    [deployment('args: ["--log=$(LOG_LEVEL)"]'), 'only refers to it'],
+    [deployment('command: [sh, -c, "LOG_LEVEL=debug run"]'), 'inside a text'],
+    [deployment('# set LOG_LEVEL here'), 'in a comment'],
+    [from('envFrom:\n- configMap: {name: config}'), 'spelt configMapRef'],
+    [from('envFrom:\n- configMapRef:\n  name: config'), 'takes a map'],
+    [from(`${FROM}\n  configMapRef: {name: other}`), 'lost its dash'],
+    [withData('  LOG_LEVEL=info\n'), 'is one text'],
+    [withData('- name: LOG_LEVEL\n  value: info\n'), 'is a list'],
+    [withData('  app:\n    LOG_LEVEL: info\n'), 'has no levels'],
+    [CONFIG + deployment(FROM), 'No --- line'],
+  ])('case %#', (sample, words) => {
+    const text = sample.replaceAll('LOG_LEVEL', name);
+    const report = resolve({ files: { 'app.yaml': text } });
+    const { summary, hints } = whyNot(report, report.containers[0], name);
+    const line = text.split('\n').findIndex((each) => each.includes(name)) + 1;
+    expect(summary).toContain(`app.yaml:${line}`);
+    expect(hints).toContainEqual(expect.objectContaining({ line, text: expect.stringContaining(words) }));
+  });
+});
+
+test('another letter case is the answer, at the line of the name', () => {
+  const report = resolve({ files: { 'app.yaml': deployment('env:\n- name: log_level\n  value: info') } });
+  expect(whyNot(report, report.containers[0], 'LOG_LEVEL').summary).toBe(
+    'LOG_LEVEL is not set: app.yaml:13 spells it "log_level".',
+  );
 });

@@ -58,7 +58,8 @@ function validateMounts(check: Validator, container: Node, path: string, volumes
     else if (taken.has(target))
       check.fail(at(mount, 'mountPath'), targetPath, `Invalid value: "${target}": must be unique`);
     taken.add(target);
-    if (volumes.has(name)) continue;
+    if (!name) check.required(mount, `${path}.volumeMounts[${index}].name`);
+    if (!name || volumes.has(name)) continue;
     const summary = `The container mounts ${name}, and the pod has no such volume.`;
     check.fail(at(mount, 'name') ?? mount, `${path}.volumeMounts[${index}].name`, `Not found: "${name}"`, { summary });
   }

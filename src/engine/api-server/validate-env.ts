@@ -173,7 +173,9 @@ function validateEnvName(check: Validator, entry: Node, path: string, key: 'name
   }
   if (!strictEnvName(text)) return;
   const isValidLater = !relaxedEnvName(text);
-  const remedy = isValidLater ? `Kubernetes accepts it from ${relaxedNames.from}.` : undefined;
+  const code = /[^ -~]/u.exec(text)?.[0].codePointAt(0)?.toString(16).toUpperCase().padStart(4, '0');
+  const unprintable = code && `It has the character U+${code}, which may be invisible. Type the ${key} again.`;
+  const remedy = isValidLater ? `Kubernetes accepts it from ${relaxedNames.from}.` : unprintable;
   check.name(entry, path, key, envNameCheck(check.settings), { rule, remedy });
   if (!isValidLater || !relaxedNames.in(check.settings)) return;
   check.findings.push(

@@ -1,4 +1,5 @@
 import type { Finding } from '../model/finding.ts';
+import { NEEDS_SEPARATOR } from '../read/repeats.ts';
 import type { Mention } from '../report.ts';
 import type { Files } from '../scenario.ts';
 
@@ -9,11 +10,25 @@ const DEFINED_NAME = new RegExp(
   'gm',
 );
 const UNREADABLE = new Set(['yaml-syntax', 'unusual-space', 'not-an-object', 'describe-output']);
+const GENERAL = 'It stands in text from which no container of this build gets a variable.';
+const LOOK_AROUND = 256;
 const MOST_PLACES = 3;
 const MOST_NAMES = 20_000;
 
-/** The lines that look as if they define a variable, less those for which `isRead` holds. */
-export function strayNames(
+/** Why a name that has `before` and `after` beside it on its line sets nothing, where the line alone tells. */
+function reasonInLine(before: string, after: string): string | undefined {
+  if (/\$[({]?$/.test(before)) return 'This only refers to it, and a reference sets nothing.';
+  if (/\bvalue"?: *["']?$/.test(before) && /^["']?[\s,}]*$/.test(after))
+    return 'It is the value here, and not the name.';
+  const isAssignedInText = after.startsWith('=') && /["'[] *(?:export )?$|\s(?:export|env) $/.test(before);
+  return isAssignedInText
+    ? 'It is assigned inside a text. A shell may set it so for its own commands, and Kubernetes does not.'
+    : undefined;
+}
+
+/** The names that a pattern finds, as its first group that matches. Each has its first few places. */
+function findNames(
+  pattern: RegExp,
   files: Files,
   findings: readonly Finding[],
   isRead: (file: string, line: number) => boolean,
@@ -22,19 +37,26 @@ export function strayNames(
   for (const [file, text] of Object.entries(files)) {
     if (/\.(?:md|mdx|rst)$/i.test(file)) continue;
     const fault = findings.find((each) => each.file === file && UNREADABLE.has(each.rule));
+    const unparted = findings.find((each) => each.file === file && each.remedy === NEEDS_SEPARATOR);
     let [line, lineStart] = [1, 0];
-    for (const { 0: found, 1: key, 2: named, index } of text.matchAll(DEFINED_NAME)) {
-      for (let end = text.indexOf('\n', lineStart); end >= 0 && end < index; end = text.indexOf('\n', lineStart))
-        [line, lineStart] = [line + 1, end + 1];
+    let lineEnd = text.indexOf('\n');
+    for (const { 0: found, 1: key, 2: named, index } of text.matchAll(pattern)) {
+      for (; lineEnd >= 0 && lineEnd < index; lineEnd = text.indexOf('\n', lineStart))
+        [line, lineStart] = [line + 1, lineEnd + 1];
       const name = key ?? named ?? '';
       const places = byName.get(name) ?? [];
       if (places.length >= MOST_PLACES || byName.size >= MOST_NAMES || isRead(file, line)) continue;
-      const column = index + found.lastIndexOf(name) - lineStart + 1;
-      const reason = /(?:^|\s)#/.test(text.slice(lineStart, lineStart + column))
+      const start = index + found.lastIndexOf(name);
+      const before = text.slice(Math.max(lineStart, start - LOOK_AROUND), start);
+      const [after = ''] = text.slice(start + name.length, start + name.length + LOOK_AROUND).split('\n', 1);
+      const reason = /(?:^|\s)#/.test(before)
         ? 'It stands in a comment.'
         : fault
           ? `The file cannot be read, because of the error on line ${fault.line}. ${fault.summary}`
-          : 'It stands in text from which no container of this build gets a variable.';
+          : unparted && line < (unparted.line ?? 0)
+            ? `No --- line parts this object from the next, whose kind is on line ${unparted.line}, so that one takes its place.`
+            : (reasonInLine(before, after) ?? GENERAL);
+      const column = start - lineStart + 1;
       byName.set(name, [
         ...places,
         { file, line, column, endLine: line, endColumn: column + name.length, name, reason },
@@ -42,4 +64,17 @@ export function strayNames(
     }
   }
   return [...byName.values()].flat();
+}
+
+/** The lines that look as if they define a variable, less those for which `isRead` holds. */
+export const strayNames = (
+  files: Files,
+  findings: readonly Finding[],
+  isRead: (file: string, line: number) => boolean,
+): Mention[] => findNames(DEFINED_NAME, files, findings, isRead);
+
+/** The first lines that have one name as a whole word, wherever it stands. */
+export function placesOfName(name: string, files: Files, findings: readonly Finding[]): Mention[] {
+  const pattern = new RegExp(`(?<![\\w.]|\\w-)(${name.replace(/\W/g, '\\$&')})(?![\\w]|[-.]\\w)`, 'g');
+  return name.trim() ? findNames(pattern, files, findings, () => false) : [];
 }

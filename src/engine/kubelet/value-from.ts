@@ -139,7 +139,7 @@ export function definitionsOfValueFrom(context: ContainerContext, from: ValueFro
   }
   const resource = at(valueFrom, 'resourceFieldRef');
   if (resource) {
-    const source = `the container’s ${textAt(resource, 'resource')}`;
+    const source = `the container’s ${textAt(resource, 'resource') ?? 'resources'}`;
     return [
       downwardDefinition(readResource(context, resource, variable), source, at(resource, 'resource') ?? resource, from),
     ];

@@ -1,5 +1,5 @@
 import { slipsIn } from '../findings/slips.ts';
-import { strayNames } from '../findings/stray-names.ts';
+import { placesOfName, strayNames } from '../findings/stray-names.ts';
 import { type Datum, dataOf, formerDataOf } from '../kubelet/data.ts';
 import { hasClusterIp, linksOf } from '../kubelet/links.ts';
 import { derived } from '../model/caches.ts';
@@ -109,7 +109,7 @@ export function describeObjects(
     return [{ kind, namespace, name, ...refusalOf(object), keys: keysOf(object), mountedBy }];
   });
   let mentions: readonly Mention[] | undefined;
-  return {
+  const described = {
     data,
     services: objects.filter((object) => typeOf(object) === 'Service').map(describeService),
     get mentions(): readonly Mention[] {
@@ -117,4 +117,5 @@ export function describeObjects(
       return mentions;
     },
   };
+  return Object.defineProperty(described, 'placesOf', { value: (name: string) => placesOfName(name, files, findings) });
 }

@@ -65,7 +65,7 @@ function countsOf(variables: readonly CheckedVariable[]): Record<Verdict, number
 
 /** A variable's value may hold a manifest too, so only the text before the first `NAME=` counts. */
 const isManifest = (text: string): boolean =>
-  /^[ >]*(?:- )?"?(?:apiVersion|kind)"?: ?\S|^Containers:$/m.test(text.split(/^[\w.:-]+=/m, 1)[0] ?? '');
+  /^[ >]*(?:- )?"?(?:apiVersion|kind)"?: ?\S|^Containers:$|^\{.*"kind":/m.test(text.split(/^[\w.:-]+=/m, 1)[0] ?? '');
 
 const refused = (problem: string): EnvCheck => ({
   variables: [],

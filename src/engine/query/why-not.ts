@@ -10,7 +10,7 @@ import { keyHints } from './hints/keys.ts';
 import { nameHints } from './hints/names.ts';
 import { releaseHints } from './hints/releases.ts';
 import { serviceHints } from './hints/services.ts';
-import { mentionHints } from './hints/slips.ts';
+import { mentionHints, textHints } from './hints/slips.ts';
 import { labelOf } from './label.ts';
 
 export type { Hint, HintKind } from './hints/hint.ts';
@@ -44,7 +44,7 @@ function lostHints({ container, name }: Question): Hint[] {
     const text =
       fate === 'skipped'
         ? `The reference to ${source} is skipped. ${reason}`
-        : `The value from ${source} is ${fate}. ${reason}`;
+        : `The value from ${source}${cause && candidate.file ? `, at ${placeText(via && !candidate.holder ? via : candidate)},` : ''} is ${fate}. ${reason}`;
     return { ...(cause ?? placeOf(candidate) ?? via), kind: 'lost', text };
   });
 }
@@ -113,6 +113,18 @@ function caveatHints({ container }: Question, caveats: readonly Caveat[]): Hint[
     .map((caveat) => ({ ...placeOf(caveat), kind: 'not-provided', text: caveat.message }));
 }
 
+/** True for a variable whose name differs only in what is easily overlooked. */
+const isNamesake = ({ kind, variable }: Hint, name: string): boolean =>
+  kind === 'spelling' && variable?.trim().toUpperCase() === name.toUpperCase();
+
+function nearCause(name: string, hints: readonly Hint[]): string | undefined {
+  const placed = hints.filter(({ file }) => file !== undefined);
+  const namesake = placed.find((hint) => isNamesake(hint, name));
+  if (namesake) return `${name} is not set: ${placeText(namesake)} spells it ${JSON.stringify(namesake.variable)}.`;
+  const other = placed.find(({ kind }) => kind === 'other-container');
+  return other && `${name} is not set in this container: ${placeText(other)} sets it for another.`;
+}
+
 function summaryOf(name: string, isLost: boolean, isOpen: boolean, isPartial: boolean): string {
   if (isOpen)
     return `${name} is not set in the files that are at hand, but a source whose keys are unknown may set it.`;
@@ -157,12 +169,17 @@ export function whyNot(report: Report, container: Container, name: string): WhyN
     ...releaseHints(question),
   ];
   const isCited = chart.hints.length > 0 || likely.some(({ kind }) => CITING.has(kind));
-  const elsewhere = isCited ? [] : mentionHints(question, 'others');
+  const others = isCited ? [] : mentionHints(question, 'others');
+  const isPlaced =
+    isCited || others.length > 0 || likely.some((hint) => hint.variable?.endsWith(name) || isNamesake(hint, name));
+  const elsewhere = isPlaced ? others : textHints(question);
   // A slip is the likeliest cause, wherever it was found.
   const ordered = [...likely, ...elsewhere].sort((a, b) => Number(b.kind === 'slip') - Number(a.kind === 'slip'));
   const hints = [...ordered, ...open, ...unknown, ...(isCited ? [] : envKeyHints(question)), ...imageHints(question)];
   const cited = ordered.find(({ kind, file }) => STANDING.has(kind) && file !== undefined);
-  const cause = chart.summary ?? (cited && `${name} stands at ${placeText(cited)}, and does not count there.`);
+  const cause =
+    chart.summary ??
+    (cited ? `${name} stands at ${placeText(cited)}, and does not count there.` : nearCause(name, ordered));
   const summary =
     cause && lost.length === 0
       ? `${cause}${open.length + unknown.length > 0 ? ' What the files lack may still set it.' : ''}`

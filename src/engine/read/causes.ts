@@ -8,7 +8,14 @@ const CAUSES: readonly (readonly [RegExp, string])[] = [
     /[\u00a0\u2000-\u200b\u202f\u3000](?<=^[ -]{0,80}(?:[-\w./]{1,80}:)?.)/m,
     'This is a no-break or other unusual space, which YAML takes for text. Replace it with an ordinary one.',
   ],
-  [/(?<=: |- )[“”„‘].*(?:: | #)/m, 'This is a curly quote, which YAML does not take for a quote. Use straight ones.'],
+  [
+    /(?<=: |- )(?:[“”„‘].*(?:: | #)|["'][^"'\n]*[“”‘’]$)/m,
+    'This is a curly quote, which YAML does not take for a quote. Use straight ones.',
+  ],
+  [
+    /(?<=^ {0,80})[–—•]+(?= |-*$)/m,
+    'This is a typographic dash or a bullet. YAML needs - before an item, and --- between documents.',
+  ],
   [/^\s?\/[/*]/m, 'Neither JSON nor YAML has // or /* comments.'],
   [/^(?:<{7}|={7}|>{7})(?: |$)/m, 'This is the marker of a merge conflict.'],
 ];

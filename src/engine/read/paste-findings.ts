@@ -52,13 +52,14 @@ const DESCRIBED_KINDS: readonly (readonly [RegExp, string])[] = [
 
 /** `kubectl describe` looks like YAML, and leaves out or rewords what decides an environment. */
 export function describeFinding(source: SourceText): Finding | undefined {
-  const { text } = source;
-  const head = /^Name: {2,}([a-z\d][\w.-]*)\n(?:Namespace: +([a-z\d-]+)\n)?/m.exec(text);
-  if (!head || !/^(?:Labels|Annotations): /m.test(text) || /^apiVersion:/m.test(text)) return undefined;
-  const [, name, namespace] = head;
+  const head = /^( *)Name: {2,}([a-z\d][\w.-]*)\n(?: *Namespace: +([a-z\d-]+)\n)?/m.exec(source.text);
+  if (!head) return undefined;
+  const [, indent, name, namespace] = head;
+  const text = source.text.replaceAll(`\n${indent}`, '\n');
+  if (!/^(?:Labels|Annotations): /m.test(text) || /^(?:apiVersion|kind):/m.test(source.text)) return undefined;
   const kind = DESCRIBED_KINDS.find(([pattern]) => pattern.test(text))?.[1] ?? 'KIND';
   return describeOutput({
-    at: originIn(source, head.index, text.indexOf('\n', head.index)),
+    at: originIn(source, head.index, source.text.indexOf('\n', head.index)),
     summary: 'This is the output of kubectl describe, which is no manifest.',
     remedy: `Paste the output of \`kubectl get ${kind} ${name}${namespace ? ` -n ${namespace}` : ''} -o yaml\`.`,
   });
@@ -107,7 +108,7 @@ export function unusualSpaceFinding(root: Node, source: SourceText): Finding | u
   return undefined;
 }
 
-const CURLY = /^[“”„‘’‚].*[“”‘’]$/s;
+const CURLY = /^[“”„‘’‚].*[“”‘’"']$/s;
 
 function straightQuotesFix(scalar: Scalar): Fix | undefined {
   const inner = writtenText(scalar).slice(1, -1);

@@ -1,12 +1,6 @@
 import type { SourceText } from '../model/origin.ts';
-import { isAbovePrompt, isProgramMessage, isPrompt } from './terminal-lines.ts';
-
-interface Line {
-  readonly text: string;
-  readonly number: number;
-  /** Columns that were taken off its front. */
-  readonly indent: number;
-}
+import { isBlank, type Line, withoutTalk } from './talk.ts';
+import { isAbovePrompt, isProgramMessage, isPrompt, promptBeforeCommand } from './terminal-lines.ts';
 
 /** The manifests in text from a terminal or a chat, and what stood around them. */
 export interface Pasted {
@@ -22,15 +16,20 @@ export interface Pasted {
 
 export const INDENT = 'the indent of every line';
 
-const FENCE = /^( *)(`{3,}|~{3,})(.*)$/;
+const FENCE = /^( *)(`{3,}|~{3,}|\{(?:code|noformat)(?::[^}]*)?\})(.*)$/;
+/** In a chat, a fence may open behind some words and close in front of others. */
+const FENCE_IN_SENTENCE = /^([^\s`][^`]*```)(?=(?:apiVersion|kind): )/;
+const PRINTS_MANIFESTS =
+  /\b(?:cat|type) [^<>]| (?:-o|--output)[ =]?(?:yaml|json)\b|\bhelm (?:template|get|install|upgrade)\b/;
 const HEREDOC = /<<-? ?(['"\\]?)([A-Za-z_]\w*)['"]?(?= |$)/;
-const HELM_SECTION = /^(HOOKS|MANIFEST|NOTES|(?:USER-SUPPLIED|COMPUTED) VALUES):\s*$/;
+const HELM_SECTION = /^(HOOKS|MANIFEST|(?:USER-SUPPLIED|COMPUTED) VALUES):\s*$/;
 const TYPE_FIELD = /^[ >]*"?(?:apiVersion|kind)"?:/;
 const MANIFEST_FIELD =
   /^[\s>-]*"?(?:apiVersion|kind|containers|env|envFrom|image|valueFrom|value|configMapRef|secretRef)"?:|^\s*\{.*"kind"/;
 
-const isBlank = ({ text }: Line): boolean => text.trim() === '';
 const indentOf = ({ text }: Line): number => text.search(/[^ ]/);
+
+const isManifest = (lines: readonly Line[]): boolean => lines.some(({ text }) => MANIFEST_FIELD.test(text));
 
 class PasteReader {
   readonly setAside = new Map<string, number>();
@@ -74,9 +73,10 @@ class PasteReader {
     const prose: Line[] = [];
     let open: Line[] | undefined;
     for (const line of lines) {
-      const [, indent = '', fence, rest = ''] = FENCE.exec(line.text) ?? [];
+      const lead = open ? undefined : FENCE_IN_SENTENCE.exec(line.text)?.[1];
+      const [, indent = '', fence, rest = ''] = FENCE.exec(lead ? line.text.slice(lead.length - 3) : line.text) ?? [];
       const isFence = fence !== undefined && indent.length <= (open || top < 80 ? top : 0);
-      const closed = open && !isFence ? /^(.*[^`\s].*?)```$/.exec(line.text)?.[1] : undefined;
+      const closed = open && !isFence ? /^(\s*[^`\s][^`]*)```(?: [^`]*)?$/.exec(line.text)?.[1] : undefined;
       if (!isFence && (closed === undefined || FENCE.test(line.text))) (open ?? prose).push(line);
       else if (open) {
         if (closed !== undefined) open.push({ ...line, text: closed });
@@ -90,7 +90,7 @@ class PasteReader {
     }
     if (blocks.length === 0) return [lines];
     // A copy that missed the opening fence has its manifests in front of the only one.
-    if (!blocks.flat().some(({ text }) => MANIFEST_FIELD.test(text))) return [prose];
+    if (!isManifest(blocks.flat())) return [prose];
     this.#note(
       'the text around them',
       prose.find((line) => !isBlank(line)),
@@ -103,6 +103,8 @@ class PasteReader {
     const blocks: Line[][] = [[]];
     let heredoc: { end: string; expands: boolean } | undefined;
     let isContinued = false;
+    let prompt = '';
+    const last = lines.findLastIndex((line) => !isBlank(line));
     for (const [index, line] of lines.entries()) {
       const { text } = line;
       if (heredoc) {
@@ -118,7 +120,12 @@ class PasteReader {
         continue;
       }
       const isCommand: boolean =
-        isContinued || isPrompt(text) || /^(?:sudo |cat |tee |kubectl |helm |kustomize |oc |k |#!\/|set -)/.test(text);
+        isContinued ||
+        isPrompt(text) ||
+        (prompt !== '' && text.trimEnd() === prompt) ||
+        (/^[a-z][^:]*<</.test(text) && HEREDOC.test(text)) ||
+        /^(?:sudo |cat |tee |kubectl |helm |kustomize |oc |k |#!\/|set -)/.test(text);
+      if (isCommand) prompt = promptBeforeCommand(text) ?? prompt;
       isContinued = isCommand && text.endsWith('\\');
       const [, quote, end] = (isCommand && HEREDOC.exec(text)) || [];
       if (end) heredoc = { end, expands: !quote };
@@ -126,9 +133,24 @@ class PasteReader {
       else if (isCommand || isAbovePrompt(text, lines[index + 1]?.text)) {
         this.#note(end ? 'a heredoc’s first and last lines' : 'a shell’s prompt or command', line);
         blocks.push([]);
+      } else if (prompt.length > 1 && text.trimEnd().endsWith(prompt) && index === last) {
+        // A file that lacks its last newline has the next prompt on its last line.
+        blocks.at(-1)?.push({ ...line, text: text.trimEnd().slice(0, -prompt.length) });
       } else blocks.at(-1)?.push(line);
     }
     return blocks;
+  }
+
+  /** A chart's notes often show a fenced or piped manifest of their own, so they go before fences and heredocs are read. */
+  #withoutNotes(lines: readonly Line[]): readonly Line[] {
+    const manifest = lines.findIndex(({ text }) => /^MANIFEST:\s*$/.test(text));
+    if (manifest < 0 || lines.slice(0, manifest).some(({ text }) => FENCE.exec(text)?.[1] === '')) return lines;
+    let isInNotes = false;
+    return lines.filter(({ text }, index) => {
+      if (index > manifest && /^NOTES:\s*$/.test(text)) isInNotes = true;
+      else if (isPrompt(text) && PRINTS_MANIFESTS.test(text)) isInNotes = false;
+      return !isInNotes;
+    });
   }
 
   /** Of `helm install --dry-run` and `helm get all`, only the hooks and the manifest are objects. */
@@ -141,7 +163,7 @@ class PasteReader {
     const blocks: Line[][] = [];
     let section = '';
     for (const line of lines) {
-      const next = section === 'NOTES' ? undefined : HELM_SECTION.exec(line.text)?.[1];
+      const next = HELM_SECTION.exec(line.text)?.[1];
       section = next ?? section;
       if (next) blocks.push([]);
       else if (section === 'HOOKS' || section === 'MANIFEST') blocks.at(-1)?.push(line);
@@ -150,11 +172,17 @@ class PasteReader {
     return blocks;
   }
 
+  #withoutTalk(lines: readonly Line[]): (readonly Line[])[] {
+    const { blocks, first } = withoutTalk(lines);
+    this.#note('the text around them', first);
+    return first ? blocks.map((block) => this.#unindented(block)) : [lines];
+  }
+
   read(lines: readonly Line[]): (readonly Line[])[] {
-    const blocks = this.#fenced(this.#unindented(lines))
-      .flatMap((block) => this.#withoutShell(this.#unindented(block)))
-      .flatMap((block) => this.#withoutHelmSections(this.#unindented(block)));
-    const isManifest = (block: readonly Line[]): boolean => block.some(({ text }) => MANIFEST_FIELD.test(text));
+    const blocks = this.#fenced(this.#withoutNotes(this.#unindented(lines)))
+      .flatMap((block) => this.#withoutShell(this.#withoutNotes(this.#unindented(block))))
+      .flatMap((block) => this.#withoutHelmSections(this.#unindented(block)))
+      .flatMap((block) => (isManifest(block) ? this.#withoutTalk(block) : [block]));
     for (const block of blocks) {
       if (!isManifest(block))
         this.#note(

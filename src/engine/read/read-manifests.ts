@@ -115,7 +115,8 @@ function missingType(node: Node): Finding | undefined {
 
 /** Such a line may well be YAML: `Warning: …` is a key and its value. */
 function hasStrayText(root: Node | undefined): boolean {
-  const isStray = (key: string): boolean => key === 'MANIFEST' || isProgramMessage(`${key}: `) || isPrompt(key);
+  const isStray = (key: string): boolean =>
+    key === 'MANIFEST' || key.includes(' ') || isProgramMessage(`${key}: `) || isPrompt(key);
   return root?.type === 'map' && (root.source?.text[root.start - 1] === ' ' || [...root.entries.keys()].some(isStray));
 }
 

@@ -11,8 +11,10 @@ const mergeOverwrites = defineRule(
   'A `<<` merge overwrites a key written above it.',
 );
 
+export const NEEDS_SEPARATOR = 'If a new object begins here, put a --- line above it.';
+
 const REMEDIES = new Map([
-  ['kind', 'If a new object begins here, put a --- line above it.'],
+  ['kind', NEEDS_SEPARATOR],
   ['name', 'If a new list entry begins here, put a dash in front of it.'],
 ]);
 

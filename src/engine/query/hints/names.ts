@@ -63,7 +63,14 @@ function spellingHints({ container, name }: Question): Hint[] {
     const edits = near(other);
     if (edits < 0) return [];
     const text = `${other} is set, by ${winner.source}. ${differenceOf(name, other)}`;
-    return [{ edits, hint: { ...placeOf(winner), kind: 'spelling', text, variable: other } as Hint }];
+    // The name of an env entry stands a line above its value.
+    const isEntry = winner.layer === 'env' && winner.via?.file === winner.file;
+    return [
+      {
+        edits,
+        hint: { ...placeOf((isEntry && winner.via) || winner), kind: 'spelling', text, variable: other } as Hint,
+      },
+    ];
   });
   const lost = container.unset.flatMap(({ name: other, candidates: [first] }) => {
     const edits = near(other);

@@ -46,3 +46,11 @@ export function mentionHints(question: Question, wanted: 'slips' | 'others'): Hi
       };
     });
 }
+
+/** The last resort: any line that has the name. */
+export const textHints = ({ report, name }: Question): Hint[] =>
+  (report.objects?.placesOf?.(name) ?? []).map((place) => ({
+    ...placeOf(place),
+    kind: 'mention',
+    text: place.reason ?? '',
+  }));

@@ -94,12 +94,13 @@ function staleCause({ winner }: Row, isMissing: boolean): Cause {
 
 /** What the files lack is a likelier reason than a pod that is out of date. */
 function caveatCauses({ container }: Evidence, name: string): Cause[] {
+  const row = container.ownEnv.find((each) => each.name === name);
+  const isAboutWinner = ({ file, line }: Partial<Origin>): boolean =>
+    row?.winner.layer === 'image' ||
+    (row !== undefined && !isWithheld(row.value) && row.winner.file === file && row.winner.line === line);
   return caveatsAbout(container, name)
     .filter((caveat) => !container.openSources.some(({ file, line }) => file === caveat.file && line === caveat.line))
-    .filter(
-      ({ variables }) =>
-        !variables || container.ownEnv.some((row) => row.name === name && row.winner.layer === 'image'),
-    )
+    .filter((caveat) => !caveat.variables || isAboutWinner(caveat))
     .slice(0, MOST_CAVEATS)
     .map((caveat) => ({ ...placeOf(caveat), kind: 'not-provided', text: caveat.message }));
 }
