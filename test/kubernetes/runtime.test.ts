@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { valueText } from '../../src/engine/model/value.ts';
+import { diff } from '../../src/index.ts';
 import { places, pod, run } from '../support/manifests.ts';
 
 const withSpec = (fields, container = '') => pod(container).replace('spec:\n', `spec:\n  ${fields}\n`);
@@ -134,3 +135,10 @@ test.each(['{value: a}', '{valueFrom: {}}', '{value: a, valueFrom: {fieldRef: {f
     expect(JSON.stringify(report.findings)).not.toContain('undefined');
   },
 );
+
+test('a diff warns that taking out one of two duplicates takes out both', () => {
+  const scenario = (entries) => ({ files: { 'app.yaml': pod(`env: [${entries}]`) } });
+  const before = scenario('{name: A, value: a}, {name: A, value: b}');
+  const warned = (after) => diff(before, scenario(after)).findings.new.map(({ rule }) => rule);
+  expect([warned('{name: A, value: b}'), warned('')]).toEqual([['duplicate-env-update'], []]);
+});

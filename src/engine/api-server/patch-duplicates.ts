@@ -6,7 +6,7 @@ import { headOriginOf, placeText } from '../model/origin.ts';
 import { CONTAINER_LISTS } from './validate-pod.ts';
 import { TEMPLATE_PATHS } from './validate-workload.ts';
 
-const misapplied = defineRule(
+export const misapplied = defineRule(
   'duplicate-env-update',
   'warning',
   'An update touches a name that `env` has twice, so the live object does not get what the file says.',

@@ -1,5 +1,6 @@
+import { misapplied } from '../../api-server/patch-duplicates.ts';
 import type { Finding } from '../../model/finding.ts';
-import type { Report } from '../../report.ts';
+import type { Container, Report } from '../../report.ts';
 import { withoutHash } from '../compare/unknowns.ts';
 import type { Both } from './builds.ts';
 
@@ -24,11 +25,30 @@ function onlyIn(
   });
 }
 
+/** Mending a duplicate in `env` changes nothing in the files, and takes the variable out of the live object. */
+function lostByPatch({ rule, variable, containers = [] }: Finding, after: readonly Container[]): Finding[] {
+  if (rule !== 'duplicate-env') return [];
+  const container = after.find(({ id }) => containers.includes(id));
+  const winner = container?.ownEnv.find(({ name }) => name === variable)?.winner;
+  if (winner?.layer !== 'env') return [];
+  return [
+    misapplied({
+      at: winner.via,
+      summary: `This edit takes out a duplicate of ${variable}. Over the earlier revision, a client-side apply removes all of its entries.`,
+      remedy: 'Apply twice, and check the live object.',
+      variable,
+      containers,
+    }),
+  ];
+}
+
 /** The findings that only one of two reports has. A build that fails hides its findings, and mends none. */
 export function findingsBetween(
-  { before, after }: Partial<Both<Pick<Report, 'findings' | 'failed'>>>,
+  { before, after }: Partial<Both<Pick<Report, 'findings' | 'failed'> & Partial<Pick<Report, 'containers'>>>>,
   renames: ReadonlyMap<string, string>,
 ): { new: Finding[]; mended: Finding[] } {
   const [was, is] = [before?.findings ?? [], after?.findings ?? []];
-  return { new: onlyIn(is, was, renames), mended: after?.failed ? [] : onlyIn(was, is, renames) };
+  const mended = after?.failed ? [] : onlyIn(was, is, renames);
+  const lost = mended.flatMap((finding) => lostByPatch(finding, after?.containers ?? []));
+  return { new: [...onlyIn(is, was, renames), ...lost], mended };
 }
