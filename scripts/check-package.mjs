@@ -141,6 +141,7 @@ async function checkInstall(cwd, source) {
   run(cwd, 'npm', ['install', '--no-audit', '--no-fund', '--prefer-offline', source]);
   const bin = join(cwd, 'node_modules/.bin/whyenv');
   checkCommands(cwd, bin);
+  assert.match(run(cwd, join(cwd, 'node_modules/.bin/kubectl-whyenv'), []), /--from-cluster/);
   checkChartAndDiff(cwd, bin);
   await checkServing(cwd, bin);
   checkLibrary(cwd);

@@ -17,8 +17,9 @@ const npm = (...args) =>
   });
 
 // npm passes --global on to the install in its temporary clone, and would leave a link to that clone behind.
-if (isGlobal && process.env._PACOTE_NO_PREPARE_ !== undefined) {
-  console.error('npm cannot build in a global install from git. Run: npm pack git+URL && npm i -g ./whyenv-*.tgz');
+// With --install-links, as pre-commit runs it, it leaves a copy.
+if (isGlobal && process.env._PACOTE_NO_PREPARE_ !== undefined && process.env.npm_config_install_links !== 'true') {
+  console.error('A global install from git needs one more flag: npm install --global --install-links git+URL');
   process.exit(1);
 }
 

@@ -79,6 +79,8 @@ export function useShell() {
       });
       return { code: status, out: stdout, err: stderr };
     },
+    /** The script that kubectl runs as its plugin. */
+    plugin: join(home, 'lib/cli/kubectl-whyenv.js'),
     /** Runs the GitHub Action's script, while this process stays free to answer it. */
     runAction: (options) =>
       new Promise<{ code: unknown; out: string }>((done) =>

@@ -31,20 +31,27 @@ const NO_HELM_RECORDS = '--field-selector=type!=helm.sh/release.v1';
 const scopeOf = (namespace: string | undefined): string =>
   namespace === undefined ? 'all namespaces' : `namespace ${namespace}`;
 
-function gapOf({ kind: { kind, role }, namespace, error, isForbidden }: Listing, here: string, wanted: Wanted): Gap {
-  const what = `kubectl ${isForbidden ? 'is not allowed to' : 'could not'} list the ${kind}s of ${scopeOf(namespace)}`;
-  const said = isForbidden ? '' : ` ${error}`;
-  if (role === 'data') return { message: `${what}, so their keys and values are unknown.${said}`, readersOf: kind };
-  if (role === 'environment')
-    return { message: `${what}, so what they add to an environment is left out.${said}`, within: here };
-  const effect =
-    kind === PODS.kind && wanted.workloads !== 'all'
-      ? 'what a webhook adds to them is not known'
-      : 'their containers are left out';
-  return {
-    message: `${what}, so ${effect}.${said}`,
-    ...(kind === PODS.kind && wanted.workloads !== 'all' && { within: here }),
+function gapsOf(failed: readonly Listing[], here: string, wanted: Wanted): Gap[] {
+  const said = (listings: readonly [Listing, ...Listing[]], effect: string): string => {
+    const [{ isForbidden, namespace, error }] = listings;
+    const kinds = listed(
+      listings.map(({ kind }) => `${kind.kind}s`),
+      KINDS.length,
+    );
+    const what = `list the ${kinds} of ${scopeOf(namespace)}, so ${effect}.`;
+    return isForbidden ? `kubectl is not allowed to ${what}` : `kubectl could not ${what} ${error}`;
   };
+  const hides = ({ kind }: Listing): boolean => kind.role === 'workload' && wanted.workloads === 'all';
+  const [first, ...alike] = failed.filter((listing) => hides(listing) && listing.isForbidden);
+  return failed.flatMap((listing): Gap | Gap[] => {
+    const { kind, role } = listing.kind;
+    if (alike.includes(listing)) return [];
+    if (hides(listing))
+      return { message: said([listing, ...(listing === first ? alike : [])], 'their containers are left out') };
+    if (role === 'data') return { message: said([listing], 'their keys and values are unknown'), readersOf: kind };
+    const adding = role === 'workload' ? 'a webhook adds to them' : 'they add to an environment';
+    return { message: said([listing], `what ${adding} is not known`), within: here };
+  });
 }
 
 async function getNamed(kubectl: Kubectl, word: string, namespace: string | undefined): Promise<LiveObject> {
@@ -87,7 +94,14 @@ function readingOf(namespace: string, listings: readonly Listing[], gaps: readon
   const whole = own.filter(({ error, kind }) => !error && kind.role === 'data' && wanted.isAbsentMissing);
   const reading: Reading = {
     listed: whole.map(({ kind }) => kind.kind),
-    gaps: [...own.flatMap((listing) => (listing.error ? gapOf(listing, namespace, wanted) : [])), ...gaps],
+    gaps: [
+      ...gapsOf(
+        own.filter(({ error }) => error),
+        namespace,
+        wanted,
+      ),
+      ...gaps,
+    ],
   };
   return {
     apiVersion: READING.apiVersion,
