@@ -10,8 +10,8 @@ import { recording, saveRecording } from './stand-in.ts';
 
 const shell = useShell();
 const answers = shell.folder({});
-let cluster;
-let setUpVerbs;
+let cluster: Awaited<ReturnType<typeof startCluster>>;
+let setUpVerbs = 0;
 
 beforeAll(async () => {
   cluster = await startCluster(shell.folder({}), USERS);

@@ -58,8 +58,9 @@ export class Kubectl {
     const hasTerminal = !this.#isLoggedIn && process.stdin.isTTY && process.stderr.isTTY;
     const child = spawn('kubectl', [...args, ...this.#connection], {
       stdio: [hasTerminal ? 'inherit' : 'ignore', 'pipe', 'pipe'],
-      timeout: TIME_LIMIT,
     });
+    // The timer of spawn's own `timeout` would keep whyenv waiting after a kubectl that never started.
+    setTimeout(() => child.kill(), TIME_LIMIT).unref();
     const [out, err]: [Buffer[], Buffer[]] = [[], []];
     let size = 0;
     child.stdout.on('data', (chunk: Buffer) => {
