@@ -86,7 +86,7 @@ export function markdownOf(diff: Diff, pathOf: PathOf): string {
     {
       title: 'Values of releases whose chart is not at hand',
       head: ['Value', 'Before', 'After', 'Edit', 'Release'],
-      lines: rowsOf(outline.valuesEntries(), 'release'),
+      lines: rowsOf(outline.valuesEntries(false), 'release'),
     },
     {
       title: 'Edits without effect',

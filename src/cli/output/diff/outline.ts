@@ -1,6 +1,7 @@
 import type { Origin } from '../../../engine/model/origin.ts';
 import { counted, listed } from '../../../engine/model/prose.ts';
 import type { Change, Diff, EditedLine, IdleEdit, Revision, ValuesChange } from '../../../engine/query/diff/index.ts';
+import { CHART } from '../../../engine/query/diff/types.ts';
 
 /** A file of one revision as the reader knows it. */
 export type PathOf = (side: Revision, file: string) => string;
@@ -86,8 +87,12 @@ export class Outline {
     return this.#entries(isAll ? changes : changes.filter((change) => !change.link && !isWhole(change)));
   }
 
-  valuesEntries(): Entry[] {
-    return this.#entries(this.#diff.values);
+  /** Without `isAll`, a release that comes or goes is told by its chart alone. */
+  valuesEntries(isAll: boolean): Entry[] {
+    const { values } = this.#diff;
+    const whole = values.filter(({ name, change }) => name === CHART && change !== 'changed');
+    const names = new Set(whole.map((each) => this.where(each)));
+    return this.#entries(values.filter((each) => isAll || each.name === CHART || !names.has(this.where(each))));
   }
 
   /** Those that will not start come first. */

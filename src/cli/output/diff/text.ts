@@ -55,7 +55,7 @@ export function textOf(diff: Diff, pathOf: PathOf, isAll: boolean): Line[] {
     links ? [links] : [],
     section(
       'Values of releases whose chart is not at hand, so that their containers are not known:',
-      outline.valuesEntries().flatMap((entry) => entryLines(entry, 'release')),
+      outline.valuesEntries(isAll).flatMap((entry) => entryLines(entry, 'release')),
     ),
     diff.idleEdits.map((idle) => [
       styled('bold', `${outline.causes([idle])}: `),

@@ -1,3 +1,4 @@
+import type { Deployer } from '../../gitops-report.ts';
 import { hidesContainers } from '../../model/caveat.ts';
 import { baseName } from '../../model/paths.ts';
 import { listed } from '../../model/prose.ts';
@@ -81,6 +82,13 @@ export class BuildChanges {
     };
   }
 
+  /** The HelmRelease or the like that makes a container in one revision, where it fails in the other. */
+  #failedDeployerOf(side: Revision, id: string): Deployer | undefined {
+    const other = this.#reports[side === 'after' ? 'before' : 'after'];
+    const own = this.#reports[side].gitops?.deployers.find(({ containers }) => containers.includes(id));
+    return own && other.gitops?.deployers.find((each) => each.id === own.id && each.state === 'failed');
+  }
+
   #addWhole(side: Revision, container: Container): void {
     const { id, status, workload, file = workload } = container;
     const [change, isNew] = side === 'after' ? (['added', true] as const) : (['removed', false] as const);
@@ -89,12 +97,15 @@ export class BuildChanges {
     const causes = this.#causes(this.#tracer.at(side, container), [workload, baseName(file)], holdsIn);
     const fault = isNew && status !== 'starts' ? ` It will not start: ${this.#errorOf(container)}` : '';
     const isUnsure = this.#mayHide[isNew ? 'before' : 'after'];
-    const message = isUnsure
-      ? `is known only ${side} the edit, and may be in the part of the other revision that is not known.`
-      : `is ${isNew ? 'new' : 'gone'}.`;
+    const failed = this.#failedDeployerOf(side, id);
+    const message = failed
+      ? `is not known ${isNew ? 'before' : 'after'} the edit, where ${failed.kind} ${failed.name} fails.`
+      : isUnsure
+        ? `is known only ${side} the edit, and may be in the part of the other revision that is not known.`
+        : `is ${isNew ? 'new' : 'gone'}.`;
     this.containers.push({ ...names, change, [side]: status, message: message + fault, causes });
     this.touched.add(id);
-    for (const row of container.ownEnv) {
+    for (const row of failed ? [] : container.ownEnv) {
       if (row.link || row.winner.layer === 'runtime') continue;
       const own = this.#tracer.telling(this.#tracer.at(side, row.winner));
       const values = valuesOf(isNew ? undefined : row, isNew ? row : undefined, this.#includeSecrets);

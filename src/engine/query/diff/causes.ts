@@ -23,7 +23,10 @@ const distinct = (lines: readonly EditedLine[]): EditedLine[] => [
   ...new Map(lines.map((line) => [keyOfLine(line), line])).values(),
 ];
 
-export const rowNamed = (container: Container | undefined, name: string): Row | undefined =>
+export const rowNamed = (
+  container: Pick<Container, 'ownEnv' | 'linkRows'> | undefined,
+  name: string,
+): Row | undefined =>
   container?.ownEnv.find((row) => row.name === name) ?? container?.linkRows?.find((row) => row.name === name);
 
 const losersNamed = (container: Container | undefined, name: string): readonly Candidate[] =>
@@ -50,6 +53,20 @@ export class Tracer {
     let endLine = place.line;
     while (endLine < lines.length && depthOf(lines[endLine] ?? '') > depth) endLine += 1;
     return this.at(side, { ...place, endLine }).filter((line) => !/^\s*#/.test(this.#edits.textOf(line)));
+  }
+
+  /** The edited lines that write a word which has no place of its own in a report, such as a chart's version. */
+  writing(word: string): EditedLine[] {
+    const edits = this.#edits;
+    return edits.files
+      .flatMap(({ after: { path = '', lines } }) => edits.within('after', path, 1, lines.length))
+      .filter(
+        (line) =>
+          edits
+            .textOf(line)
+            .replace(/^[^:]*:|["']|\s#.*/g, '')
+            .trim() === word,
+      );
   }
 
   /** A moved line is a cause only where nothing else is, and a replaced line is named by what replaces it. */

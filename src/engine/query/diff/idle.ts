@@ -1,3 +1,4 @@
+import type { DeployedRelease } from '../../gitops-report.ts';
 import { placeOf } from '../../model/origin.ts';
 import { sameValue } from '../../model/value.ts';
 import type { Candidate, Container, DataObject, Report } from '../../report.ts';
@@ -6,6 +7,7 @@ import type { Both } from './builds.ts';
 import { keyOfLine, rowNamed, type Source, type Tracer } from './causes.ts';
 import type { EditedFile, Edits } from './edits.ts';
 import type { EditedLine, IdleEdit, Revision } from './types.ts';
+import { pairReleases, releaseLabel } from './values.ts';
 
 type Idle = Omit<IdleEdit, 'reachesOthers' | 'misses'> & { readonly misses: IdleEdit['misses'][number][] };
 
@@ -13,8 +15,9 @@ const ENV_REFERENCES = new Set(['configMapRef', 'secretRef', 'configMapKeyRef', 
 const WORKLOAD_GROUP = /^(?:v1|apps\/.*|batch\/.*)$/;
 
 /** Whether anything but a known pod's variables may use an object: a volume, an Ingress, a Flux object, an operator. */
-function isUsedOtherwise({ manifests }: Report, { name, mountedBy }: DataObject): boolean {
-  if (mountedBy.length > 0) return true;
+function isUsedOtherwise({ manifests, gitops }: Report, { name, mountedBy }: DataObject): boolean {
+  const isInValues = gitops?.releases.some(({ values }) => values.some(({ value }) => value === withoutHash(name)));
+  if (mountedBy.length > 0 || isInValues) return true;
   return manifests.some(({ metadata: _, ...rest }) => {
     const isKnown = WORKLOAD_GROUP.test(String(rest.apiVersion));
     let isNamed = false;
@@ -26,7 +29,12 @@ function isUsedOtherwise({ manifests }: Report, { name, mountedBy }: DataObject)
   });
 }
 
-const candidatesNamed = (container: Container | undefined, name: string): readonly Candidate[] => {
+/** A container, or a release whose chart is not at hand with its values for rows. */
+type Table = Pick<Container, 'id' | 'ownEnv' | 'unset' | 'linkRows'>;
+
+const tableOf = (release: DeployedRelease): Table => ({ id: releaseLabel(release), ownEnv: release.values, unset: [] });
+
+const candidatesNamed = (container: Table | undefined, name: string): readonly Candidate[] => {
   const row = rowNamed(container, name);
   return row ? [row.winner, ...row.shadowed] : (container?.unset.find((each) => each.name === name)?.candidates ?? []);
 };
@@ -62,7 +70,7 @@ export class IdleEdits {
     return idle;
   }
 
-  #addLosers(build: string, side: Revision, container: Container, other: Container | undefined): void {
+  #addLosers(build: string, side: Revision, container: Table, other: Table | undefined): void {
     const add = (name: string, losers: readonly Candidate[], winner?: Candidate): void => {
       for (const loser of losers) {
         const line =
@@ -97,6 +105,13 @@ export class IdleEdits {
       const isUsed = edited.length > 0 && isUsedOtherwise(report, object);
       for (const { line, place } of edited) {
         const unread = `No container in the files reads this key of ${object.kind} ${withoutHash(object.name)}, as a variable or as a file.`;
+        // A key may hold a chart's values, and then each of its lines has a fate of its own.
+        if (
+          this.#idle.has(keyOfLine(line)) &&
+          this.#idle.get(keyOfLine(line))?.name !== place.key &&
+          line.line > (place.entry?.line ?? 0)
+        )
+          continue;
         if (isUsed && !place.loss) this.markLive([line]);
         else
           this.#note(line, { kind: place.loss ? 'shadowed' : 'unread', name: place.key, reason: place.loss ?? unread });
@@ -131,6 +146,8 @@ export class IdleEdits {
         else for (const { winner } of container.ownEnv) this.markLive(this.#tracer.at(side, winner));
       }
     }
+    for (const { before, after } of pairReleases(reports))
+      if (before && after) this.#addLosers(build, 'after', tableOf(after), tableOf(before));
     this.#addValues(reports.after);
     this.#addKeys(reports.after);
   }

@@ -44,9 +44,12 @@ export interface ContainerChange extends Pick<Change, 'build' | 'container' | 'c
   readonly message: string;
 }
 
+/** The `name` of the change that tells a release's chart and version. It is added and removed with the release. */
+export const CHART = '(chart)';
+
 /** A change to the values of a release whose chart is not at hand, so that its containers cannot be told. */
 export interface ValuesChange extends Omit<Change, 'container' | 'restarts' | 'link'> {
-  /** The id of the HelmRelease or Application. */
+  /** The id of the HelmRelease or Application, or `helmCharts/NAME` for one of kustomize. */
   readonly release: string;
 }
 

@@ -1,30 +1,56 @@
+import type { DeployedRelease } from '../../gitops-report.ts';
+import { placeOf } from '../../model/origin.ts';
 import { sameValue } from '../../model/value.ts';
-import type { Report } from '../../report.ts';
+import type { Report, Row } from '../../report.ts';
 import type { Both } from './builds.ts';
-import type { Tracer } from './causes.ts';
+import type { Source, Tracer } from './causes.ts';
 import { valuesOf } from './masking.ts';
-import type { ValuesChange } from './types.ts';
+import { CHART, type ValuesChange } from './types.ts';
 
 const NO_CONTAINERS = { before: undefined, after: undefined };
 
-/** The changes to the values of each release that neither revision can render. */
+type Setting = Pick<Row, 'value' | 'secret' | 'masked'> & { readonly winner: Source };
+
+export const releaseLabel = ({ deployer, name }: DeployedRelease): string => deployer || `helmCharts/${name}`;
+
+/** Each release in both revisions. kustomize numbers its own, so another chart in front of one would change its id. */
+export function pairReleases({ before, after }: Both<Report>): Partial<Both<DeployedRelease>>[] {
+  const byKey = ({ gitops }: Report): Map<string, DeployedRelease> =>
+    new Map(gitops?.releases.map((each) => [each.id.replace(/#\d+$/, `#${each.name} ${each.chart}`), each]));
+  const [was, is] = [byKey(before), byKey(after)];
+  return Array.from(new Set([...is.keys(), ...was.keys()]), (key) => ({ before: was.get(key), after: is.get(key) }));
+}
+
+function settingsOf(release: DeployedRelease | undefined): Map<string, Setting> {
+  if (!release) return new Map();
+  const value = [release.chart, release.version].filter(Boolean).join(' ');
+  return new Map<string, Setting>([
+    [CHART, { value, winner: { ...placeOf(release), value } }],
+    ...release.values.map((row) => [row.name, row] as const),
+  ]);
+}
+
+/** The changes to the chart and the values of each release that neither revision renders. */
 export function valuesChanges(
   build: string,
   reports: Both<Report>,
   tracer: Tracer,
   includeSecrets: boolean,
 ): ValuesChange[] {
-  const earlier = new Map(reports.before.gitops?.releases.map((release) => [release.id, release]));
-  return (reports.after.gitops?.releases ?? []).flatMap(({ id, deployer, rendered, values }) => {
-    const old = earlier.get(id);
-    if (rendered || !old || old.rendered || old.values === values) return [];
-    const [was, is] = [old.values, values].map((rows) => new Map(rows.map((row) => [row.name, row])));
-    return [...new Set([...(is?.keys() ?? []), ...(was?.keys() ?? [])])].flatMap((name): ValuesChange[] => {
-      const [before, after] = [was?.get(name), is?.get(name)];
+  return pairReleases(reports).flatMap((pair) => {
+    const either = pair.after ?? pair.before;
+    if (!either || pair.before?.rendered || pair.after?.rendered) return [];
+    const [was, is] = [settingsOf(pair.before), settingsOf(pair.after)];
+    return [...new Set([...is.keys(), ...was.keys()])].flatMap((name): ValuesChange[] => {
+      const [before, after] = [was.get(name), is.get(name)];
       if (before && after && sameValue(before.value, after.value)) return [];
-      const causes = tracer.telling(tracer.between(NO_CONTAINERS, { before: before?.winner, after: after?.winner }));
+      const traced = tracer.between(NO_CONTAINERS, { before: before?.winner, after: after?.winner });
+      const version = name === CHART ? pair.after?.version : undefined;
+      const causes = tracer.telling(traced.length === 0 && version ? tracer.writing(version) : traced);
       const change = before && after ? 'changed' : after ? 'added' : 'removed';
-      return [{ build, release: deployer, name, change, ...valuesOf(before, after, includeSecrets), causes }];
+      return [
+        { build, release: releaseLabel(either), name, change, ...valuesOf(before, after, includeSecrets), causes },
+      ];
     });
   });
 }
