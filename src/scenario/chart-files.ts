@@ -36,7 +36,8 @@ export function withoutUnreadChartFiles(scenario: Scenario): Scenario {
     if (needed.has(path) || needed.has(file)) return false;
     const isBesideTopChart = (chart: string): boolean =>
       chart === '' && /^"?\s*"?kind"?:/m.test(text) && !/^(?:charts|crds|ci|tests)\/|\.md$/.test(path);
-    return unused.has(file) || charts.some((chart) => isWithin(path, chart) && !isBesideTopChart(chart));
+    const isValues = unused.has(file) || (/values[^/]*\.(?:ya?ml|json)$/.test(path) && !/\bkind"?:/.test(text));
+    return isValues || charts.some((chart) => isWithin(path, chart) && !isBesideTopChart(chart));
   };
   const files = Object.fromEntries(Object.entries(scenario.files).filter((entry) => !isUnread(entry)));
   if (Object.keys(files).length === paths.length) return scenario;

@@ -3,6 +3,7 @@ import { MASK } from '../engine/model/secrecy.ts';
 import type { Value } from '../engine/model/value.ts';
 import { knownText } from '../engine/model/value.ts';
 import type {
+  Build,
   Candidate,
   ClusterObjects,
   Container,
@@ -16,10 +17,12 @@ import type {
 import { resolve } from '../engine/resolve.ts';
 import type { Scenario } from '../engine/scenario.ts';
 import { secrecyOf } from '../engine/secrecy/apply.ts';
+import type { Secrecy } from '../engine/secrecy/index.ts';
 import { containerWith, mapKeeping } from '../engine/secrecy/marks.ts';
 import { maskedValue, withoutNames } from '../engine/secrecy/masked.ts';
 import type { MarkedFix } from '../engine/secrecy/messages.ts';
 import { manifestMasker } from './redaction/manifests.ts';
+import { replaceRanges } from './redaction/replace.ts';
 
 export { maskedValue, withoutNames };
 
@@ -80,9 +83,28 @@ const maskFix = (fix: MarkedFix): MarkedFix =>
 const maskFinding = (finding: Finding): Finding =>
   finding.fixes?.some(({ secret }: MarkedFix) => secret) ? { ...finding, fixes: finding.fixes.map(maskFix) } : finding;
 
+/** A build's settings repeat Helm's arguments. Where nothing says which are secret, all that are assigned are masked. */
+function maskBuild(build: Build, secrecy: () => Secrecy | undefined): Build {
+  const { helmArgs } = build.settings;
+  if (!helmArgs?.some((arg) => /^--set|^--pass|token|@/.test(arg))) return build;
+  const ranges = secrecy()?.inHelmArgs;
+  const maskArg = (arg: string, index: number): string =>
+    ranges
+      ? replaceRanges(
+          arg,
+          ranges.filter(({ line }) => line === index + 1),
+          () => MASK,
+          true,
+        )
+      : /^--pass|token$/.test(helmArgs[index - 1] ?? '')
+        ? MASK
+        : arg.replace(/(?<==|:\/\/).+/s, MASK);
+  return { ...build, settings: { ...build.settings, helmArgs: helmArgs.map(maskArg) } };
+}
+
 /**
  * A copy of a report with every secret value masked, as the engine has marked them. `scenario` is needed only for the
- * `manifests` of a report that was itself copied, or cut down to some of its containers.
+ * `manifests` and `helmArgs` of a report that was itself copied, or cut down to some of its containers.
  */
 export function maskReport(report: Report, scenario?: Scenario): Report {
   const names = report.secretNames;
@@ -94,12 +116,16 @@ export function maskReport(report: Report, scenario?: Scenario): Report {
     };
     return { enumerable: key in report, configurable: true, get };
   };
-  const maskManifests = (): JsonObject[] => {
-    const whole = secrecyOf(report) || !scenario || report.manifests.length === 0 ? report : resolve(scenario);
-    return report.manifests.map(manifestMasker(whole));
+  let original = secrecyOf(report) || !scenario ? report : undefined;
+  const whole = (): Report => {
+    original ??= resolve(scenario as Scenario);
+    return original;
   };
+  const maskManifests = (): JsonObject[] =>
+    report.manifests.length === 0 ? [] : report.manifests.map(manifestMasker(whole()));
+  const withoutArgs = (build: Build): Build => maskBuild(build, () => secrecyOf(whole()));
   const keys = (Object.keys(report) as (keyof Report)[]).filter(
-    (key) => !/^(?:manifests|objects|secretNames)$/.test(key),
+    (key) => !/^(?:manifests|objects|builds?|secretNames)$/.test(key),
   );
   const { gitops, findings, containers, kustomize } = report;
   const releases = gitops?.releases.map((release) => ({ ...release, values: release.values.map(maskRow) }));
@@ -111,6 +137,8 @@ export function maskReport(report: Report, scenario?: Scenario): Report {
     ...(gitops && { gitops: { ...gitops, releases } }),
   };
   return Object.defineProperties(copy, {
+    build: lazily('build', () => report.build && withoutArgs(report.build)),
+    builds: lazily('builds', () => report.builds?.map(withoutArgs)),
     manifests: lazily('manifests', maskManifests),
     objects: lazily('objects', () => report.objects && maskObjects(report.objects)),
   }) as unknown as Report;

@@ -54,7 +54,7 @@ function rangesOfBuild(scenario: Scenario, isStrict: boolean): SecretRange[] {
           inputs: [],
           objects: [],
           containers: [],
-          secretValues: [],
+          releases: [],
           caches: new Caches(),
         });
   return secrecy.listRanges(isStrict ? everyValue(report) : undefined);

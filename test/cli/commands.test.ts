@@ -164,6 +164,15 @@ test('link prints a redacted link with its releases pinned, and each setting in 
   expect(scenario.files['app.yaml']).not.toContain('hunter2');
 });
 
+test('link names what it hid and what it doubts on stderr, and takes a switch for each', () => {
+  const cwd = folder({ 'app.yaml': APP.replace('value: debug', 'value: Zq7vKx2Lw9Rt') });
+  expect(run('link app.yaml', { cwd }).err).toMatch(
+    /Redacted 1 value.*url at app.yaml:11.*doubtful.*LOG_LEVEL at app/s,
+  );
+  const { scenario } = decodeLink(run('link app.yaml --hide LOG_LEVEL --keep app.yaml:11', { cwd }).out);
+  expect(scenario.files['app.yaml']).toMatch(/hunter2.*value: REDACTED-1/s);
+});
+
 describe('the terminal', () => {
   test.each([
     'resolve',

@@ -130,15 +130,19 @@ export const CHART_PLANTS = {
     view: { compare: { left: {}, right: { settings: { helmArgs: ['shop', 'shop', '--set-literal', `a=${s}`] } } } },
   }),
   'the values of a HelmRelease': (s) => flux({ values: { a: s, more: { X: s } } }),
+  'a value named key': (s) => flux({ values: { config: { key: s } } }),
   'values from a Secret': (s) =>
     flux({ valuesFrom: from('Secret') }, vars('Secret', { data: { 'values.yaml': base64(stringify({ level: s })) } })),
   'a targetPath from a Secret': (s) =>
     flux(
       { valuesFrom: from('Secret', { valuesKey: 'x', targetPath: 'level' }) },
-      vars('Secret', { stringData: { x: s } }),
+      vars('Secret', { stringData: { x: s.replace(/=/g, '') } }),
     ),
   'values from a ConfigMap': (s) =>
-    flux({ valuesFrom: from('ConfigMap') }, vars('ConfigMap', { data: { 'values.yaml': stringify({ a: s }) } })),
+    flux(
+      { valuesFrom: from('ConfigMap') },
+      vars('ConfigMap', { data: { 'values.yaml': stringify({ level: 'warn', a: s, config: { key: s } }) } }),
+    ),
   'a targetPath from a ConfigMap': (s) =>
     flux(
       { valuesFrom: from('ConfigMap', { valuesKey: 'x', targetPath: 'a' }) },

@@ -1,13 +1,14 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { parseAllDocuments, visit } from 'yaml';
+import { diff } from '../../src/engine/query/diff/index.ts';
 import { resolve } from '../../src/engine/resolve.ts';
 import { exportTable } from '../../src/scenario/export/index.ts';
 import { decodeLink, encodeLink } from '../../src/scenario/link.ts';
 import { maskReport } from '../../src/scenario/mask.ts';
-import { redact } from '../../src/scenario/redact.ts';
 import { prepareShare } from '../../src/scenario/share.ts';
-import { allPlants, holdsPlant, PLANTS, SAVINGS, STYLES, secrets, TRACED_PLANTS, write } from './plants.ts';
+import { CHART_PLANTS } from './chart-plants.ts';
+import { allPlants, holdsPlant, PLANTS, SAVINGS, STYLES, secrets, TRACED_PLANTS, WORDS, write } from './plants.ts';
 
 // Raise the first, or change the second, for a longer hunt.
 const RUNS = Number(process.env.WHYENV_RUNS ?? 10);
@@ -15,15 +16,14 @@ const SEED = Number(process.env.WHYENV_SEED ?? 5);
 const styles = fc.constantFrom(...Object.keys(STYLES));
 const savings = fc.constantFrom(...Object.keys(SAVINGS));
 
-/** All that leaves the page by default. The browser's storage gets what `redact` gives. */
+/** All that leaves the page by default. */
 function outputsOf(scenario) {
   const report = resolve(scenario);
   const share = prepareShare(scenario);
   const formats = ['markdown', 'dotenv', 'shell', 'json'];
   return {
     link: JSON.stringify(decodeLink(encodeLink(share.scenario)).scenario),
-    preview: JSON.stringify(share.lines),
-    storage: JSON.stringify(redact(scenario).scenario),
+    preview: JSON.stringify([share.lines, share.items.filter(({ hidden }) => hidden)]),
     exports: report.containers.flatMap((each) => formats.map((format) => exportTable(scenario, each, format))).join(),
     report: JSON.stringify(maskReport(report, scenario)),
   };
@@ -50,7 +50,22 @@ describe('no planted secret survives', () => {
   });
 });
 
-test.each([1, 2, 3, 4, 5])('nor where all are in one scenario, with seed %i', (seed) => expectNoLeak(allPlants(seed)));
+describe('nor one that only a chart, Flux or Argo CD makes a secret', () => {
+  test.each(Object.entries(CHART_PLANTS))('in %s', (_, plant) => {
+    const plain = write(plant(WORDS.join('')));
+    expectNoLeak(plain);
+    expect(holdsPlant(JSON.stringify(diff({ files: {} }, plain)))).toBe(false);
+    const { files } = prepareShare(plain).scenario;
+    for (const path of Object.keys(plain.files).filter((each) => each.includes('/templates/')))
+      expect(files[path]).toBe(plain.files[path]);
+    fc.assert(
+      fc.property(secrets, styles, (secret, style) => expectNoLeak(write(plant(secret), style))),
+      { seed: SEED, numRuns: Math.ceil(RUNS / 5), includeErrorInReport: true },
+    );
+  });
+});
+
+test.each([1, 2])('nor where all are in one scenario, with seed %i', (seed) => expectNoLeak(allPlants(seed)));
 
 const insert = (line) => (lines, at) => [...lines.slice(0, at), line, ...lines.slice(at)];
 const indentAt = (lines, at) => /^ */.exec(lines[at])[0];

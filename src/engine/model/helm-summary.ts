@@ -100,6 +100,8 @@ export interface HelmRelease {
   readonly keys: readonly ValuesKey[];
   /** The keys that do. */
   readonly parentKeys?: readonly ValuesKey[];
+  /** The values and files that a Secret's template names, also where it was not rendered. */
+  readonly likelySecretValues?: readonly Origin[];
   readonly unsetKeys?: readonly UnsetKey[];
   readonly envKeys?: readonly EnvKey[];
   readonly skipped: readonly SkippedVariable[];

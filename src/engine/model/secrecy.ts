@@ -36,7 +36,7 @@ export interface SecretText {
   /** The text as a program reads it, without quotes and escapes. */
   readonly value: string;
   readonly form?: SecretForm;
-  /** True for a patch's value that does not say where it goes. It is no secret once it is seen to go somewhere plain. */
+  /** True where its place does not settle it, as for a patch's value. It is no secret once it is seen to go somewhere plain. */
   readonly isUnplaced?: boolean;
 }
 

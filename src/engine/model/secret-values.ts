@@ -9,6 +9,8 @@ const FILE_NAME =
   /^(?:classpath:|[A-Z]:\\|\*)?[\w./\\-]*\.(?:pem|key|crt|cer|json|ya?ml|txt|conf|env|jks|p12|pub|properties|toml|ini|sql|log|gz)$/;
 /** Says where a secret is kept: in AWS, or in Vault for one of its injectors. */
 const POINTER = /^(?:arn:aws[\w-]*:\S+|alias\/[\w/-]+|vault:[\w/.-]+#[\w.#-]+|<path:[\w/.-]+#[\w.#-]+>)$/;
+/** A command that fetches the secret, or a blank that something else fills in. */
+const STAND_IN = /^\W?\$\((?:<|[a-z][\w./-]*(?:\s|$))|^\{\{ ?[A-Z_]+ ?\}\}$|^<[A-Za-z _-]+>$/;
 /** libpq's form of a connection string, in which a password is found by its key. */
 const KEYWORD_DSN = /^(?:host|user|dbname)=\S+(?: \w+=\S+)+$/;
 const URL = /^(?:jdbc:)?[a-z][a-z\d+.-]{1,30}:\/\/\S*$/i;
@@ -44,7 +46,8 @@ export const looksRandom = (text: string): boolean =>
 /** True for a value that points at a secret or sets an option, whatever its name. */
 function isSetting(value: string, isPassword: boolean): boolean {
   if (SWITCH.test(value) || (isPassword ? /^\d{1,3}$/ : QUANTITY).test(value)) return true;
-  if (POINTER.test(value) || (!isPassword && (MODE.test(value) || KEYWORD_DSN.test(value)))) return true;
+  if (POINTER.test(value) || STAND_IN.test(value) || (!isPassword && (MODE.test(value) || KEYWORD_DSN.test(value))))
+    return true;
   // The password in a URL is found by its place there.
   if (URL.test(value)) return !looksRandom(value.replace(/\/\/[^/]*|\?.*/g, ''));
   return (

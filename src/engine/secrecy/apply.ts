@@ -36,11 +36,10 @@ function strayNames(secrecy: Secrecy, { containers, findings }: Answers): string
 /** Decides what is secret, marks the values that hold it, and takes it out of every message. */
 export function applySecrecy(
   answers: Answers,
-  evidence: Omit<Evidence, 'containers' | 'secretValues'>,
+  evidence: Omit<Evidence, 'containers' | 'releases'>,
 ): { secrecy: Secrecy; answers: Answers & Pick<Report, 'secretNames'> } {
   const { containers, findings, caveats, kustomize, helm, gitops } = answers;
-  const secretValues = helm?.releases.flatMap((release) => release.secretValues) ?? [];
-  const secrecy = new Secrecy({ ...evidence, containers, secretValues });
+  const secrecy = new Secrecy({ ...evidence, containers, releases: helm?.releases ?? [] });
   const shellKeys = new Set(kustomize?.bareKeys);
   const names = strayNames(secrecy, answers);
   const signature = [...shellKeys, ...names].join('\n');

@@ -96,7 +96,7 @@ export function piecesOf(whole: SourceText, options: ScanOptions, depth = 0): Pi
 
 function innerHits(scalar: Scalar, from: number, scan: Scan): readonly Hit[] {
   const text = scalar.text.slice(from);
-  const isLines = text.includes('\n') && /\n./.test(text);
+  const isLines = text.includes('\n') && /\n.|^[\w."'-]+:\s/.test(text);
   if (!isLines && scan.target !== 'secret' && !/^\s*[[{]/.test(text)) return inlineHits(scalar.text);
   if (!scan.more && !SECRET_HINT.test(text) && !/data|env\//i.test(text)) return inlineHits(scalar.text);
   const embedded = from === 0 && scalar.value === text ? embeddedSource(scalar) : undefined;

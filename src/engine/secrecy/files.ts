@@ -172,7 +172,11 @@ export class ScannedFiles {
 
   /** In a generator, what looks like a secret may be the path of the file that holds one. */
   #filesNamedBy({ file, value, level }: SecretRange): string[] {
-    if (level !== 'guessed' || !/kustomization|gen/i.test(baseName(file)) || !/enerat/.test(this.#files[file] ?? ''))
+    if (
+      level !== 'guessed' ||
+      !/kustomization|gen/i.test(baseName(file)) ||
+      !/enerat|literals:/.test(this.#files[file] ?? '')
+    )
       return [];
     const find = (word: string): string[] =>
       this.#byPath.get(`/${joinPath(folderOf(file), word)}`) ?? this.#byPath.get(baseName(word)) ?? [];

@@ -1,10 +1,12 @@
 import { decodeBase64 } from '../model/base64.ts';
 import { derived } from '../model/caches.ts';
 import type { ApiObject } from '../model/cluster.ts';
+import type { HelmRelease } from '../model/helm-summary.ts';
 import { entriesAt, type Node } from '../model/node.ts';
 import { type Origin, originOf, placeOf } from '../model/origin.ts';
 import { isHidden } from '../model/secrecy.ts';
-import { judgeValue } from '../model/secret-values.ts';
+import { kindOfName } from '../model/secret-names.ts';
+import { isWords, judgeValue } from '../model/secret-values.ts';
 import { knownText, type Value } from '../model/value.ts';
 import type { Candidate, Container, Word } from '../report.ts';
 import { commandHits } from './commands.ts';
@@ -76,11 +78,15 @@ export const secretsOfContainer = derived((container: Container): ContainerSecre
   return { hits, flows };
 });
 
+/** The variables that Flux put into a text, with those that they override. */
+const variablesIn = ({ derivation }: Node): Node[] =>
+  derivation?.inputs.flatMap((input) => (input.writer?.id.startsWith('postBuild:') ? withRepeats(input) : [])) ?? [];
+
 /** Where the values of a Secret are written, and those that they replaced. */
 export const flowsIntoSecret = derived(({ node: secret }: ApiObject): readonly Flow[] =>
   ['data', 'stringData'].flatMap((field) =>
     [...entriesAt(secret, field)].flatMap(([name, value]) =>
-      withRepeats(value).flatMap((node: Node): Flow[] => {
+      [...withRepeats(value), ...variablesIn(value)].flatMap((node: Node): Flow[] => {
         const place = originOf(node);
         if (!place || node.type !== 'scalar') return [];
         if (name === 'username' && isOwnUserName(secret, node, field === 'data')) return [];
@@ -91,16 +97,40 @@ export const flowsIntoSecret = derived(({ node: secret }: ApiObject): readonly F
   ),
 );
 
+export const flowsOfChart = ({ secretValues }: HelmRelease): Flow[] =>
+  secretValues.map((origin) => ({ ...origin, verdict: { level: 'certain', reason: 'put into a Secret by a chart' } }));
+
+export const likelyFlowsOf = ({ likelySecretValues = [] }: HelmRelease): Flow[] =>
+  likelySecretValues.map((origin) => ({
+    ...origin,
+    verdict: { ...guessed('named by the template of a Secret'), isUnplaced: true },
+  }));
+
+/** A port, a count or a version, which a chart may print into a Secret beside the password. */
+const SMALL_NUMBER = /^(?:\d{1,5}|\d+\.[\d.]+)$/;
+
+/** A chart prints its cluster's domain or a user's name into a Secret too. Where they also stand in the open, they are none. */
+const mayBePlain = ({ secret, file }: Flow, name: string, value: string): boolean =>
+  secret === undefined &&
+  (/(?:^|\/)values\.yaml$/.test(file) || /(?:domain|override|host|user|username|database)$/i.test(name)) &&
+  !kindOfName(name) &&
+  isWords(value);
+
 /** The hits in a value at a place that these flows begin at. */
 export function flowHits({ text, name, isFile, isComment }: Seen, flows: readonly Flow[]): readonly Hit[] {
   const value = text.trim();
   const takes = ({ secret }: Flow): boolean => {
-    if (secret === undefined) return !isFile && (!/^[\d.]+$/.test(value) || judgeValue(name, value) === 'guessed');
+    if (secret === undefined) return !isFile && (!SMALL_NUMBER.test(value) || judgeValue(name, value) === 'guessed');
     return value.length < 4 || isFile
       ? `\n${secret}\n`.includes(`\n${value}\n`) || (secret.includes(`\n${text}`) && isFile === true)
       : secret.includes(value);
   };
   const taking = isComment || value === '' ? [] : flows.filter(takes);
   const flow = taking.find(({ verdict }) => verdict.level === 'certain') ?? taking[0];
-  return flow ? hitsAround(text, { ...flow.verdict, name: name || flow.verdict.name }) : NO_HITS;
+  if (!flow) return NO_HITS;
+  const isUnplaced =
+    taking.every(({ verdict }) => verdict.isUnplaced) ||
+    taking.some((each) => mayBePlain(each, name, value)) ||
+    undefined;
+  return hitsAround(text, { ...flow.verdict, name: name || flow.verdict.name, isUnplaced });
 }

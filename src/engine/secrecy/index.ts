@@ -1,6 +1,7 @@
 import type { BuildInput } from '../builders/builder.ts';
 import type { Caches } from '../model/caches.ts';
 import type { ApiObject } from '../model/cluster.ts';
+import { HELM_ARGS, type HelmRelease } from '../model/helm-summary.ts';
 import type { Origin } from '../model/origin.ts';
 import { BUILD_ENV, isHidden, type SecretRange } from '../model/secrecy.ts';
 import { knownText } from '../model/value.ts';
@@ -9,7 +10,16 @@ import type { Files, Settings } from '../scenario.ts';
 import type { Copies } from './copies.ts';
 import type { ScanOptions } from './documents.ts';
 import { type FileScan, type Role, ScannedFiles, scanFile } from './files.ts';
-import { candidatesOf, type Flow, flowHits, flowsIntoSecret, originsOf, secretsOfContainer } from './flows.ts';
+import {
+  candidatesOf,
+  type Flow,
+  flowHits,
+  flowsIntoSecret,
+  flowsOfChart,
+  likelyFlowsOf,
+  originsOf,
+  secretsOfContainer,
+} from './flows.ts';
 import { doubtfulHits, type Hit, type Seen } from './hit.ts';
 import { byFile, byPlace, rangesAt } from './places.ts';
 import { type RangeSet, rangeSetOf } from './range-set.ts';
@@ -23,8 +33,7 @@ export interface Evidence {
   readonly inputs: readonly BuildInput[];
   readonly objects: readonly ApiObject[];
   readonly containers: readonly Container[];
-  /** The values of charts that flow into a Secret. */
-  readonly secretValues: readonly Origin[];
+  readonly releases: readonly HelmRelease[];
   readonly caches: Caches;
 }
 
@@ -66,13 +75,12 @@ export class Secrecy {
   #plainPlaces: ReadonlyMap<string, readonly (Origin & { text: string })[]> | undefined;
 
   constructor(evidence: Evidence) {
-    const { settings, objects, containers, secretValues, caches } = evidence;
+    const { settings, objects, containers, releases, caches } = evidence;
     const shown = shownBy(evidence);
     this.#evidence = evidence;
     this.#scanned = shown.scanned;
-    const verdict = { level: 'certain', reason: 'put into a Secret by a chart' } as const;
     const flows: Flow[] = [
-      ...secretValues.map((origin) => ({ ...origin, verdict })),
+      ...releases.flatMap((release) => [...flowsOfChart(release), ...(release.failed ? likelyFlowsOf(release) : [])]),
       ...objects.flatMap((each) =>
         each.kind === 'Secret' && each.group === '' && !each.madeBy ? flowsIntoSecret(each) : [],
       ),
@@ -116,17 +124,19 @@ export class Secrecy {
     return this.#scanned.withoutPaths(scanFile(file, this.#evidence.files[file] ?? '', role, options));
   }
 
-  #flowHits(seen: Seen, origin: Origin): readonly Hit[] {
-    const flows = this.#flows.get(origin.file);
+  #flowHits(seen: Seen, origin: Origin, flows = this.#flows.get(origin.file)): readonly Hit[] {
     // One value may flow many ways, so more ranges overlap here than `rangesAt` allows for.
     const near = flows?.filter(({ line, endLine }) => line <= origin.endLine && endLine >= origin.line) ?? [];
+    // A string may hold a document of values, whose own values are seen one by one.
+    const isInner = (flow: Flow): boolean =>
+      flow.secret === undefined && flow.line > origin.line && /^[\w."'-]+:\s/m.test(seen.text);
     return flowHits(
       seen,
-      near.filter((flow) => rangesAt([flow], origin).length > 0),
+      near.filter((flow) => rangesAt([flow], origin).length > 0 && !isInner(flow)),
     );
   }
 
-  /** Takes back the guess at a patch's value where that value is seen in a plain variable or a ConfigMap. */
+  /** Takes back the ranges that their place does not settle, where their text is seen in a plain variable. */
   #withoutPlain(ranges: readonly SecretRange[]): readonly SecretRange[] {
     if (!ranges.some(({ isUnplaced }) => isUnplaced)) return ranges;
     this.#plainPlaces ??= byFile(
@@ -152,6 +162,10 @@ export class Secrecy {
     return ranges.length === 0 ? ranges : ranges.filter(isHidden);
   }
 
+  get inHelmArgs(): SecretRange[] {
+    return this.#ranges.get(HELM_ARGS)?.filter(isHidden) ?? [];
+  }
+
   get shellValues(): string[] {
     return this.#ranges.get(BUILD_ENV)?.map(({ value }) => value) ?? [];
   }
@@ -162,9 +176,10 @@ export class Secrecy {
 
   /** Every range that is secret or may be, comments and copies too. This reads all files again. */
   listRanges(further?: FurtherHits): SecretRange[] {
-    const { settings, caches } = this.#evidence;
+    const { settings, releases, caches } = this.#evidence;
+    const likely = byFile(releases.flatMap(likelyFlowsOf));
     const more: ScanOptions['more'] = (seen, origin) => {
-      const flowing = this.#flowHits(seen, origin);
+      const flowing = [...this.#flowHits(seen, origin), ...this.#flowHits(seen, origin, likely.get(origin.file) ?? [])];
       if (seen.isFile) return flowing.length > 0 ? flowing : (further?.(seen, origin, this.roleOf(origin.file)) ?? []);
       const doubts = seen.isValue ? doubtfulHits(seen.name, seen.text) : [];
       return [
@@ -177,6 +192,6 @@ export class Secrecy {
     const inFiles = [...this.#scanned.roles.keys()].flatMap((file) =>
       this.#withoutPlain(this.#scan(file, { more, withComments: true, caches })),
     );
-    return [...inFiles, ...settingRanges(settings, { more })];
+    return [...inFiles, ...this.#withoutPlain(settingRanges(settings, { more }))];
   }
 }

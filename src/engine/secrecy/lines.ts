@@ -99,6 +99,7 @@ function isStructure({ key, value, body }: Line, isInData: boolean): boolean {
   if (key === 'Source' || /^(?:apiVersion:? ?v1|kind:? ?Secret|metadata|literals|envs|files)$/.test(body)) return true;
   if (key === undefined) return isData(body) || isSecretGenerator(body);
   if (/^api/i.test(key) ? word === 'v1' : /^k\w{2,4}$/i.test(key) && isSecretKind(word)) return true;
+  if (key === 'metadata' && /^\{ ?(?:name(?:space)?: [a-z\d.-]+(?:, )?){1,2} ?\}$/.test(value)) return true;
   if (isInData) return key === 'type' && SECRET_TYPE.test(word);
   if (/^(?:name|namespace|behavior|op|path|uid|resourceVersion|creationTimestamp)$|\.\w+\//.test(key))
     return /^[a-z\d.:/TZ-]*$/.test(word) || isWords(word);
@@ -145,6 +146,8 @@ export function lineHits(text: string, { isSecret = false, extra }: LineOptions 
     const word = firstWord(line);
     if (indent <= 2 && !line.isItem && KUSTOMIZATION_FIELD.test(key ?? '')) isInGenerator = isGeneratorObject;
     if (isSecretGenerator(word) || /[{,] ?["']?secretGenerator/.test(body)) isInGenerator = true;
+    // Literals that have lost their generator's line may be a Secret's.
+    if (key === 'literals' && !/configMapGen/i.test(text)) isInGenerator = true;
     if (word === 'metadata' && indent <= (dataIndent ?? 0)) dataIndent = undefined;
     const opensData = isData(word) && NO_VALUE.test(body.slice(word.length).replace(/^["']{0,2}\w?["']?:/, ''));
     const isStrict = isSecret || isInGenerator;
@@ -185,7 +188,7 @@ export function lineHits(text: string, { isSecret = false, extra }: LineOptions 
       reason,
       quote,
       continues: value.endsWith('\\'),
-      hasComments: isComment || /^[|>"']/.test(value),
+      hasComments: isComment || quote !== undefined || /^[|>]/.test(value),
     };
   }
   return hits.flat();

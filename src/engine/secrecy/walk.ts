@@ -40,7 +40,8 @@ type Place = 'identity' | 'field' | 'value';
 const IDENTITY =
   /^(?:apiVersion|kind|name|namespace|key|path|op|fieldPaths?|resources|bases|components|envs|files|clusterIPs?|secretName|serviceName|serviceAccountName|image)$/;
 const ALL_IDENTITY = /^(?:labels|matchLabels|selector|openAPIV3Schema|sops|managedFields)$/;
-const HOLDS_VALUES = /^(?:value|data|binaryData|literals|command|args|annotations|substitute|values|Env)$/;
+const HOLDS_VALUES =
+  /^(?:value|data|binaryData|literals|command|args|annotations|substitute|values(?:Object|Inline)?|Env)$/;
 
 /** Finds the secrets of one YAML or JSON document by where each value stands. */
 export class Walk {
@@ -177,7 +178,9 @@ export class Walk {
         node,
         namedHits('secret_key', node.text).map((hit) => ({ ...hit, name: key })),
       );
-    const isIdentity = IDENTITY.test(key) && !(key === 'key' && this.#options.isValues);
+    // Among a chart's values, or in a file that an object holds, `key` may well be one that unlocks.
+    const isIdentity =
+      IDENTITY.test(key) && !(key === 'key' && (place === 'value' || this.#options.target === 'other'));
     const holdsValues = HOLDS_VALUES.test(key) || place === 'value';
     // In `secretKeys: {password: admin-password}` each value names a key.
     const isPointer =

@@ -72,7 +72,8 @@ export function groupRanges(ranges: readonly SecretRange[], { hide = [], keep = 
       places: new Set(group.map((range) => `${range.file}:${range.line}`)).size,
       level: reason === STRICT ? 'plain' : level,
       reason,
-      ...(name !== undefined && { name }),
+      // A key that ran into the line above it has that line's value in it.
+      ...(name !== undefined && !/[=\s]/.test(name) && { name }),
       hidden,
       isHiddenByDefault: isHidden(first),
       ...(!hidden && { excerpt: excerptOf(first) }),

@@ -23,7 +23,9 @@ export function manifestMasker(report: Report): (manifest: JsonObject) => JsonOb
     const isComposed = source.steps?.some(({ outcome }) => outcome === 'expanded');
     return isOwn && !isComposed ? [knownText(source.written ?? source.value).trim()] : [];
   });
-  const whole = new Set(texts.filter((text) => text.length >= SHORTEST_COPY));
+  // Of `--flag=value`, the scan sees the value.
+  const values = texts.flatMap((text) => [text, text.slice(text.indexOf('=') + 1).trim()]);
+  const whole = new Set(values.filter((text) => text.length >= SHORTEST_COPY));
   const copies =
     secrecyOf(report)?.copies ?? new Copies(texts.flatMap((value) => copyForms({ ...guessed(''), value })));
   const more = ({ text, isValue, isFile }: Seen): readonly Hit[] => {

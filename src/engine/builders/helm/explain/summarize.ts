@@ -1,6 +1,7 @@
 import { derived } from '../../../model/caches.ts';
 import type { Finding } from '../../../model/finding.ts';
 import type { EnvKey, HelmRelease, SkippedVariable, UnsetKey, ValuesKey } from '../../../model/helm-summary.ts';
+import type { Origin } from '../../../model/origin.ts';
 import { shownFolder } from '../../../model/paths.ts';
 import type { Container } from '../../../report.ts';
 import { chartSetsFindings } from '../findings/chart-sets.ts';
@@ -12,6 +13,7 @@ import { describeLayers, isUsers } from '../values/layers.ts';
 import { keysOf, unsetKeysOf } from './keys.ts';
 import { type PrintedContainer, printedContainers, printedValues } from './printed.ts';
 import { Reading } from './reading.ts';
+import { valuesNamedBySecrets } from './secret-mentions.ts';
 import { secretValuesOf } from './secret-values.ts';
 import { envKeysOf, skippedVariables } from './skipped.ts';
 
@@ -67,6 +69,9 @@ export function summarize(
       secretValues: secretValuesIn(render),
       containers: printed.map(({ container }) => container.id),
       serverSideApply: usesServerSide(render),
+      get likelySecretValues(): readonly Origin[] {
+        return release ? valuesNamedBySecrets(release, failed) : [];
+      },
       get keys(): readonly ValuesKey[] {
         return keysIn(render).leaves;
       },
