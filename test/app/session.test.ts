@@ -107,3 +107,17 @@ it('another overlay shows the same workload, under the name that it has there', 
       .container.workload;
   expect(['prod', 'staging', 'copy', 'prod'].map(shownIn)).toEqual(['web', 'stg-web', 'web-copy', 'web']);
 });
+
+it('where a release without its chart takes the place of all containers, its values are shown', () => {
+  const release = `apiVersion: helm.toolkit.fluxcd.io/v2
+kind: HelmRelease
+metadata: { name: web }
+spec:
+  interval: 1h
+  chart: { spec: { chart: web, sourceRef: { kind: HelmRepository, name: acme } } }
+  values: { replicas: 1, env: { LEVEL: info } }
+`;
+  const { table, values } = send(started(), release);
+  expect(table).toBeUndefined();
+  expect(values.lines.items.map(({ row }) => row.name)).toEqual(['env.LEVEL', 'replicas']);
+});

@@ -81,6 +81,10 @@ export class Session {
     const stale =
       !this.#chooseRelease(wanted) &&
       this.#choose(wanted, brokeChart || (typed && view?.container === before.view?.container));
+    if (!this.#shown && !this.#release) {
+      const releases = unrenderedOf(this.#report);
+      this.#release = releases.find(({ values }) => values.some(({ conflict }) => conflict)) ?? releases[0];
+    }
     const screen = screenOf(this.context, query, stale);
     return { ...screen, overview: { ...screen.overview, containers } };
   }
@@ -95,14 +99,14 @@ export class Session {
     return same ? undefined : this.#summaries;
   }
 
-  /** Chooses a release that is not rendered: the one that is asked for or on screen or, with no container, the first. */
+  /** Chooses a release that is not rendered: the one that is asked for, or else the one on screen. */
   #chooseRelease(wanted: string | undefined): boolean {
     const { containers } = this.#report;
     const releases = unrenderedOf(this.#report);
     const byId = (id: string | undefined): DeployedRelease | undefined => releases.find((each) => each.id === id);
     const last = this.#release;
     const kept = containers.some(({ id }) => id === wanted) ? undefined : byId(last?.id);
-    this.#release = byId(wanted) ?? kept ?? (containers.length === 0 && !this.#shown ? releases[0] : undefined);
+    this.#release = byId(wanted) ?? kept;
     if (this.#release) this.#shown = undefined;
     else if (last) {
       // Its chart has arrived, so one of its containers takes its place.
