@@ -45,6 +45,19 @@ describe('a folder', () => {
     expect(opened).toMatchObject({ folder: 'top', skipped: [] });
   });
 
+  it('gives the files of a folder that is deployed and holds no manifest, but for private ones', async () => {
+    const source = '{ repoURL: "https://git.example/top", path: site }';
+    const opened = await read(
+      inFolder({
+        'apps/site.yaml': `apiVersion: argoproj.io/v1alpha1\nkind: Application\nmetadata: { name: site }\nspec: { source: ${source}, destination: { name: in-cluster } }\n`,
+        'site/main.jsonnet': '{}',
+        'site/.env': 'A=1',
+        'site/local.env': 'A=1',
+      }),
+    );
+    expect(Object.keys(opened.files)).toEqual(['apps/site.yaml', 'site/main.jsonnet']);
+  });
+
   it('reads UTF-16, and names each file that it skips', async () => {
     const opened = await read(
       inFolder({

@@ -114,9 +114,7 @@ test('a Flux repository shows its releases before their chart is there, and thei
   });
 
   await test.step('a release without its chart is found by a variable’s name, and gives the command', async () => {
-    const values = page
-      .getByRole('table', { name: 'Values of shop-app-41' })
-      .or(page.getByRole('table', { name: 'Values of app-41' }));
+    const values = page.getByRole('table', { name: /^Values of .*app-41$/ });
     const filter = page.getByRole('searchbox', { name: /Filter/ });
     await filter.fill('ONLY_IN_7');
     await page.getByRole('region', { name: 'Why not?' }).getByRole('button', { name: 'Show it there' }).click();

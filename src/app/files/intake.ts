@@ -35,7 +35,7 @@ useEngine.subscribe(async ({ resolved }, before) => {
     .lackingInputs()
     .catch(() => []);
   if (useWorkbench.getState().spare === spare)
-    useWorkbench.getState().takeSpare(Object.keys(spare).filter(namedBy(lacking)));
+    useWorkbench.getState().takeSpare(Object.keys(spare).filter(namedBy(lacking, Object.keys(resolved?.files ?? {}))));
 });
 
 /** True where the files hold nothing of the reader's, so that what they bring takes their place unasked. */

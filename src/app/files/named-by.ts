@@ -1,11 +1,20 @@
 import type { BuildInput } from '../../engine/builders/builder.ts';
-import { folderOf } from '../../engine/model/paths.ts';
+import { baseName, folderOf, isWithin } from '../../engine/model/paths.ts';
 
-/** Tells the paths that builds read: those that they name, and all in a folder that counts whole. */
-export function namedBy(inputs: readonly BuildInput[]): (path: string) => boolean {
+/** Hidden files and env files may hold a person's own secrets, so they join only where a build names them. */
+const PRIVATE = /^\.|\.env\b/;
+
+/**
+ * Tells the paths that builds read: those that they name, and all in a folder that counts whole. A folder that is
+ * built and has none of the `taken` files holds something else, such as Jsonnet, and would seem not to exist.
+ */
+export function namedBy(inputs: readonly BuildInput[], taken: readonly string[]): (path: string) => boolean {
+  const pathsOf = (wanted: BuildInput['role']): string[] =>
+    inputs.filter(({ role }) => role === wanted).map(({ path }) => path);
   const files = new Set(inputs.map(({ path }) => path));
-  const folders = new Set(inputs.filter(({ role }) => role === 'folder').map(({ path }) => path));
+  const folders = new Set(pathsOf('folder'));
+  const unseen = new Set(pathsOf('build').filter((folder) => !taken.some((path) => isWithin(path, folder))));
   const isInFolder = (path: string): boolean =>
     path !== '' && (folders.has(folderOf(path)) || isInFolder(folderOf(path)));
-  return (path) => files.has(path) || isInFolder(path);
+  return (path) => files.has(path) || isInFolder(path) || (unseen.has(folderOf(path)) && !PRIVATE.test(baseName(path)));
 }

@@ -45,7 +45,7 @@ function titleOf({ files, spare, skipped }: Opened, replaced: readonly string[])
 
 const hasChart = ({ files }: Opened): boolean => Object.keys(files).some(isChartFile);
 
-const isClusterWork = (): boolean => useEngine.getState().screen?.overview.build.builder === 'gitops';
+const asksForCharts = (): boolean => useEngine.getState().screen?.overview.unrendered !== undefined;
 
 /** Turns the editor to what the table shows, where the first file of a folder has nothing to do with it. */
 async function followChosen(): Promise<void> {
@@ -73,7 +73,7 @@ export async function takeOpened(opened: Opened, how: 'replace' | 'add'): Promis
   useIntake.setState({ waiting: undefined, skipped: opened.skipped });
   if (isAdded) {
     // A chart that another build asks for is not what the reader came to read.
-    const view = dependency !== undefined || (helm && isClusterWork()) ? scenario.view : { ...scenario.view, file };
+    const view = dependency !== undefined || (helm && asksForCharts()) ? scenario.view : { ...scenario.view, file };
     const after = { ...scenario, files: { ...scenario.files, ...files }, view };
     change(title, helm?.arranged(after, arrival) ?? after, { ...spare, ...under(prefix, opened.spare) });
   } else {

@@ -115,7 +115,7 @@ class Reading {
   async takeInputs(listInputs: Helpers['listInputs']): Promise<void> {
     for (let known = 0; this.files.size > known && this.#unread.size > 0; ) {
       known = this.files.size;
-      const isNamed = namedBy(await listInputs(Object.fromEntries(this.files)));
+      const isNamed = namedBy(await listInputs(Object.fromEntries(this.files)), [...this.files.keys()]);
       await this.#read(isNamed, LIMITS.inputSize, (path, text) => this.#take(path, text));
     }
   }

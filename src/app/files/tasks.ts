@@ -16,5 +16,5 @@ export const lackingInputs = ({ scenario, report }: TaskContext): readonly Build
   defaultEngine.listInputs(scenario, report.build).filter(({ path }) => !Object.hasOwn(scenario.files, path));
 
 /** Whether a file is a poor start: one among a whole cluster's, or one that the build does not read. */
-export const isAside = ({ report: { gitops, kustomize } }: TaskContext, file: string): boolean =>
-  gitops !== undefined || isUnread(kustomize, file);
+export const isAside = ({ report: { build, kustomize } }: TaskContext, file: string): boolean =>
+  build.builder === 'gitops' || isUnread(kustomize, file);

@@ -94,7 +94,7 @@ export default function ContainerList({ containers, chosen, withReleases, onPick
         {(entry, index) => (
           <>
             {isGrouped && groupOf(entry) !== (index > 0 && groupOf(found[index - 1] ?? entry)) && (
-              <GroupHeading entry={entry} />
+              <GroupHeading entry={entry} hasDeployers={Boolean(deployments?.deployers.length)} />
             )}
             {/* biome-ignore lint/a11y/useKeyWithClickEvents: the search box and the list take the keys. */}
             <div

@@ -4,15 +4,18 @@ import { ContainerName, ReleaseName } from './ContainerName.tsx';
 import type { PickerEntry } from './picker-entries.ts';
 import { StatusChip } from './StatusChip.tsx';
 
-function headingOf({ deployer, ...entry }: PickerEntry): { kind?: string; name: string; detail?: string } {
+function headingOf(
+  { deployer, ...entry }: PickerEntry,
+  hasDeployers: boolean,
+): { kind?: string; name: string; detail?: string } {
   if ('release' in entry) return { name: 'Not rendered', detail: 'only their values are known' };
-  if (!deployer) return { name: 'Outside the build' };
+  if (!deployer) return { name: hasDeployers ? 'Outside the build' : 'Containers' };
   return { ...deployer, name: [deployer.namespace, deployer.name].filter(Boolean).join('/') };
 }
 
 /** Stands above the first entry of a group. A screen reader gets the same words with each entry. */
-export function GroupHeading({ entry }: { entry: PickerEntry }): ReactElement {
-  const { kind, name, detail } = headingOf(entry);
+export function GroupHeading({ entry, hasDeployers }: { entry: PickerEntry; hasDeployers: boolean }): ReactElement {
+  const { kind, name, detail } = headingOf(entry, hasDeployers);
   return (
     <p aria-hidden className="flex items-baseline gap-1.5 px-2 pt-2.5 pb-0.5 text-xs whitespace-nowrap text-muted">
       {kind}

@@ -2,13 +2,19 @@ import type { DeployedRelease, Deployer } from '../../engine/gitops-report.ts';
 import type { Finding } from '../../engine/model/finding.ts';
 import { type Origin, placeOf } from '../../engine/model/origin.ts';
 import { chainTo, deployedBy } from '../../engine/query/deployed-by.ts';
+import { isSameLine } from '../ui/places.ts';
 import type { TaskContext } from './protocol.ts';
 import { findingsFor } from './table-lines.ts';
 
 function deploymentOf({ report, container, release }: TaskContext): { chain: Deployer[]; release?: DeployedRelease } {
   if (!container) return { chain: chainTo(report, release?.deployer), release };
   const chain = deployedBy(report, container);
-  return { chain, release: report.gitops?.releases.find(({ deployer }) => deployer === chain.at(-1)?.id) };
+  return {
+    chain,
+    release: report.gitops?.releases.find(
+      ({ deployer, dependencyOf }) => deployer === chain.at(-1)?.id && !dependencyOf,
+    ),
+  };
 }
 
 const isInChart = (file: string | undefined, release: DeployedRelease | undefined): boolean =>
@@ -35,7 +41,17 @@ export function findingsNear(context: TaskContext): Finding[] {
     ...shadowed,
   ]);
   const files = new Set([container, release, ...chain, ...candidates].map((each) => each?.file));
+  const deployers = report.gitops?.deployers.toSorted((a, b) => (a.line ?? 0) - (b.line ?? 0)) ?? [];
+  // One file may hold many deployers, and a line belongs to the last one that begins above it.
+  function isAnothers({ file, line = 0 }: Finding): boolean {
+    const owner = deployers.findLast((each) => each.file === file && (each.line ?? 0) <= line);
+    return owner !== undefined && !chain.some((link) => isSameLine(link, owner));
+  }
   return findings.filter(
-    ({ containers, file }) => containers || file === undefined || files.has(file) || isInChart(file, release),
+    (finding) =>
+      finding.containers ||
+      finding.file === undefined ||
+      (files.has(finding.file) && !isAnothers(finding)) ||
+      isInChart(finding.file, release),
   );
 }

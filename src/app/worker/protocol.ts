@@ -78,6 +78,8 @@ export interface Table extends Rows {
 export interface ContainerSummary
   extends Pick<Container, 'id' | 'namespace' | 'kind' | 'workload' | 'variant' | 'container' | 'role' | 'status'> {
   readonly conflicts: number;
+  /** Whether it has more than the runtime and Services give every container. */
+  readonly hasOwnVariables: boolean;
   /** Its errors and warnings. */
   readonly problems: number;
 }

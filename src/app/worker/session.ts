@@ -18,9 +18,10 @@ function summarise({ containers, findings }: Report): ContainerSummary[] {
     if (finding.severity === 'info') continue;
     for (const id of finding.containers ?? []) problems.set(id, (problems.get(id) ?? 0) + 1);
   }
-  return containers.map(({ id, namespace, kind, workload, variant, container, role, status, counts }) => {
+  return containers.map(({ id, namespace, kind, workload, variant, container, role, status, counts, layers }) => {
     const names = { id, namespace, kind, workload, variant, container };
-    return { ...names, role, status, conflicts: counts.conflicts, problems: problems.get(id) ?? 0 };
+    const hasOwnVariables = layers.some(({ layer }) => !['runtime', 'image', 'service'].includes(layer));
+    return { ...names, hasOwnVariables, role, status, conflicts: counts.conflicts, problems: problems.get(id) ?? 0 };
   });
 }
 
@@ -35,6 +36,7 @@ const mostTelling = (summaries: readonly ContainerSummary[]): ContainerSummary |
   summaries.find(({ status }) => status !== 'starts') ??
   summaries.find(({ problems }) => problems > 0) ??
   summaries.find(({ conflicts }) => conflicts > 0) ??
+  summaries.find(({ role, hasOwnVariables }) => role === 'regular' && hasOwnVariables) ??
   summaries.find(({ role }) => role === 'regular') ??
   summaries[0];
 
