@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { parseAllDocuments, visit } from 'yaml';
@@ -48,4 +49,14 @@ test('no system fails on a field of the wrong type, in any release', () => {
     },
   );
   fc.assert(property, { seed: 4, numRuns: 150 });
+}, 60_000);
+
+test('no operator fails on a field of the wrong type', () => {
+  const files = { 'app.yaml': readFileSync(new URL('operators/resources.yaml', import.meta.url), 'utf8') };
+  const property = fc.property(fc.nat(500), fc.constantFrom(...WRONG), (choice, value) => {
+    const report = resolve({ files: withWrongValue(files, choice, value), settings: { webhooks: ['datadog'] } });
+    expect(report.findings.filter(({ rule }) => rule === 'internal-error')).toEqual([]);
+    expect(JSON.stringify([report.findings, report.caveats])).not.toMatch(/NaN|undefined[^-]|\[object /);
+  });
+  fc.assert(property, { seed: 4, numRuns: 40 });
 }, 60_000);

@@ -85,6 +85,7 @@ describe('parameters', () => {
     const { container, row, value, files } = run([taskRun, task, configMap('c', 'A: mapped')], { complete: true });
     const { winner, shadowed } = row('LEVEL');
     expect([winner, ...shadowed].map((each) => lineOf(files, each))).toEqual(['value: debug', 'default: info']);
+    expect(row('BOTH').winner.inputs.map((each) => lineOf(files, each))).toEqual(['value: debug']);
     expect([value('A'), container.caveats]).toEqual(['mapped', undefined]);
   });
 

@@ -19,7 +19,8 @@ export const OPERATORS: readonly System[] = [
     about:
       'Puts its own entries in front of a Cluster’s env, refuses reserved names, and makes the Secrets that apps read.',
     readFrom: 'cloudnative-pg 1.30.0',
-    types: [cnpg.CLUSTER, cnpg.POOLER],
+    types: [cnpg.CLUSTER, cnpg.POOLER, cnpg.CATALOG],
+    clusterWideTypes: [cnpg.CLUSTER_CATALOG],
     control: controlCnpg,
   }),
   operator({

@@ -1,7 +1,8 @@
 // Tekton and Argo Workflows put parameters into a container's text before it becomes a pod.
+import { composed, withContent, withPast } from '../../builders/gitops/composed.ts';
 import { plainNode, stringNode, withEntry } from '../../model/build.ts';
 import type { Caveat } from '../../model/caveat.ts';
-import { at, contentOf, itemsAt, type MapNode, type Node, type Scalar, scalarAt, textOf } from '../../model/node.ts';
+import { at, contentOf, itemsAt, type MapNode, type Node, type Scalar, scalarAt } from '../../model/node.ts';
 import { concatAll, partsOf, sizeOf, unknown, type Value } from '../../model/value.ts';
 import { nameOf } from '../entries.ts';
 import type { Built } from './operator-env.ts';
@@ -65,16 +66,11 @@ function substitutedScalar(node: Scalar, pattern: RegExp, lookup: Lookup): Assum
   const [first] = used;
   if (!first) return node;
   if (first.source && pieces.length === 3 && pieces[0] === '' && pieces[2] === '')
-    return { ...first, value: textOf(first), writer: node.writer ?? first.writer };
+    return withPast({ ...withContent(first, contentOf(first)), writer: node.writer ?? first.writer }, node.replaces);
   const size = pieces.reduce((sum, piece) => sum + sizeOf(piece), 0);
-  const text = stringNode(size > LONGEST_VALUE ? unknown('too long to work out') : concatAll(pieces), node);
-  const { parts: _, ...kept } = node;
-  return {
-    ...kept,
-    ...text,
-    secret: node.secret || used.some(({ secret }) => secret),
-    isAssumed: [node, ...used].some(isAssumed),
-  };
+  const text = withContent(node, size > LONGEST_VALUE ? unknown('too long to work out') : concatAll(pieces));
+  const inputs = used.filter(({ source }) => source);
+  return { ...(inputs.length > 0 ? composed(node, text, inputs) : text), isAssumed: [node, ...used].some(isAssumed) };
 }
 
 export const substituted = <N extends Node>(node: N, pattern: RegExp, lookup: Lookup): N =>

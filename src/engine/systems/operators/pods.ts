@@ -21,8 +21,8 @@ export interface PodPlan extends Pick<Workload, 'variant' | 'controller' | 'name
   readonly metadata?: readonly (Node | undefined)[];
   /** Further fields of the pod's spec. */
   readonly fields?: Readonly<Record<string, Field>>;
-  /** How the operator orders the entries, in a sentence or two. */
-  readonly order: string;
+  /** How the operator orders the entries, where the pod has lists for that to matter. */
+  readonly order?: string;
   readonly notes?: readonly PodNote[];
   readonly caveats?: readonly Caveat[];
 }
@@ -88,7 +88,7 @@ export function workloadOf({ id, title }: Author, owner: ApiObject, cluster: Clu
     template,
     refusal: owner.refusal ?? plan.refusal ?? firstError(all.flatMap(({ findings }) => findings)),
     findingsByContainer: new Map(all.map(({ container, findings }) => [nameOf(container), findings])),
-    notes: [{ title: `The order of ${title}`, text: order }, ...notes],
+    notes: order ? [{ title: `The order of ${title}`, text: order }, ...notes] : notes,
     caveats,
     system: id,
   };

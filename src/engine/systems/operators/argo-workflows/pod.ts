@@ -160,7 +160,7 @@ export function podOf(
       enableServiceLinks: patches.map((patch) => at(patch, 'enableServiceLinks')).findLast(Boolean),
       volumes: scratchVolumes(template, ...workflow.specs),
     },
-    order: ORDER,
+    order: defaults || shared || patches.length > 0 ? ORDER : undefined,
     caveats: [...caveats, ...parameterCaveats([...initContainers, ...containers], titleOf(owner))],
   });
 }

@@ -160,7 +160,7 @@ export function podOf(run: Run, defaults: Defaults | undefined, cluster: Cluster
     containers,
     metadata: [at(owner.node, 'metadata'), at(task, 'metadata')],
     fields: { serviceAccountName: run.serviceAccount, volumes: scratchVolumes(task) },
-    order: ORDER,
+    order: template || kept.length > 0 ? ORDER : undefined,
     caveats: [
       ...caveats,
       ...parameterCaveats(containers, titleOf(owner)),

@@ -99,7 +99,9 @@ export function* runsOfPipeline(owner: ApiObject, cluster: Cluster, findings: Fi
     const found = referenced(TASK, at(step, 'taskRef'), owner, cluster);
     const task = at(found?.node, 'spec') ?? at(step, 'taskSpec');
     if (!task) {
-      findings.push(notProvided('Task', at(step, 'taskRef') ?? step, owner));
+      const nested = at(step, 'pipelineRef') ?? at(step, 'pipelineSpec');
+      const summary = `${titleOf(owner)} runs a pipeline as one of its tasks. That is not followed, so its containers are left out.`;
+      findings.push(nested ? leftOut(nested, summary) : notProvided('Task', at(step, 'taskRef') ?? step, owner));
       continue;
     }
     // A task that is written into the pipeline sees the pipeline's parameters too.
