@@ -95,6 +95,13 @@ describe('a HelmRelease without its chart', () => {
     ]);
   });
 
+  test('a value that moves with its key is traced to that key', () => {
+    const [before, after] = ['db', 'database'].map((key) => ({
+      files: { 'cluster/shop.yaml': `${RELEASE}    ${key}:\n      host: a\n` },
+    }));
+    expect(diff(before, after).values[0]).toMatchObject({ name: 'database.host', causes: at(26) });
+  });
+
   test('one that goes is a change', () => {
     const { values } = edited(/---\napiVersion: helm.*/s, '');
     expect(values[0]).toMatchObject({ release: 'HelmRelease/default/shop', name: '(chart)', change: 'removed' });

@@ -98,6 +98,17 @@ test('a script that reads a secret from a file stays whole', () => {
   expect(prepareShare(withContainer({ command: ['sh', '-c', script] })).items).toEqual([]);
 });
 
+test('a plain variable of the shell that builds is shown in the table, and stays out of a link', () => {
+  const generator = { resources: ['app.yaml'], configMapGenerator: [{ name: 'c', envs: ['x.env'] }] };
+  const reader = pod({ envFrom: [{ configMapRef: { name: 'c' } }] });
+  const scenario = write({
+    files: { 'kustomization.yaml': [generator], 'x.env': 'TAG\n', 'app.yaml': [reader] },
+    settings: { kustomize: '4.5.7', buildEnv: { TAG: 'v2' } },
+  });
+  expect(maskReport(resolve(scenario)).containers[0].env.find(({ name }) => name === 'TAG').value).toBe('v2');
+  expect(prepareShare(scenario).scenario.settings.buildEnv).toEqual({ TAG: 'REDACTED-1' });
+});
+
 test('a random-looking word of a script is left in, and listed as doubtful', () => {
   const { items } = prepareShare(withContainer({ command: ['sh', '-c', 'connect Zq7vKx2Lw9Rt to the shop'] }));
   expect(items).toMatchObject([{ level: 'doubtful', hidden: false, excerpt: 'Zq7vKx2Lw9Rt' }]);

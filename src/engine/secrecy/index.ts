@@ -4,6 +4,7 @@ import type { ApiObject } from '../model/cluster.ts';
 import { HELM_ARGS, type HelmRelease } from '../model/helm-summary.ts';
 import type { Origin } from '../model/origin.ts';
 import { BUILD_ENV, isHidden, type SecretRange } from '../model/secrecy.ts';
+import { isWords, judgeValue } from '../model/secret-values.ts';
 import { knownText } from '../model/value.ts';
 import type { Container } from '../report.ts';
 import type { Files, Settings } from '../scenario.ts';
@@ -166,8 +167,10 @@ export class Secrecy {
     return this.#ranges.get(HELM_ARGS)?.filter(isHidden) ?? [];
   }
 
+  /** A link holds nothing of a person's shell. In their own table, a plain word under a plain name is shown. */
   get shellValues(): string[] {
-    return this.#ranges.get(BUILD_ENV)?.map(({ value }) => value) ?? [];
+    const isPlain = ({ name = '', value }: SecretRange): boolean => isWords(value) && !judgeValue(name, value);
+    return this.#ranges.get(BUILD_ENV)?.flatMap((range) => (isPlain(range) ? [] : range.value)) ?? [];
   }
 
   roleOf(file: string): Role | undefined {

@@ -9,8 +9,10 @@ const STYLES: Readonly<Record<Spread['change'], Style>> = { added: 'green', remo
 const MOST_NAMED = 4;
 const MOST_FAR_CAVEATS = 3;
 
-function changePieces({ name, change, before, after }: Spread): Piece[] {
-  const values = [before, after].flatMap((value) => (value === undefined ? [] : [valuePieces(value)]));
+function changePieces({ name, change, before, after, dependsOn }: Spread): Piece[] {
+  // Both sides of what only may change can have one label.
+  const sides = dependsOn && JSON.stringify(before) === JSON.stringify(after) ? [after] : [before, after];
+  const values = sides.flatMap((value) => (value === undefined ? [] : [valuePieces(value)]));
   return [
     '  ',
     styled(STYLES[change], `${SIGNS[change]} ${name}`),

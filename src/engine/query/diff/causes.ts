@@ -55,6 +55,21 @@ export class Tracer {
     return this.at(side, { ...place, endLine }).filter((line) => !/^\s*#/.test(this.#edits.textOf(line)));
   }
 
+  /** The nearest edited key that a place is indented under, as when that key is renamed. */
+  above(side: Revision, place: Place): EditedLine[] {
+    if (place?.line === undefined || !this.#edits.touches(side, place.file)) return [];
+    const lines = this.#edits.linesOf(side, place.file);
+    let depth = depthOf(lines[place.line - 1] ?? '');
+    for (let line = place.line - 1; line > 0 && depth > 0; line -= 1) {
+      const text = lines[line - 1] ?? '';
+      if (depthOf(text) >= depth || /^\s*(?:#|$)/.test(text)) continue;
+      const edited = this.at(side, { file: place.file, line });
+      if (edited.length > 0) return edited;
+      depth = depthOf(text);
+    }
+    return [];
+  }
+
   /** The edited lines that write a word which has no place of its own in a report, such as a chart's version. */
   writing(word: string): EditedLine[] {
     const edits = this.#edits;

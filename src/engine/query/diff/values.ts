@@ -5,7 +5,7 @@ import type { Report, Row } from '../../report.ts';
 import type { Both } from './builds.ts';
 import type { Source, Tracer } from './causes.ts';
 import { valuesOf } from './masking.ts';
-import { CHART, type ValuesChange } from './types.ts';
+import { CHART, type EditedLine, type ValuesChange } from './types.ts';
 
 const NO_CONTAINERS = { before: undefined, after: undefined };
 
@@ -46,7 +46,11 @@ export function valuesChanges(
       if (before && after && sameValue(before.value, after.value)) return [];
       const traced = tracer.between(NO_CONTAINERS, { before: before?.winner, after: after?.winner });
       const version = name === CHART ? pair.after?.version : undefined;
-      const causes = tracer.telling(traced.length === 0 && version ? tracer.writing(version) : traced);
+      const around = (): EditedLine[] =>
+        version
+          ? tracer.writing(version)
+          : [...tracer.above('after', after?.winner), ...tracer.above('before', before?.winner)];
+      const causes = tracer.telling(traced.length > 0 ? traced : around());
       const change = before && after ? 'changed' : after ? 'added' : 'removed';
       return [
         { build, release: releaseLabel(either), name, change, ...valuesOf(before, after, includeSecrets), causes },
