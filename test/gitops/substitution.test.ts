@@ -212,6 +212,15 @@ test.each([
   expect(finding('flux-variable-unset').summary).toContain('feature gate');
 });
 
+test('an empty variable leaves a null in a ConfigMap, which server-side apply keeps as an empty text', () => {
+  const objects = [
+    pod('web', {}, { envFrom: [{ configMapRef: { name: 'c' } }] }),
+    configMap('c', { V: '${E}' }, 'shop'),
+  ];
+  const { env, problems } = open(substituting({ substitute: { E: '' } }, objects));
+  expect([env(), problems]).toEqual([{ V: '' }, []]);
+});
+
 test('keys, blocks and stringData are substituted, and base64 and exempt objects are not', () => {
   const exempt = pod('exempt', { V: '${A}' });
   exempt.metadata.labels = { 'kustomize.toolkit.fluxcd.io/substitute': 'disabled' };

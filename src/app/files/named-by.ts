@@ -1,12 +1,12 @@
-import type { BuildInput } from '../../engine/builders/builder.ts';
+import { type BuildInput, isSearchedFor } from '../../engine/builders/builder.ts';
 import { baseName, folderOf, isWithin } from '../../engine/model/paths.ts';
 
 /** Hidden files and env files may hold a person's own secrets, so they join only where a build names them. */
 const PRIVATE = /^\.|\.env\b/;
 
 /**
- * Tells the paths that builds read: those that they name, and all in a folder that counts whole. A folder that is
- * built and has none of the `taken` files holds something else, such as Jsonnet, and would seem not to exist.
+ * Tells the paths that builds read: those that they name or search for, and all in a folder that counts whole. A folder that is
+ * built and has none of the `taken` files holds something else, and would seem not to exist.
  */
 export function namedBy(inputs: readonly BuildInput[], taken: readonly string[]): (path: string) => boolean {
   const pathsOf = (wanted: BuildInput['role']): string[] =>
@@ -16,5 +16,10 @@ export function namedBy(inputs: readonly BuildInput[], taken: readonly string[])
   const unseen = new Set(pathsOf('build').filter((folder) => !taken.some((path) => isWithin(path, folder))));
   const isInFolder = (path: string): boolean =>
     path !== '' && (folders.has(folderOf(path)) || isInFolder(folderOf(path)));
-  return (path) => files.has(path) || isInFolder(path) || (unseen.has(folderOf(path)) && !PRIVATE.test(baseName(path)));
+  const searches = inputs.filter(({ role }) => role === 'search');
+  return (path) =>
+    files.has(path) ||
+    isInFolder(path) ||
+    searches.some((input) => isSearchedFor(path, input)) ||
+    (unseen.has(folderOf(path)) && !PRIVATE.test(baseName(path)));
 }

@@ -4,9 +4,10 @@ import type { BuildInput } from '../../engine/builders/builder.ts';
 import { BUILDERS } from '../../engine/builders/index.ts';
 import { defaultEngine } from '../../engine/resolve.ts';
 import type { Settings } from '../../engine/scenario.ts';
+import { decodeText } from '../../intake/decode.ts';
 import { tell } from '../output/terminal.ts';
 import { type Disk, statOf } from './disk.ts';
-import { isLoop, readWholeFolder } from './folders.ts';
+import { filesIn, isLoop, readWholeFolder } from './folders.ts';
 import { isInside } from './paths.ts';
 import { readBytes, shortPath, type Texts } from './reader.ts';
 
@@ -18,13 +19,20 @@ export const markersIn = (disk: Disk, folder: string): string[] =>
 
 async function readInput(
   path: string,
-  role: BuildInput['role'],
+  { role, endings = [] }: BuildInput,
   confinedTo: string | undefined,
   texts: Texts,
 ): Promise<void> {
   const { disk } = texts;
   const kind = statOf(disk, path)?.kind;
-  if (role === 'build' || role === 'folder') {
+  if (role === 'search') {
+    const isWanted = (each: string): boolean =>
+      endings.some((ending) => each.endsWith(ending)) && !disk.isIgnored?.(each);
+    for (const file of kind === 'folder' ? filesIn(disk, path, isWanted) : []) {
+      const text = texts.byPath.has(file) ? undefined : decodeText(readBytes(disk, file));
+      if (text !== undefined) texts.add(file, text);
+    }
+  } else if (role === 'build' || role === 'folder') {
     if (kind !== 'folder' || isLoop(disk, path)) return;
     if (role === 'folder') await readWholeFolder(path, texts);
     else for (const marker of markersIn(disk, path)) texts.read(marker, 'kustomize');
@@ -40,6 +48,8 @@ async function readInput(
   } else texts.read(path, 'kustomize');
 }
 
+const keyOf = ({ role, path, endings }: BuildInput): string => `${role} ${endings} ${path}`;
+
 /**
  * Asks the builders what the files that were read name, reads that from disk, and asks again until nothing is new.
  * Flux and Argo CD name paths from a repository's top, and what they read depends on the settings.
@@ -53,11 +63,12 @@ export async function readBuildInputs(
   for (let known = 0; texts.byPath.size > known; ) {
     known = texts.byPath.size;
     const scenario = { files: texts.filesFrom(top), settings };
-    const inputs = defaultEngine.listInputs(scenario).filter(({ path, role }) => !tried.has(`${role} ${path}`));
+    const inputs = defaultEngine.listInputs(scenario).filter((input) => !tried.has(keyOf(input)));
     texts.disk.prefetch?.(inputs.map(({ path }) => join(top, path)));
-    for (const { path, role, confinedTo } of inputs) {
-      tried.add(`${role} ${path}`);
-      await readInput(join(top, path), role, confinedTo === undefined ? undefined : join(top, confinedTo), texts);
+    for (const input of inputs) {
+      const { path, confinedTo } = input;
+      tried.add(keyOf(input));
+      await readInput(join(top, path), input, confinedTo === undefined ? undefined : join(top, confinedTo), texts);
     }
   }
 }

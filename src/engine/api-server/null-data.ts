@@ -31,8 +31,8 @@ function describe(key: string, node: Node, isDropped: boolean): Finding {
 
 /** What becomes of null values in a ConfigMap or Secret. Only client-side `kubectl apply` drops them. */
 export function settleNullData(manifest: Manifest, settings: CheckedSettings, findings: Finding[]): MapNode {
-  const { node: object, isSentByHelm } = manifest;
-  const isKubectl = !isSentByHelm && !settings.serverSideApply;
+  const { node: object, isSentByHelm, batch } = manifest;
+  const isKubectl = !isSentByHelm && !batch && !settings.serverSideApply;
   let settled = object;
   for (const field of ['data', 'stringData']) {
     const data = mapAt(object, field);

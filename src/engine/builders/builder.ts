@@ -3,6 +3,7 @@ import type { Caveat } from '../model/caveat.ts';
 import type { FileSet } from '../model/file-set.ts';
 import type { Finding } from '../model/finding.ts';
 import type { Manifest } from '../model/manifest.ts';
+import { isWithin } from '../model/paths.ts';
 import type { ReleaseLine } from '../model/release.ts';
 import type { Build, Container, Report } from '../report.ts';
 import type { CheckedSettings, Settings } from '../scenario.ts';
@@ -19,21 +20,37 @@ export interface BuildContext {
 /**
  * - `build`: a folder that is built as a part of this build, such as a base. Its files are listed by themselves.
  * - `folder`: a folder of which every file counts, such as a chart. Those that are present are listed too.
+ * - `search`: a folder in which the build looks for files. Those below it with one of the input's `endings` may count.
  * - `config`: says how to build: a kustomization, `Chart.yaml`, a plugin's config.
  * - `manifest`: objects or patches.
  * - `data` and `secret`: any bytes, which a ConfigMap or a Secret gets whole.
  * - `env` and `secret-env`: `KEY=value` lines for a ConfigMap or a Secret.
  */
 export type InputRole =
-  'build' | 'folder' | 'config' | 'manifest' | 'template' | 'values' | 'data' | 'env' | 'secret' | 'secret-env';
+  | 'build'
+  | 'folder'
+  | 'search'
+  | 'config'
+  | 'manifest'
+  | 'template'
+  | 'values'
+  | 'data'
+  | 'env'
+  | 'secret'
+  | 'secret-env';
 
 export interface BuildInput {
   /** As in `FileSet`. It need not be among the files: the command line looks for it on disk, and asks again. */
   readonly path: string;
   readonly role: InputRole;
+  readonly endings?: readonly string[];
   /** A folder that the file must really be in, once links are followed. */
   readonly confinedTo?: string;
 }
+
+/** True where an input of the role `search` asks for this path. */
+export const isSearchedFor = (path: string, { path: folder, endings = [] }: BuildInput): boolean =>
+  endings.some((ending) => path.endsWith(ending)) && isWithin(path, folder);
 
 /** What a builder can say only once the kubelet has run. */
 export interface BuildSummary {

@@ -84,3 +84,9 @@ export function matchingPrefixes(pattern: string, text: string): number[] {
 
 /** The folder below which all matches lie. */
 export const globFolder = (pattern: string): string => /^(?:[^*?[{\\]*(?=\/))?/.exec(pattern)?.[0] ?? '';
+
+/** How the names of the YAML and JSON files that match may end. */
+export function globEndings(pattern: string): string[] {
+  const tail = pattern.slice(pattern.split('').findLastIndex((character) => '*?]}\\'.includes(character)) + 1);
+  return /\.\w+$/.test(tail) ? [tail] : ['.yaml', '.yml', '.json'];
+}

@@ -95,6 +95,12 @@ export class Tree {
     return keys.sort().map((key) => key.replaceAll('\0', '/'));
   }
 
+  /** Lists a folder, and asks for those of its files that would not be read for their content alone. */
+  search(folder: string, endings: readonly string[]): string[] {
+    this.use([{ path: folder, role: 'search', endings }]);
+    return this.list(folder);
+  }
+
   /** Runs kustomize. `added` are the files and folders that `options.edit` names. */
   kustomize(folder: string, options: KustomizeOptions, added: readonly string[] = []): KustomizeResult {
     const { files } = this.context.files;

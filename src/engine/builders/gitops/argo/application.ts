@@ -4,11 +4,13 @@ import { at, itemsAt, type MapNode, mapAt, mapsAt, type Node, scalarAt, textAt }
 import { headOriginOf, placeText } from '../../../model/origin.ts';
 import { baseName, joinPath, shownFolder } from '../../../model/paths.ts';
 import { listed } from '../../../model/prose.ts';
+import { buildFolder } from '../../kustomize/api.ts';
 import { shownUrl } from '../../releases/remote-chart.ts';
 import { absentChart, localChart, ociChart, remoteChart } from '../charts/choose.ts';
 import { keyOf, place } from '../objects.ts';
 import { isOwnUrl, leaveOutRepository, ownTree } from '../own-files.ts';
 import type { Step } from '../step.ts';
+import type { Tree } from '../tree.ts';
 import { deployDirectory } from './directory.ts';
 import { deployHelm } from './helm.ts';
 import { deployKustomize } from './kustomize.ts';
@@ -39,13 +41,29 @@ function namedTool(step: Step, source: Node): string | undefined {
   return named[0];
 }
 
+/** A folder that kustomize can build by itself stays a build of its own, for the user to choose. */
+function leaveOutPlugin(step: Step, source: MapNode, tree: Tree, folder: string): Manifest[] {
+  const alone = tree.hasKustomization(folder) ? buildFolder(tree.context, folder) : undefined;
+  tree.watch([...(alone?.pathsTried ?? [])]);
+  const isBuild = alone?.failed === false;
+  if (!isBuild) tree.use([{ path: folder, role: 'build' }]);
+  const name = textAt(source, 'plugin', 'name');
+  const hint = isBuild ? ` Choose the build ${shownFolder(folder)} to see what kustomize alone makes of it.` : '';
+  const message = `whyenv runs no plugin, so what ${step.who} deploys with ${name ? `the plugin ${name}` : 'one'} is not shown.${hint}`;
+  return step.leaveOut(at(source, 'plugin'), message) ?? [];
+}
+
 function deployFolder(step: Step, written: MapNode, path: Node): readonly Manifest[] {
   const tree = ownTree(step, scalarAt(written, 'targetRevision'));
   const folder = tree.locate(textAt(path) ?? '');
   if (textAt(path)?.startsWith('/'))
     step.fail(path, 'path has to be relative to the top of the repository.', { realError: 'app path is absolute' });
-  // A plugin's kustomization stays a build of its own, which the user can choose.
-  if (!at(written, 'plugin') || !tree.hasKustomization(folder)) tree.use([{ path: folder, role: 'build' }]);
+  if (at(written, 'plugin') && !tree.hasFolder(folder)) return leaveOutPlugin(step, written, tree, folder);
+  if (!at(written, 'plugin'))
+    tree.use([
+      { path: folder, role: 'build' },
+      { path: folder, role: 'search', endings: ['.jsonnet'] },
+    ]);
   if (!tree.hasFolder(folder))
     return step.lack(path, `the folder ${folder}`, `${textAt(path)}: app path does not exist`) ?? [];
   const source = withOverrides(step, written, tree, folder);
@@ -55,12 +73,7 @@ function deployFolder(step: Step, written: MapNode, path: Node): readonly Manife
   if (tool === 'helm') return deployHelm(step, source, localChart(step, tree, folder, path));
   if (tool === 'kustomize') return deployKustomize(step, source, tree, folder);
   if (tool === 'directory') return deployDirectory(step, tree, folder, at(source, 'directory'), path);
-  const name = textAt(source, 'plugin', 'name');
-  const hint = tree.hasKustomization(folder)
-    ? ` Choose ${shownFolder(folder)} as the kustomize root to see what kustomize alone makes of it.`
-    : '';
-  const message = `whyenv runs no plugin, so what ${step.who} deploys with ${name ? `the plugin ${name}` : 'one'} is not shown.${hint}`;
-  return step.leaveOut(at(source, 'plugin'), message) ?? [];
+  return leaveOutPlugin(step, source, tree, folder);
 }
 
 function deploySource(step: Step, source: MapNode): readonly Manifest[] {
@@ -149,7 +162,12 @@ export function deployApplication(step: Step): readonly Manifest[] {
       const serverSide =
         own.includes('ServerSideApply=true') ||
         (options.includes('ServerSideApply=true') && !own.includes('ServerSideApply=false'));
-      return { ...manifest, defaultNamespace: outcome.targetNamespace ?? manifest.defaultNamespace, serverSide };
+      return {
+        ...manifest,
+        defaultNamespace: outcome.targetNamespace ?? manifest.defaultNamespace,
+        serverSide,
+        isSentByHelm: false,
+      };
     });
   return lastOfEach(step, manifests);
 }

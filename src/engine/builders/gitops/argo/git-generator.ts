@@ -4,7 +4,7 @@ import { baseName, folderOf, relativePath, shownFolder } from '../../../model/pa
 import { byText } from '../../../model/prose.ts';
 import { kubectlDialect } from '../../../read/dialect.ts';
 import { readDocuments } from '../../../read/documents.ts';
-import { globFolder, globTest } from '../glob.ts';
+import { globEndings, globFolder, globTest } from '../glob.ts';
 import { isOwnUrl, leaveOutRepository, ownTree } from '../own-files.ts';
 import type { Step } from '../step.ts';
 import type { Tree } from '../tree.ts';
@@ -48,7 +48,7 @@ function matches(tree: Tree, patterns: readonly Node[], areFolders: boolean): [s
     const isMatch = globTest(pattern, { starCrossesSlashes: !areFolders });
     const above = globFolder(pattern);
     const start = tree.locate(above);
-    for (const listed of tree.list(start)) {
+    for (const listed of tree.search(start, globEndings(areFolders ? '*' : pattern))) {
       const file = [above, relativePath(start, listed)].filter(Boolean).join('/');
       const folders = Array.from(file.matchAll(/\//g), ({ index }) => file.slice(0, index));
       const shown = folders.filter((folder) => !/(?:^|\/)\./.test(folder));

@@ -20,7 +20,7 @@ import { shownUrl } from '../../releases/remote-chart.ts';
 import type { ChartChoice } from '../charts/choose.ts';
 import { deployRelease } from '../charts/deploy.ts';
 import { embeddedValues } from '../charts/embedded-values.ts';
-import { globFolder, globTest } from '../glob.ts';
+import { globEndings, globFolder, globTest } from '../glob.ts';
 import { isOwnUrl, ownTree } from '../own-files.ts';
 import type { Step } from '../step.ts';
 import type { Tree } from '../tree.ts';
@@ -108,7 +108,11 @@ class HelmSource {
     for (const each of items) {
       const { item, tree, path } = each;
       const isMatch = /[*?[]/.test(path) && globTest(path, { starCrossesSlashes: 'double', hasBraces: true });
-      const found = isMatch ? tree.list(globFolder(path)).filter(isMatch) : tree.file(path, 'values') ? [path] : [];
+      const found = isMatch
+        ? tree.search(globFolder(path), globEndings(path)).filter(isMatch)
+        : tree.file(path, 'values')
+          ? [path]
+          : [];
       const paths = found.length > 0 || !this.#keepsAbsent(each) ? found : [path];
       for (const file of paths.filter((other) => other === path || !named.has(other))) {
         if (isMatch) tree.file(file, 'values');

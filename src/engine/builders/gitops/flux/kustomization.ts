@@ -64,8 +64,7 @@ function ignoredBy(tree: Tree, { node }: Source): (path: string) => boolean {
   const byFolder = new Map<string, ignore.Ignore | undefined>();
   const isIgnored = (path: string, folder: string): boolean => {
     if (!byFolder.has(folder)) {
-      const text = tree.file(joinPath(folder, '.sourceignore'))?.text;
-      if (text) tree.use([{ path: joinPath(folder, '.sourceignore'), role: 'config' }]);
+      const text = tree.file(joinPath(folder, '.sourceignore'), 'config')?.text;
       byFolder.set(folder, text ? ignore({ ignorecase: false }).add(text) : undefined);
     }
     const result = byFolder.get(folder)?.test(relativePath(folder, path));
@@ -100,7 +99,9 @@ function build(step: Step, tree: Tree, source: Source): readonly Manifest[] {
       ) ?? []
     );
   }
-  const scanned = tree.hasKustomization(folder) ? [] : scanFolder(tree, folder, ignoredBy(tree, source));
+  const isScanned = !tree.hasKustomization(folder);
+  if (isScanned) tree.use([{ path: folder, role: 'search', endings: ['.yaml', '.yml'] }]);
+  const scanned = isScanned ? scanFolder(tree, folder, ignoredBy(tree, source)) : [];
   const resources = scanned.map((path) => stringNode(`./${relativePath(folder, path)}`, written ?? spec));
   const components = componentsOf(spec, tree, folder);
   const generated = objectNode({ resources: listNode(resources, written) }, written);

@@ -1,0 +1,29 @@
+import { expect, test } from 'vitest';
+import { application, applicationSet, applicationSpec, chart, URL_OF_FILES, yaml } from '../gitops/repository.ts';
+import { useShell } from './shell.ts';
+import { valuesIn } from './shop.ts';
+
+const { folder, run } = useShell();
+
+test('the files that Argo CD finds by a pattern are read, though they are no manifests', () => {
+  const helm = { valueFiles: ['/shared/*.yaml'], parameters: [{ name: 'env.STAGE', value: '{{stage}}' }] };
+  const git = { repoURL: URL_OF_FILES, files: [{ path: 'stages/*/config.json' }] };
+  const cwd = folder({
+    '.git/HEAD': '',
+    'argo/all.yaml': yaml(
+      applicationSet([{ git }], 'web', applicationSpec({ path: 'charts/web', helm })),
+      application('generated', { path: 'jsonnet' }),
+      application('plugged', { path: 'nix', plugin: { name: 'nix' } }),
+    ),
+    'stages/a/config.json': '{"stage": "prod"}',
+    'shared/a.yaml': 'env: {LEVEL: shared}\n',
+    'jsonnet/main.jsonnet': '[]',
+    'nix/default.nix': '{}',
+    ...chart(),
+  });
+  const { out } = run('resolve --json .', { cwd });
+  const report = JSON.parse(out);
+  expect(valuesIn(out)).toMatchObject({ web: { STAGE: 'prod', LEVEL: 'shared' } });
+  expect(report.findings.filter(({ severity }) => severity !== 'info')).toEqual([]);
+  expect(report.caveats.map(({ message }) => /Jsonnet|plugin/.exec(message)?.[0])).toEqual(['Jsonnet', 'plugin']);
+});
