@@ -64,12 +64,12 @@ function helm(top, { name, namespace, source }, values, flags = []) {
 /** Only `${NAME}` and `${NAME:=default}` with inline variables. Any other reference stays, and its value is passed over. */
 function substituted(text, { postBuild }) {
   if (!postBuild) return text;
-  const valueOf = (whole, name, fallback) =>
+  const replacement = (whole, name, fallback) =>
     whole === '$$' ? '$' : (postBuild.substitute?.[name] ?? (postBuild.substituteFrom ? whole : (fallback ?? '')));
   const inDocument = (document) =>
     document.includes('/substitute: disabled')
       ? document
-      : document.replace(/\$\$|\$\{(\w+)(?::[=-]([^}]*))?\}/g, valueOf);
+      : document.replace(/\$\$|\$\{(\w+)(?::[=-]([^}]*))?\}/g, replacement);
   return text.split('\n---\n').map(inDocument).join('\n---\n');
 }
 
