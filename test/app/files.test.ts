@@ -46,16 +46,21 @@ describe('a folder', () => {
   });
 
   it('gives the files of a folder that is deployed and holds no manifest, but for private ones', async () => {
-    const source = '{ repoURL: "https://git.example/top", path: site }';
+    const application = (name) => `apiVersion: argoproj.io/v1alpha1
+kind: Application
+metadata: { name: ${name} }
+spec: { source: { repoURL: "https://git.example/top", path: ${name} }, destination: { name: in-cluster } }
+`;
     const opened = await read(
       inFolder({
-        'apps/site.yaml': `apiVersion: argoproj.io/v1alpha1\nkind: Application\nmetadata: { name: site }\nspec: { source: ${source}, destination: { name: in-cluster } }\n`,
+        'apps/all.yaml': ['api', 'site'].map(application).join('---\n'),
+        'api/pod.yaml': POD,
         'site/main.jsonnet': '{}',
         'site/.env': 'A=1',
         'site/local.env': 'A=1',
       }),
     );
-    expect(Object.keys(opened.files)).toEqual(['apps/site.yaml', 'site/main.jsonnet']);
+    expect(Object.keys(opened.files)).toEqual(['api/pod.yaml', 'apps/all.yaml', 'site/main.jsonnet']);
   });
 
   it('reads UTF-16, and names each file that it skips', async () => {

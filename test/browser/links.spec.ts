@@ -58,7 +58,7 @@ test('released links open', async ({ page }) => {
   await test.step('a released link opens, and says that it is redacted', async () => {
     await page.goto(`./${FROZEN.everything}`);
     await expect(account(page, 'GREETING')).toContainText(['grüße 世界 🌍', 'hello']);
-    await expect(page.getByText('Its secret values are redacted')).toBeVisible();
+    await expect(page.getByText('Its redacted values are unknown')).toBeVisible();
   });
 
   await test.step('a link keeps its comparison', async () => {
