@@ -3,6 +3,7 @@ import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { whyNot } from '../../src/index.ts';
 import {
+  application,
   chart,
   ciphertext,
   configMap,
@@ -99,6 +100,21 @@ describe('SOPS', () => {
       expect([env(), statuses, problems]).toEqual([{ DB_HOST: '⟦?⟧', URL: 'pg://⟦?⟧' }, { 'default/p': 'starts' }, []]);
       expect(finding('sops-encrypted').line).toBe(7);
     }
+  });
+
+  test('a values file has unknown values, for helm and for Argo CD, and no advice to delete its sops field', () => {
+    const files = { ...chart(), 'charts/web/secrets.yaml': encrypted({ env: { KEY: ciphertext() } }) };
+    const app = application('web', { path: 'charts/web', helm: { valueFiles: ['secrets://secrets.yaml'] } });
+    const helmArgs = ['web', 'charts/web', '-f', 'charts/web/secrets.yaml'];
+    for (const { env, problems } of [open(files, { helmArgs }), open({ ...files, 'argo/app.yaml': app })])
+      expect([env(), problems]).toEqual([{ KEY: '⟦?⟧', LEVEL: 'chart' }, []]);
+  });
+
+  test('an object whose very kind is encrypted is left out, and no ciphertext is shown', () => {
+    const object = encrypted({ apiVersion: ciphertext(), kind: ciphertext(), metadata: { name: ciphertext() } });
+    const { report, problems } = open({ 'all.yaml': [object, pod('web')] }, { complete: true });
+    expect(problems).toEqual(['sops-encrypted']);
+    expect(JSON.stringify(report.findings)).not.toContain('ENC[');
   });
 
   test('a Kustomization needs decryption', () => {

@@ -4,7 +4,7 @@ import { defineRule, type Finding } from '../model/finding.ts';
 import type { Manifest } from '../model/manifest.ts';
 import { at, itemsAt, type MapNode, textAt } from '../model/node.ts';
 import { headOriginOf } from '../model/origin.ts';
-import { decrypted, encryptedFinding, hasSopsField } from '../read/sops.ts';
+import { decrypted, encryptedFinding, hasSopsField, isWhollyEncrypted } from '../read/sops.ts';
 import type { CheckedSettings } from '../scenario.ts';
 import { decode } from './decode.ts';
 import { namespaceFinding } from './flux-apply.ts';
@@ -167,7 +167,9 @@ function acceptAnew(manifest: Manifest, customTypes: CustomTypes, settings: Chec
   const all = manifest.unsent
     ? []
     : [
-        ...judge(object, apiVersion, customTypes.has(type), isServerSide || !manifest.isSentByHelm, settings),
+        ...(isWhollyEncrypted(manifest.node)
+          ? []
+          : judge(object, apiVersion, customTypes.has(type), isServerSide || !manifest.isSentByHelm, settings)),
         ...findings,
       ];
   const refusal = manifest.unsent ?? firstError(all);

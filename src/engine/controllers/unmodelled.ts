@@ -1,4 +1,5 @@
 import { type ApiObject, typeOf } from '../model/cluster.ts';
+import { isDeployerType } from '../model/deployer-types.ts';
 import { defineRule, type Finding } from '../model/finding.ts';
 import { at, type MapNode, type Node } from '../model/node.ts';
 import { headOriginOf } from '../model/origin.ts';
@@ -11,12 +12,6 @@ export const kindNotModelled = defineRule(
 
 /** Groups whose objects a builder follows, or that only speak of other objects' pods. */
 const PASSED_OVER_GROUP = /\.toolkit\.fluxcd\.io$|\.gatekeeper\.sh$|^apiextensions\.|kyverno\.io$/;
-const DEPLOYING_TYPES = new Set([
-  'HelmRelease.helm.toolkit.fluxcd.io',
-  'Kustomization.kustomize.toolkit.fluxcd.io',
-  'Application.argoproj.io',
-  'ApplicationSet.argoproj.io',
-]);
 /** Such kinds have replicas, images or containers in their fields, and run nothing. */
 const PODLESS_KIND =
   /(?:Policy|Rule|Class|Topic|Stream|Queue|Index|Bucket|Volume|Autoscaler|Monitor|Route|Secret|Issuer|Image|Dashboard)$/;
@@ -54,8 +49,7 @@ function looksLikeWorkload(kind: string, node: MapNode): boolean {
 /** Names a custom resource without a pod template whose kind or fields say that it runs pods all the same. */
 export function unmodelledFinding(object: ApiObject): Finding | undefined {
   const { kind, name, group, node } = object;
-  if (PASSED_OVER_GROUP.test(group) || DEPLOYING_TYPES.has(typeOf(object)) || !looksLikeWorkload(kind, node))
-    return undefined;
+  if (PASSED_OVER_GROUP.test(group) || !looksLikeWorkload(kind, node)) return undefined;
   return kindNotModelled({
     at: headOriginOf(at(node, 'kind')),
     summary: `${kind} ${name} of ${group} looks as if it makes pods. Its controller is not modelled, so their containers are left out.`,
@@ -66,7 +60,7 @@ export function unmodelledFinding(object: ApiObject): Finding | undefined {
 /** Names the objects that ask Flux or Argo CD for a further build, in a build that follows none, such as a chart's. */
 export const unfollowedFindings = (objects: readonly ApiObject[]): Finding[] =>
   objects
-    .filter((object) => object.group !== '' && DEPLOYING_TYPES.has(typeOf(object)))
+    .filter((object) => object.group !== '' && isDeployerType(typeOf(object)))
     .map(({ kind, name, node }) =>
       kindNotModelled({
         at: headOriginOf(at(node, 'kind')),

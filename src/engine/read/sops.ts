@@ -21,6 +21,10 @@ const FILE_MARK = /mac"? *[:=] *"?ENC\[AES256_GCM,/;
 /** True for a document that SOPS has encrypted. */
 export const hasSopsField = (node: Node): boolean => at(node, 'sops', 'mac') !== undefined;
 
+/** True where SOPS has left no field readable, as it does without `encrypted_regex`. */
+export const isWhollyEncrypted = (node: Node): boolean =>
+  hasSopsField(node) && textAt(node, 'kind')?.startsWith(MARK) === true;
+
 export const isEncryptedFile = (text: string): boolean => FILE_MARK.test(text);
 
 function hidden(scalar: Scalar, name: string): Scalar {
@@ -63,15 +67,22 @@ function decryptedData(data: MapNode, owner: string, isEncoded: boolean): MapNod
 export const decrypted = derived((object: MapNode): MapNode => {
   const kind = textAt(object, 'kind');
   const owner = `${kind} ${textAt(object, 'metadata', 'name')}`;
-  if (hasSopsField(object)) return decryptedDocument(object, owner);
+  if (hasSopsField(object)) return decryptedDocument(object, isWhollyEncrypted(object) ? 'an object' : owner);
   const data = kind === 'Secret' || kind === 'ConfigMap' ? mapAt(object, 'data') : undefined;
   const plain = data && decryptedData(data, owner, kind === 'Secret');
   return plain === data ? object : withEntry(object, 'data', plain);
 });
 
-export const encryptedFinding = (object: MapNode): Finding =>
-  encrypted({
-    at: headOriginOf(at(object, 'sops')),
-    summary: `This ${textAt(object, 'kind')?.replace(/^ENC\[.*/s, 'object')} is encrypted with SOPS, so its keys are known and its values are not.`,
+export function encryptedFinding(object: MapNode): Finding {
+  const where = headOriginOf(at(object, 'sops'));
+  if (isWhollyEncrypted(object)) {
+    const summary = 'SOPS has encrypted even the kind and the name of this object, so it is left out.';
+    const remedy = "Encrypt it with --encrypted-regex '^(data|stringData)$' to keep those readable.";
+    return encrypted({ at: where, severity: 'warning', summary, remedy });
+  }
+  return encrypted({
+    at: where,
+    summary: `This ${textAt(object, 'kind')} is encrypted with SOPS, so its keys are known and its values are not.`,
     remedy: 'It is taken to be decrypted before it is applied, as by sops --decrypt or by Flux.',
   });
+}

@@ -33,6 +33,9 @@ const fileSkipped = defineRule(
   '`ignoreMissingValueFiles` skips a file that is not there.',
 );
 
+/** What the helm-secrets plugin takes in front of the path of a file that SOPS has encrypted. */
+const HELM_SECRETS = /^secrets(?::\/\/|\+[\w-]+:\/\/[^?]*\?)/;
+
 interface Located {
   readonly item: Scalar;
   readonly tree: Tree;
@@ -65,7 +68,10 @@ class HelmSource {
     const other =
       name === undefined ? undefined : itemsAt(step.spec, 'sources').find((each) => textAt(each, 'ref') === name);
     if (name !== undefined && !other && !/^\{?ARGOCD_APP_/.test(name)) step.fail(item, `No source has ref: ${name}.`);
-    const written = expanded(step, this.#source, other ? { ...item, text: rest, value: rest } : item).text;
+    const written = expanded(step, this.#source, other ? { ...item, text: rest, value: rest } : item).text.replace(
+      HELM_SECRETS,
+      '',
+    );
     if (other) {
       if (!isOwnUrl(step, textAt(other, 'repoURL') ?? '')) return this.#unknownFile(item, 'is in another repository');
       const tree = ownTree(step, scalarAt(other, 'targetRevision'));

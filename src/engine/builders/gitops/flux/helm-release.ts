@@ -72,7 +72,8 @@ function chartOf(step: Step): { choice: ChartChoice; spec?: Node } {
 
 /** The files that take the place of the chart's `values.yaml`. */
 function valuesFilesOf(step: Step, spec: Node | undefined, { found, source }: ChartChoice): string[] | undefined {
-  const items = itemsAt(spec, 'valuesFiles');
+  // The API's beta versions also have valuesFile.
+  const items = [...[at(spec, 'valuesFile') ?? []].flat(), ...itemsAt(spec, 'valuesFiles')];
   if (!found || items.length === 0) return undefined;
   const { tree, folder } = found;
   const isStandIn = source?.isStandIn;
@@ -88,7 +89,7 @@ function valuesFilesOf(step: Step, spec: Node | undefined, { found, source }: Ch
   if (paths.length > 0 && !paths.includes(own) && tree.file(own)) {
     const summary = `valuesFiles replaces the chart’s ${baseName(own)}, so each default that these files do not repeat is gone.`;
     const remedy = `List ${isStandIn ? 'values.yaml' : `./${relativePath(tree.locate(''), own)}`} first.`;
-    step.say(defaultsReplaced({ at: headOriginOf(at(spec, 'valuesFiles')), summary, remedy }));
+    step.say(defaultsReplaced({ at: headOriginOf(at(spec, 'valuesFiles') ?? items[0]), summary, remedy }));
   }
   return paths;
 }

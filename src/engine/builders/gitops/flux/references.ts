@@ -60,9 +60,16 @@ export function followReference(step: Step, entry: Node, realError: string): Ref
       ? elsewhere
       : `Create it in ${namespace}, the namespace of the ${step.subject.kind}, or mark the entry optional.`;
   if (!complete && !renamed) {
-    const summary = `${source} in namespace ${namespace} is not among the files, so what it gives ${step.who} is unknown.`;
+    const summary = `${source} in namespace ${namespace} is not among the objects of this build, so what it gives ${step.who} is unknown.`;
     const severity = isOptional ? 'info' : undefined;
-    step.say(notProvided({ at: headOriginOf(place), severity, summary, remedy: 'Add it to the files.' }));
+    step.say(
+      notProvided({
+        at: headOriginOf(place),
+        severity,
+        summary,
+        remedy: 'Add it to the files, outside any kustomization.',
+      }),
+    );
     return { source, isOptional, isOpen: true };
   }
   if (!isOptional) step.stop(step.failure(place, cause, { remedy, realError }));

@@ -8,6 +8,7 @@ import { withCause } from '../../../read/causes.ts';
 import { kubectlDialect } from '../../../read/dialect.ts';
 import type { Document } from '../../../read/document.ts';
 import { readDocuments } from '../../../read/documents.ts';
+import { decryptedDocument } from '../../../read/sops.ts';
 import { HelmFailure } from '../failure.ts';
 import { helm4 } from '../releases.ts';
 
@@ -16,6 +17,9 @@ export const invalidValues = defineRule('helm-invalid-values', 'error', 'Helm ca
 export const valuesDocuments = derived(({ file, text }: SourceText): readonly Document[] =>
   readDocuments(file, text, kubectlDialect),
 );
+
+/** As the helm-secrets plugin hands an encrypted file to Helm. */
+const decryptedValues = derived((root: MapNode): MapNode => decryptedDocument(root, root.source?.file ?? 'the values'));
 
 function rootOf({ root, problem, source }: Document): MapNode {
   if (problem?.kind === 'limit')
@@ -28,7 +32,7 @@ function rootOf({ root, problem, source }: Document): MapNode {
     );
   }
   if (!root || isNull(root)) return mapNode([]);
-  if (root.type === 'map') return root;
+  if (root.type === 'map') return decryptedValues(root);
   const summary = `A values file has to be a map of keys, and this is ${root.type === 'list' ? 'a list' : 'plain text'}.`;
   throw new HelmFailure(invalidValues({ at: headOriginOf(root), summary }));
 }
