@@ -1,6 +1,6 @@
 export type { BuildInput, InputRole } from './engine/builders/builder.ts';
 export { listSystems, type SystemInfo } from './engine/catalog.ts';
-export { applyFix } from './engine/fixes/apply-fix.ts';
+export { applyFix, applyFixToArgs } from './engine/fixes/apply-fix.ts';
 export type { ChartPull, DeployedRelease, Deployer, GitOpsSummary, ValuesRow } from './engine/gitops-report.ts';
 export { LIMITS } from './engine/limits.ts';
 export type { Caveat } from './engine/model/caveat.ts';

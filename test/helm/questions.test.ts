@@ -57,6 +57,25 @@ describe('why not', () => {
     expect(hints[0]).toMatchObject({ kind: 'not-read', file: 'prod.yaml', line: 1 });
   });
 
+  test('names a misspelt switch before the branch that it was meant for', () => {
+    const { hints } = shop({ prod: 'metrics:\n  enable: true\n' }).why('METRICS_PORT');
+    expect(hints.slice(0, 2).map(place)).toEqual(['prod.yaml:2', 'chart/values.yaml:4']);
+  });
+
+  test('names a key that is read with its map and makes no variable', () => {
+    const generic =
+      'env:\n{{- range $name, $value := (toYaml .Values.app | fromYaml).env }}\n  - {name: {{ $name }}, value: {{ $value }}}\n{{- end }}';
+    const { hints } = shop({ container: generic, prod: 'app:\n  enviroment:\n    PROXY: a\n' }).why('PROXY');
+    expect(hints[0]).toMatchObject({ kind: 'not-read', line: 3, text: expect.stringContaining('makes no variable') });
+  });
+
+  test('tells of a container that the chart does not make', () => {
+    const sidecar =
+      '{{- if .Values.proxy }}\n    - name: proxy\n      image: p\n      env:\n        - name: UPSTREAM\n          value: a\n{{- end }}\n';
+    const { why } = shop({ files: { [TEMPLATE]: podTemplate(container) + sidecar } });
+    expect(why('UPSTREAM').summary).toMatch(/a container that it does not make.*proxy \(not set\)/);
+  });
+
   test('says where the chart takes a name that it does not know', () => {
     expect(shop().why('OTHER').hints[0]).toMatchObject({ kind: 'env-key', text: expect.stringContaining('extraEnv') });
   });
@@ -73,6 +92,14 @@ describe('why not', () => {
     'does not call %s hard-coded',
     (value) => expect(shop({ container: envWith(value) }).why('X').hints).toEqual([]),
   );
+
+  test.each([
+    'env:\n{{- if .Values.tls }}\n  - name: X\n    value: https\n{{- else }}\n  - name: X\n    value: http\n{{- end }}',
+    'env:\n  - name: X\n    value: |\n      a\n      {{- if not .Values.tls }}\n      b\n      {{- end }}',
+  ])('does not call a text hard-coded that a value chooses', (own) => {
+    const { why, value } = shop({ container: own });
+    expect([value('X'), why('X').hints]).toEqual([expect.any(String), []]);
+  });
 
   test('makes no claim of templates without their chart', () => {
     const files = { 'pod.yaml': podTemplate(container), 'other.yaml': podTemplate('', 'other') };

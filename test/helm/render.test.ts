@@ -78,3 +78,20 @@ test('a value that feeds a Secret is masked in every finding', () => {
   expect([result.warnings, result.row('X').secret]).toEqual([['helm-value-retyped'], true]);
   expect(JSON.stringify([result.report.findings, result.report.helm])).not.toMatch(/3190462/);
 });
+
+test('a key that the schema does not allow gets the nearest one', () => {
+  const files = { 'chart/values.schema.json': '{"properties": {"port": {}}, "additionalProperties": false}' };
+  const result = release({
+    container: envWith('{{ .Values.port | quote }}'),
+    defaults: 'port: 1\n',
+    prod: 'prot: 2\n',
+    files,
+  });
+  expect(result.fixed('helm-schema').value('X')).toBe('2');
+});
+
+test('a template’s error masks a password, but not a name that has the same word in it', () => {
+  const container = envWith('{{ fail (print "tokenName or " .Values.password) }}');
+  const { finding } = release({ container, defaults: 'secretKey: token\napiKey: shop\n', prod: 'password: sesame\n' });
+  expect(finding('helm-template-error').realError).toMatch(/\(shop\/templates.*tokenName or •+$/);
+});

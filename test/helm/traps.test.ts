@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { applyFixToArgs } from '../../src/index.ts';
 import { configMap } from '../support/manifests.ts';
 import { description, envWith, place, podTemplate, release, TEMPLATE } from './chart.ts';
 
@@ -17,11 +18,12 @@ describe('a key that no template reads', () => {
     ['no parent', 'level: debug # for now\n', 1],
     ['the chart’s name above it', 'shop:\n  log:\n    level: debug\n', 1],
     ['a file with CRLF and a BOM', '\uFEFFshop:\r\n  log:\r\n    level: debug\r\n', 1],
+    ['its parent elsewhere in the file', 'level: debug\nextraEnv: []\nlog:\n  format: text\n', 1],
     ['a dotted key', 'log.level: debug\n', 1],
     ['an empty parent above it', 'log:\nlevel: debug\n', 2],
   ])('is found and mended for %s', (_, prod, line) => {
     const result = release({ container: envWith('{{ (.Values.log).level | default "info" }}'), defaults, prod });
-    expect(place(result.finding('helm-value-not-read'))).toBe(`prod.yaml:${line}`);
+    expect(result.finding('helm-value-not-read')).toMatchObject({ file: 'prod.yaml', line, variable: 'X' });
     const fixed = result.fixed('helm-value-not-read');
     expect([result.value('X'), fixed.value('X'), fixed.warnings]).toEqual(['info', 'debug', []]);
   });
@@ -213,6 +215,44 @@ test('braces in a value stay unless the chart passes it to tpl', () => {
 test('a comma in --set is refused, with the way to write it', () => {
   const { finding, report } = release({ container: quoted, args: ['--set', 'x=a,b'] });
   expect([report.failed, finding('helm-invalid-values').remedy]).toEqual([true, expect.stringContaining('a\\,b')]);
+});
+
+test.each([
+  ['helm-invalid-values', '--set=x=a,b', '--set=x=a\\,b'],
+  ['helm-value-not-read', '--set=z=1,shop.x=a', '--set=z=1,x=a'],
+])('the fix of %s edits the flag', (rule, flag, mended) => {
+  const { report } = release({ container: quoted, defaults: 'x: a\nz: 1\n', args: [flag] });
+  const [fix] = report.findings.find((each) => each.rule === rule).fixes;
+  expect(applyFixToArgs(['shop', 'chart', flag], fix)).toEqual(['shop', 'chart', mended]);
+});
+
+const FROM_MAP =
+  'env:\n{{- range $name, $value := .Values.env }}\n  - name: {{ $name }}\n    value: {{ $value | quote }}\n{{- end }}';
+
+test.each([
+  ['list', FROM_MAP, 'env: {}\n', `env:\n${entry('A')}`],
+  ['map', 'env: {{- toYaml .Values.env | nindent 8 }}', 'env: []\n', 'env:\n  A: a\n'],
+])(
+  'variables as a %s, where the chart takes the other form, are named as the cause',
+  (form, container, defaults, prod) => {
+    expect(release({ container, defaults, prod }).finding('helm-value-form').summary).toContain(
+      `env is a ${form} here`,
+    );
+  },
+);
+
+test('a null takes a default variable away, and that is no fault', () => {
+  const { why, warnings } = release({
+    container: FROM_MAP,
+    defaults: 'env: {A: a, B: b}\n',
+    prod: 'env:\n  A: null\n',
+  });
+  expect([warnings, why('A').hints[0].text]).toEqual([[], expect.stringContaining('The null at prod.yaml:2')]);
+});
+
+test('the text "false" switches a branch on', () => {
+  const container = 'env:\n{{- if .Values.debug }}\n  - {name: A, value: a}\n  - {name: B, value: b}\n{{- end }}';
+  expect(release({ container, prod: 'debug: "false"\n' }).warnings).toEqual(['helm-false-is-text']);
 });
 
 test('a key that a values file has twice loses its first', () => {

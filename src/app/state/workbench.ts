@@ -1,5 +1,5 @@
 import { create } from 'zustand';
-import { applyFix } from '../../engine/fixes/apply-fix.ts';
+import { applyFix, applyFixToArgs } from '../../engine/fixes/apply-fix.ts';
 import type { Fix } from '../../engine/model/finding.ts';
 import { HELM_ARGS } from '../../engine/model/helm-summary.ts';
 import { type Origin, placeOf } from '../../engine/model/origin.ts';
@@ -78,6 +78,8 @@ export function undoable({ changes, scenario }: WorkbenchState): Change | undefi
 }
 
 export const useWorkbench = create<WorkbenchState>((set, get) => {
+  /** Such a fix leaves the files as they are, so they cannot tell that it was made. */
+  const madeInFlags = new WeakSet<Fix>();
   const edit = (patch: Partial<Scenario>): void => set({ scenario: { ...get().scenario, ...patch }, edited: true });
   return {
     scenario: { files: {} },
@@ -156,10 +158,13 @@ export const useWorkbench = create<WorkbenchState>((set, get) => {
     },
     fix(fix, files) {
       const { scenario, change } = get();
-      if (!sameFiles(files, scenario.files)) return;
+      if (!sameFiles(files, scenario.files) || madeInFlags.has(fix)) return;
       const fixed = applyFix(scenario.files, fix);
       noteFix(scenario.files, fixed);
-      change(`Fixed: ${fix.title}`, { ...scenario, files: fixed });
+      const helmArgs = scenario.settings?.helmArgs && applyFixToArgs(scenario.settings.helmArgs, fix);
+      const flags = helmArgs !== scenario.settings?.helmArgs && { settings: { ...scenario.settings, helmArgs } };
+      if (flags) madeInFlags.add(fix);
+      change(`Fixed: ${fix.title}`, { ...scenario, files: fixed, ...flags });
     },
     undo() {
       const last = undoable(get());

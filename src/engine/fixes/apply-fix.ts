@@ -1,4 +1,5 @@
 import type { Fix, TextEdit } from '../model/finding.ts';
+import { HELM_ARGS } from '../model/helm-summary.ts';
 import type { Files } from '../scenario.ts';
 
 function applyEdits(text: string, edits: readonly TextEdit[]): string {
@@ -23,5 +24,17 @@ export function applyFix(files: Files, { edits }: Fix): Files {
       const own = edits.filter((edit) => edit.file === file);
       return [file, own.length > 0 ? applyEdits(text, own) : text];
     }),
+  );
+}
+
+/** The setting `helmArgs` after a finding's fix, or the same list where the fix edits no flag. */
+export function applyFixToArgs(args: readonly string[], { edits }: Fix): readonly string[] {
+  const own = edits.filter(({ file }) => file === HELM_ARGS);
+  if (own.length === 0) return args;
+  return args.map((text, index) =>
+    applyEdits(
+      text,
+      own.flatMap((edit) => (edit.line === index + 1 ? { ...edit, line: 1, endLine: 1 } : [])),
+    ),
   );
 }

@@ -89,12 +89,12 @@ const FACT = /\{\{-?\s*\$?\.(?:Release|Chart)\.\w+\s*(?:\|\s*s?quote\s*)?-?\}\}/
 
 function isSpeltOut({ node, references }: Definition): boolean {
   const template = node?.derivation?.template;
-  return (
-    !!template &&
-    !references?.length &&
-    !/\{\{|\$\{/.test(writtenText(template).replace(FACT, '')) &&
-    writtenText(template) !== ''
-  );
+  if (!node || !template || references?.length) return false;
+  const written = writtenText(template);
+  const rest = written.replace(FACT, '');
+  // The span ends with its first line where an action follows further down.
+  const isWhole = rest !== written || (written !== '' && (written.includes(node.text) || /^(["']).*\1$/.test(written)));
+  return isWhole && !rest.includes('{{');
 }
 
 /** The values lines behind an item of `command` or `args`. */

@@ -42,7 +42,7 @@ export interface ValuesKey extends Origin {
    * - `unknown`: the render failed or lacks a chart.
    */
   readonly fate: 'read' | 'overridden' | 'switched-off' | 'unread' | 'unknown';
-  /** A sentence, for every fate but `read`. */
+  /** A sentence, for all but a key that is simply read. */
   readonly reason?: string;
   /** The text that overrides it or switches it off. */
   readonly cause?: Origin;

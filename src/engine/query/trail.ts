@@ -20,6 +20,8 @@ export interface TrailStep extends Partial<Origin> {
   readonly path?: string;
 }
 
+const FALLBACKS = ['default', 'coalesce', 'merge', 'dig'];
+
 const idOf = ({ file, line, column }: Partial<Origin>): string => `${file}:${line}:${column}`;
 
 function keyStep(release: HelmRelease | undefined, kind: TrailStep['kind'], place: Origin, does: string): TrailStep {
@@ -28,7 +30,8 @@ function keyStep(release: HelmRelease | undefined, kind: TrailStep['kind'], plac
   const layer = release.layers.find(({ id }) => id === key.layer);
   const isDefault = layer?.kind === 'chart' || layer?.kind === 'subchart';
   const from = isDefault ? `, a default of chart ${layer.detail},` : layer ? ` in ${layer.title}` : '';
-  return { ...place, kind, text: `${key.path}${from} ${does}.`, path: key.path };
+  const advice = isDefault && kind === 'value' ? ' To change it, set that key in your own values.' : '';
+  return { ...place, kind, text: `${key.path}${from} ${does}.${advice}`, path: key.path };
 }
 
 function pathOfAsked(release: HelmRelease | undefined, asked: AskedKey): string {
@@ -40,9 +43,23 @@ function testText({ keyword, holds }: TemplateTest, subjects: readonly string[])
   const on = subjects.length > 0 ? listed(subjects) : 'a value';
   if (keyword === 'condition') return `The subchart is switched on by ${on}.`;
   if (keyword === 'range' && holds) return `The template loops over ${on}.`;
-  if (['default', 'coalesce', 'merge'].includes(keyword) && !holds)
-    return `${keyword} finds nothing in ${on}, and takes its fallback.`;
+  if (FALLBACKS.includes(keyword) && !holds) return `${keyword} finds nothing in ${on}, and takes its fallback.`;
+  if (keyword === 'or' || keyword === 'and') return `The template’s ${keyword} chooses by ${on}.`;
   return `The template’s ${keyword} on ${on} ${holds ? 'holds' : 'does not hold'}.`;
+}
+
+/** An `or` or `and` is told as a part of the test on its line. */
+function joined(tests: readonly TemplateTest[]): TemplateTest[] {
+  const isPart = ({ keyword }: TemplateTest): boolean => keyword === 'or' || keyword === 'and';
+  const hostOf = (part: TemplateTest): TemplateTest | undefined =>
+    isPart(part)
+      ? tests.find((each) => !isPart(each) && each.file === part.file && each.line === part.line)
+      : undefined;
+  return tests.flatMap((test) => {
+    const all = [...tests.filter((each) => hostOf(each) === test), test];
+    const [values, missing] = [all.flatMap((each) => each.values), all.flatMap((each) => each.missing ?? [])];
+    return hostOf(test) ? [] : [{ ...test, values, missing }];
+  });
 }
 
 /** A candidate's way from the user's line through the template and its conditions. Empty where no template made it. */
@@ -51,7 +68,8 @@ export function trailOf(report: Report, container: Container, candidate: Candida
   if (!template && inputs.length === 0) return [];
   const release = releaseOf(report, container);
   const own = placeOf(candidate);
-  const isWhole = own && template && own.file !== template.file;
+  const isExpanded = release && template && keyHolding(release, template) !== undefined;
+  const isWhole = own && template && (own.file !== template.file || isExpanded);
   const [hardCoded] = hardCodedHints(report, container, candidate);
   const steps: TrailStep[] = [
     ...(isWhole ? [keyStep(release, 'value', own, 'is the value')] : []),
@@ -61,15 +79,24 @@ export function trailOf(report: Report, container: Container, candidate: Candida
       return { ...placeOf(asked), kind: 'input', text: `${path} would flow into it, and is not set.`, path };
     }),
   ];
-  const prints = isWhole || inputs.length === 0 ? 'The template prints it.' : 'The template puts it together.';
+  const does = isExpanded ? 'renders it with tpl' : isWhole || inputs.length === 0 ? 'prints it' : 'puts it together';
   if (template)
-    steps.push({ ...template, kind: hardCoded ? 'hard-coded' : 'template', text: hardCoded?.text ?? prints });
+    steps.push({
+      ...template,
+      kind: hardCoded ? 'hard-coded' : 'template',
+      text: hardCoded?.text ?? `The template ${does}.`,
+    });
   const told = new Set(steps.map(idOf));
   const isNew = (place: Origin): boolean => told.size < told.add(idOf(place)).size;
-  for (const test of tests) {
+  const ownPaths = steps.flatMap(({ path }) => path ?? []);
+  const holdsIt = (path: string): boolean =>
+    ownPaths.some((each) => each === path || (/^[.[]/.test(each.slice(path.length)) && each.startsWith(path)));
+  for (const test of joined(tests)) {
     const switches = test.values.map((place) => keyStep(release, 'switch', place, 'decides that'));
     const unset = (test.missing ?? []).map((asked) => `${pathOfAsked(release, asked)} (not set)`);
     const subjects = [...new Set([...switches.flatMap(({ path }) => path ?? []), ...unset])];
+    // Helpers test a value and the maps around it many times over, which tells the reader nothing.
+    if (subjects.every(holdsIt) && test.file !== template?.file && !FALLBACKS.includes(test.keyword)) continue;
     steps.push({ ...placeOf(test), kind: 'condition', text: testText(test, subjects) });
     steps.push(...switches.filter((_, index) => isNew(test.values[index] as Origin)));
   }

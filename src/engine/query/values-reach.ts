@@ -157,7 +157,7 @@ export function valuesReach(report: Report, subject: string, only?: ValuesReach[
   return releases.flatMap((release) => {
     const rankOf = (key: ValuesKey): number => release.layers.findIndex(({ id }) => id === key.layer);
     const written = [...release.keys, ...(release.parentKeys ?? [])]
-      .filter((key) => key.path === path)
+      .filter((key) => key.path === path || key.path.replaceAll('\\', '') === path)
       .sort((a, b) => rankOf(b) - rankOf(a));
     const keys = written.length === 0 && release.unsetKeys?.some((key) => key.path === path) ? [{ path }] : written;
     return keys.map((key) => reachOf(report, release, key));

@@ -160,8 +160,9 @@ export function whyNot(report: Report, container: Container, name: string): WhyN
   const likely = [
     ...mentionHints(question, 'slips'),
     ...lost,
-    ...chart.hints,
-    ...(lost.length + chart.hints.length > 0 ? [] : findingHints(question)),
+    ...chart.hints.filter(({ kind }) => kind !== 'switched-off'),
+    ...(lost.length > 0 || chart.hints.some(({ kind }) => kind !== 'switched-off') ? [] : findingHints(question)),
+    ...chart.hints.filter(({ kind }) => kind === 'switched-off'),
     ...nameHints(question),
     ...keyHints(question),
     ...(lost.length > 0 ? [] : serviceHints(question)),

@@ -1,8 +1,10 @@
 import { type OutputUnit, type Schema, type SchemaDraft, Validator } from '@cfworker/json-schema';
 import { RE2JS } from 're2js';
+import { nearMiss } from '../../../api-server/decode.ts';
+import { renameKey } from '../../../fixes/edits.ts';
 import { derived } from '../../../model/caches.ts';
 import { defineRule, type Finding } from '../../../model/finding.ts';
-import { type Json, type MapNode, type Node, toJson } from '../../../model/node.ts';
+import { entriesAt, type Json, type MapNode, type Node, toJson } from '../../../model/node.ts';
 import { headOriginOf, originIn, type SourceText } from '../../../model/origin.ts';
 import { HelmFailure } from '../failure.ts';
 import { childAt, pathText, type Step, walk } from '../values/paths.ts';
@@ -113,8 +115,21 @@ function findingOf(error: OutputUnit, values: Node, prefix: readonly string[], s
     path.push(childAt(values, path)?.type === 'list' ? Number(key) : key);
   }
   const subject = pathText([...prefix, ...path]) || 'The top of the values';
+  const [node, key] = [childAt(values, path), String(path.at(-1))];
+  const others = [...entriesAt(childAt(values, path.slice(0, -1)))].filter(
+    ([, each]) => each.source?.file !== node?.source?.file,
+  );
+  const meant =
+    error.keyword === 'false'
+      ? nearMiss(
+          key,
+          others.map(([name]) => name),
+        )
+      : undefined;
   return againstSchema({
-    at: headOriginOf(childAt(values, path)) ?? originIn(source, 0, 0),
+    remedy: meant && `Did you mean ${meant}?`,
+    fixes: [meant && node ? renameKey(node, key, meant) : undefined],
+    at: headOriginOf(node) ?? originIn(source, 0, 0),
     summary: `${subject} does not meet ${source.file}. ${complaintOf(error)}`,
     realError: "values don't meet the specifications of the schema(s)",
   });

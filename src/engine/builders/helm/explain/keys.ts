@@ -50,7 +50,7 @@ export function keysOf(
       // `--set list[1]=x` makes a null that nobody wrote.
       if (!origin || (layer.assignments && isNull(node) && node.start === node.end)) return;
       const fate = reading ? (reading.overridden(node, path, layer) ?? fates?.get(node) ?? { fate: 'read' }) : UNKNOWN;
-      const variable = isLeaf(node) ? variableOf(layer, path) : undefined;
+      const variable = isLeaf(node) && !isNull(node) ? variableOf(layer, path) : undefined;
       (isLeaf(node) ? leaves : parents).push({
         ...origin,
         path: pathText(path),

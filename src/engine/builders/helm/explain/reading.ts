@@ -83,7 +83,7 @@ export class Reading {
     return isFound;
   }
 
-  /** For a leaf that a stronger layer has taken the place of. */
+  /** For a leaf that a stronger layer has taken the place of, and for a null that has removed one. */
   overridden(leaf: Node, path: readonly Step[], layer: Layer): Fate | undefined {
     if (this.#present.get(leaf)) return undefined;
     for (let end = 1; end <= path.length; end += 1) {
@@ -92,11 +92,17 @@ export class Reading {
       const by =
         node ?? (parent?.type === 'map' ? parent.lost?.findLast(({ key }) => key === path[end - 1])?.cause : undefined);
       if (node?.type === 'map' && (end < path.length || leaf.type === 'map')) continue;
+      if (!node && by?.source === leaf.source && by?.start === leaf.start)
+        return { fate: 'read', reason: 'It takes away what a weaker layer gives.' };
       if (!by || by.source === leaf.source || node?.writer === layer.writer) return undefined;
       const cause = headOriginOf(by);
       const what = !node ? 'The null' : node.type === 'list' ? 'The list' : 'The value';
-      const rule = node?.type === 'list' ? ' Helm merges maps, but never lists.' : '';
-      return { fate: 'overridden', reason: `${what} at ${placeText(cause)} takes its place.${rule}`, cause };
+      const rule = node?.type === 'list' && typeof path[end] === 'number' ? ' Helm merges maps, but never lists.' : '';
+      return {
+        fate: 'overridden',
+        reason: `${what} at ${placeText(cause)} takes ${node ? 'its place' : 'it away'}.${rule}`,
+        cause,
+      };
     }
     return undefined;
   }
@@ -122,7 +128,7 @@ export class Reading {
       const switches = switchesOf(this.release, conditions);
       const at = originOf(conditions[0]?.at);
       if (switches.length === 0 || !at) continue;
-      const reason = `Only a branch that is not taken may read it: ${placeText(at)} turns on ${switchesText(switches)}.`;
+      const reason = `Only a branch that is not taken may read it: ${placeText(at)} depends on ${switchesText(switches)}.`;
       return { fate: 'switched-off', reason, cause: (switches[0] && placeOf(switches[0])) ?? at };
     }
     return branches.length > 0 ? UNUSED_BRANCH : undefined;

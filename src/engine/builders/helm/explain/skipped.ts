@@ -44,6 +44,7 @@ const withText = (span: Span): (Origin & { text: string }) | undefined => {
 function openBlock(span: Span): Span | undefined {
   const open: Span[] = [];
   for (const { 0: text, 1: keyword, index } of writtenText(span).matchAll(BLOCK)) {
+    if (keyword === 'else' && !/else\s+\w/.test(text)) continue;
     if (keyword === 'end' || keyword === 'else') open.pop();
     if (keyword !== 'end') open.push({ ...span, start: span.start + index, end: span.start + index + text.length });
   }

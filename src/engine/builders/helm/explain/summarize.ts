@@ -5,11 +5,13 @@ import type { Origin } from '../../../model/origin.ts';
 import { shownFolder } from '../../../model/paths.ts';
 import type { Container } from '../../../report.ts';
 import { chartSetsFindings } from '../findings/chart-sets.ts';
+import { formFindings } from '../findings/forms.ts';
 import { listFindings } from '../findings/lists.ts';
 import { droppedFindings, unreadFindings } from '../findings/unread.ts';
 import { valueFindings } from '../findings/value-traps.ts';
 import { isComplete, type Render, type Rendered, usesServerSide } from '../render/render-release.ts';
 import { describeLayers, isUsers } from '../values/layers.ts';
+import { followersOf } from './followers.ts';
 import { keysOf, unsetKeysOf } from './keys.ts';
 import { type PrintedContainer, printedContainers, printedValues } from './printed.ts';
 import { Reading } from './reading.ts';
@@ -24,21 +26,33 @@ const keysIn = derived((render: Render) =>
   keysOf(render.release?.layers ?? [], isComplete(render) ? readingOf(render) : undefined),
 );
 
-/** What is wrong with the values, whatever the containers make of them. */
-const valuesFindings = derived((render: Rendered): Finding[] => {
-  const { layers } = render.release;
-  if (!layers.some(isUsers)) return [];
-  return [
-    ...unreadFindings(readingOf(render)),
-    ...listFindings(readingOf(render)),
-    ...droppedFindings(layers, render.releases),
-  ];
-});
+const layerFindings = derived((render: Rendered): Finding[] => [
+  ...listFindings(readingOf(render)),
+  ...droppedFindings(render.release.layers, render.releases),
+]);
 
-const containerFindings = (render: Rendered, printed: PrintedContainer): Finding[] => [
-  ...printedValues(render, printed).flatMap((value) => valueFindings(render, value)),
-  ...chartSetsFindings(render.release, printed),
-];
+const foundByContainer = derived((_: Rendered) => new WeakMap<Container, Finding[]>());
+
+function containerFindings(render: Rendered, printed: PrintedContainer): Finding[] {
+  const known = foundByContainer(render);
+  const findings = known.get(printed.container) ?? [
+    ...printedValues(render, printed).flatMap((value) => valueFindings(render, value)),
+    ...chartSetsFindings(render.release, printed),
+  ];
+  known.set(printed.container, findings);
+  return findings;
+}
+
+function findingsOf(
+  render: Rendered,
+  printed: readonly PrintedContainer[],
+  skipped: () => readonly SkippedVariable[],
+): Finding[] {
+  const own = printed.flatMap((each) => containerFindings(render, each));
+  if (!render.release.layers.some(isUsers)) return own;
+  const unread = unreadFindings(readingOf(render), (paths) => followersOf(render, printed, skipped, paths));
+  return [...unread, ...layerFindings(render), ...formFindings(render.release, printed), ...own];
+}
 
 export function summarize(
   render: Render,
@@ -51,10 +65,12 @@ export function summarize(
   const printed = printedContainers(render, containers);
   let skipped: SkippedVariable[] | undefined;
   let envKeys: EnvKey[] | undefined;
+  const listSkipped = (): readonly SkippedVariable[] => {
+    skipped ??= isComplete(render) ? skippedVariables(render.release, render.run, printed) : [];
+    return skipped;
+  };
   return {
-    findings: isComplete(render)
-      ? [...valuesFindings(render), ...printed.flatMap((each) => containerFindings(render, each))]
-      : [],
+    findings: isComplete(render) ? findingsOf(render, printed, listSkipped) : [],
     release: {
       name: request.name,
       namespace: request.namespace,
@@ -82,8 +98,7 @@ export function summarize(
         return isComplete(render) ? unsetKeysIn(render) : [];
       },
       get skipped(): readonly SkippedVariable[] {
-        skipped ??= isComplete(render) ? skippedVariables(render.release, render.run, printed) : [];
-        return skipped;
+        return listSkipped();
       },
       get envKeys(): readonly EnvKey[] {
         envKeys ??= release ? envKeysOf(release, printed) : [];

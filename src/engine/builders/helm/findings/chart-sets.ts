@@ -8,8 +8,7 @@ import { withSubcharts } from '../chart/load.ts';
 import type { PrintedContainer } from '../explain/printed.ts';
 import { switchesOf, switchesText } from '../explain/switches.ts';
 import { walk } from '../values/paths.ts';
-import type { ReleaseValues } from '../values/release-values.ts';
-import { isFromUser } from './value-traps.ts';
+import { isFromUser, type ReleaseValues } from '../values/release-values.ts';
 
 const chartSets = defineRule(
   'helm-chart-sets-variable',

@@ -1,5 +1,14 @@
 import { applyFix } from '../../../fixes/apply-fix.ts';
-import { columnOf, edit, fixOf, lineStart, renameKey, replaceText } from '../../../fixes/edits.ts';
+import {
+  columnOf,
+  deleteEntry,
+  edit,
+  fixOf,
+  lineStart,
+  renameKey,
+  replaceText,
+  writtenText,
+} from '../../../fixes/edits.ts';
 import type { Fix, TextEdit } from '../../../model/finding.ts';
 import { entriesAt, isNull, type Node, toJson } from '../../../model/node.ts';
 import type { SourceText } from '../../../model/origin.ts';
@@ -90,6 +99,22 @@ function* inPlace(
   }
 }
 
+/** Takes a key's lines to the head of the map that should hold it, where that stands elsewhere in the file. */
+function* toOtherPlace({ values }: Layer, node: Node, { change, path: to }: Meant): Generator<TextEdit[]> {
+  const { source, keyStart } = node;
+  const cut = change === 'move' ? deleteEntry(node) : undefined;
+  if (!cut || !source || keyStart === undefined) return;
+  const lines = source.text.slice(keyStart, source.text.indexOf('\n', node.start + writtenText(node).trimEnd().length));
+  for (let kept = to.length - 1; kept >= 0; kept -= 1) {
+    const [first] = entriesAt(childAt(values, to.slice(0, kept))).values();
+    if (first?.keyStart === undefined || first.source !== source) continue;
+    const indent = (level: number): string => ' '.repeat(columnOf(source, first.keyStart ?? 0) + 2 * level);
+    const parents = to.slice(kept, -1).map((key, level) => `${key}:\n${indent(level + 1)}`);
+    const moved = lines.replace(new RegExp(`\\n {${columnOf(source, keyStart)}}`, 'g'), `\n${indent(parents.length)}`);
+    yield [cut, edit(source, first.keyStart, first.keyStart, `${parents.join('')}${moved}\n${indent(0)}`)];
+  }
+}
+
 function flagFix(node: Node, from: readonly Step[], to: readonly Step[], title: string): Fix | undefined {
   const { source, keyStart } = node;
   const written = pathText(from) + (to.length === 0 ? '.' : '');
@@ -111,7 +136,7 @@ export function moveKey(layer: Layer, node: Node, from: readonly Step[], meant: 
   if (layer.assignments) return flagFix(node, from, to, title);
   if (change === 'rename')
     return childAt(layer.values, to) ? undefined : renameKey(node, String(from.at(-1)), String(to.at(-1)));
-  for (const edits of inPlace(layer, node, from, meant)) {
+  for (const edits of [...inPlace(layer, node, from, meant), ...toOtherPlace(layer, node, meant)]) {
     const fix = fixOf(title, ...edits);
     if (fix && doesJustThat(fix, node, from, to)) return fix;
   }

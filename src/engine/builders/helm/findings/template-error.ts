@@ -5,7 +5,7 @@ import type { TemplateError } from '../../../template/error.ts';
 import { helmMessage } from '../../../template/functions/helm.ts';
 import { switchesOf, switchesText } from '../explain/switches.ts';
 import { walk } from '../values/paths.ts';
-import type { ReleaseValues } from '../values/release-values.ts';
+import { isFromUser, type ReleaseValues } from '../values/release-values.ts';
 
 const templateFails = defineRule('helm-template-error', 'error', 'A template of the chart cannot be parsed, or fails.');
 
@@ -13,12 +13,16 @@ const SHORTEST_SECRET = 4;
 const LONGEST_MESSAGE = 2000;
 
 /** A message may repeat a value. No Secret has been rendered yet, so the keys have to tell which are secret. */
-function withoutSecrets(message: string, { values }: ReleaseValues): string {
+function withoutSecrets(message: string, release: ReleaseValues): string {
   let masked = message;
-  walk(values, (node, path) => {
+  walk(release.values, (node, path) => {
     if (node.type !== 'scalar' || node.text.length < SHORTEST_SECRET || typeof node.value === 'boolean') return;
-    if (node.secret || path.some((step) => typeof step === 'string' && looksSecret(step)))
-      masked = masked.replaceAll(node.text, MASK).replaceAll(JSON.stringify(node.text).slice(1, -1), MASK);
+    const keys = isFromUser(release, node) ? path : path.slice(-1);
+    if (!node.secret && !keys.some((step) => typeof step === 'string' && looksSecret(step))) return;
+    // A plain word is also a part of the names of keys and templates.
+    masked = /^[-a-z]+$/.test(node.text)
+      ? masked.replace(new RegExp(`(?<!\\w)${node.text}(?!\\w|[-\\w]*/(?:templates|charts)/)`, 'g'), MASK)
+      : masked.replaceAll(node.text, MASK).replaceAll(JSON.stringify(node.text).slice(1, -1), MASK);
   });
   return masked;
 }

@@ -1,10 +1,13 @@
-import { defineRule, type Finding } from '../../../model/finding.ts';
+import { derived } from '../../../model/caches.ts';
+import { defineRule, type Finding, type Fix } from '../../../model/finding.ts';
 import { isNull, type Node, textAt } from '../../../model/node.ts';
 import { headOriginOf, originIn, placeText } from '../../../model/origin.ts';
+import { listed } from '../../../model/prose.ts';
 import type { Releases } from '../../../model/release.ts';
+import type { Followers } from '../explain/followers.ts';
 import { looksLikeVariable } from '../explain/keys.ts';
 import { eachUnreached, type Reading } from '../explain/reading.ts';
-import { meantBy } from '../explain/suggest.ts';
+import { type Meant, meantBy } from '../explain/suggest.ts';
 import { helm4 } from '../releases.ts';
 import { isUsers, type Layer } from '../values/layers.ts';
 import { isLeaf, pathText, type Step, walk } from '../values/paths.ts';
@@ -54,28 +57,57 @@ function saysNothing({ release }: Reading, node: Node, path: readonly Step[]): b
   return isSilent;
 }
 
-/** The user's keys that no template can read. */
-export function unreadFindings(reading: Reading): Finding[] {
-  return reading.release.layers.filter(isUsers).flatMap((layer) => {
-    const findings: Finding[] = [];
+/** An anchor is there for its aliases. */
+const holdsAnchor = ({ source, keyStart, start }: Node): boolean =>
+  keyStart !== undefined && /:\s+&/.test(source?.text.slice(keyStart, start + 1) ?? '');
+
+/** The paths that a key's leaves would have where the chart reads them. */
+function leavesAt(node: Node, { path }: Meant): Step[][] {
+  const paths: Step[][] = [];
+  walk(
+    node,
+    (each, below) => {
+      if (each.type !== 'map') paths.push([...below]);
+      return each.type === 'map';
+    },
+    path,
+  );
+  return paths;
+}
+
+interface UnreadKey {
+  readonly node: Node;
+  readonly path: readonly Step[];
+  readonly meant: Meant | undefined;
+  readonly fix: Fix | undefined;
+}
+
+const unreadKeys = derived((reading: Reading): UnreadKey[] =>
+  reading.release.layers.filter(isUsers).flatMap((layer) => {
+    const keys: UnreadKey[] = [];
     eachUnreached(reading, layer, (node, path) => {
-      if (findings.length >= MOST_IN_A_LAYER || saysNothing(reading, node, path)) return;
-      // An anchor is there for its aliases.
-      if (node.keyStart !== undefined && /:\s+&/.test(node.source?.text.slice(node.keyStart, node.start + 1) ?? ''))
-        return;
+      if (keys.length >= MOST_IN_A_LAYER || saysNothing(reading, node, path) || holdsAnchor(node)) return;
       const meant = meantBy(reading, layer, node, path);
       if (reading.unreached(path, meant !== undefined).fate !== 'unread') return;
-      findings.push(
-        neverRead({
-          at: headOriginOf(node),
-          summary: `${pathText(path)} is never read: no template of ${reading.release.installed.name} asks for it, and Helm does not complain.`,
-          remedy: meant?.advice ?? 'Compare it with the chart’s values.yaml, or take it away.',
-          variable: onlyVariableIn(node, path),
-          fixes: [meant && moveKey(layer, node, path, meant)],
-        }),
-      );
+      keys.push({ node, path, meant, fix: meant && moveKey(layer, node, path, meant) });
     });
-    return findings;
+    return keys;
+  }),
+);
+
+/** The user's keys that no template can read. */
+export function unreadFindings(reading: Reading, followersOf: (paths: readonly Step[][]) => Followers): Finding[] {
+  return unreadKeys(reading).map(({ node, path, meant, fix }) => {
+    const { variables, containers } = followersOf(meant?.isSure ? leavesAt(node, meant) : []);
+    const aim = variables.length > 0 ? ` It was perhaps meant for ${listed(variables)}.` : '';
+    return neverRead({
+      at: headOriginOf(node),
+      summary: `${pathText(path)} is never read: no template of ${reading.release.installed.name} asks for it, and Helm does not complain.${aim}`,
+      remedy: meant?.advice ?? 'Compare it with the chart’s values.yaml, or take it away.',
+      variable: variables.length === 1 ? variables[0] : onlyVariableIn(node, path),
+      containers: containers.length > 0 ? containers : undefined,
+      fixes: [fix],
+    });
   });
 }
 

@@ -2,6 +2,7 @@ import { wrongType } from '../../../api-server/decode.ts';
 import { fixOf, quoteValue, replaceText, writtenText } from '../../../fixes/edits.ts';
 import { derived } from '../../../model/caches.ts';
 import { defineRule, type Finding, type Fix } from '../../../model/finding.ts';
+import { HELM_ARGS } from '../../../model/helm-summary.ts';
 import { at, isNull, type Node, type Scalar } from '../../../model/node.ts';
 import { headOriginOf, originOf, placeOf, placeText } from '../../../model/origin.ts';
 import { partsOf, valueText } from '../../../model/value.ts';
@@ -9,10 +10,9 @@ import { withSubcharts } from '../chart/load.ts';
 import type { PrintedValue } from '../explain/printed.ts';
 import { switchesOf, switchesText } from '../explain/switches.ts';
 import { type Render, type Rendered, usesServerSide } from '../render/render-release.ts';
-import { isUsers } from '../values/layers.ts';
 import { pastsOf } from '../values/merge.ts';
 import { ByPlace, pathText, walk } from '../values/paths.ts';
-import { pathOf, type ReleaseValues } from '../values/release-values.ts';
+import { isFromUser, pathOf, type ReleaseValues } from '../values/release-values.ts';
 
 const retyped = defineRule(
   'helm-value-retyped',
@@ -34,10 +34,12 @@ const notExpanded = defineRule(
   'warning',
   'A value has `{{ }}`, and the chart does not pass it to `tpl`.',
 );
+const falseAsText = defineRule(
+  'helm-false-is-text',
+  'warning',
+  'A switch is the text "false", for which a template’s `if` holds.',
+);
 const random = defineRule('helm-random-value', 'info', 'A template makes up a value, which changes at each upgrade.');
-
-export const isFromUser = ({ layers }: ReleaseValues, node: Node): boolean =>
-  layers.some((layer) => isUsers(layer) && layer.writer.id === node.writer?.id);
 
 const nameOf = (release: ReleaseValues, node: Node): string => pathText(pathOf(release, node) ?? []) || 'This value';
 
@@ -91,9 +93,9 @@ function retypedFindings(render: Rendered, { row, node }: PrintedValue): Finding
     return retyped({
       at: originOf(input),
       summary: `${row.name} is not the text that you wrote: Helm reads ${nameOf(render.release, input)} as ${change}.`,
-      remedy: isUsersOwn ? 'Put it in quotes, or use --set-string.' : 'Set it in quotes in your own values.',
+      remedy: isUsersOwn ? 'Put it in quotes.' : 'Set it in quotes in your own values.',
       variable: row.name,
-      fixes: [mayBeQuoted(render, input, 0) && input.source?.file !== 'helmArgs' ? quoteValue(input) : undefined],
+      fixes: [mayBeQuoted(render, input, 0) && input.source?.file !== HELM_ARGS ? quoteValue(input) : undefined],
     });
   });
 }
@@ -128,7 +130,7 @@ function unquotedFindings(render: Rendered, { row, node, entry }: PrintedValue):
         : `json: cannot unmarshal ${typeof node.value === 'number' ? 'number' : 'bool'} into Go struct field … of type string`,
       variable: row.name,
       related: place && [place],
-      fixes: [mayBeQuoted(render, whole, 1) && whole.source?.file !== 'helmArgs' ? quoteTwice(whole) : undefined],
+      fixes: [mayBeQuoted(render, whole, 1) && whole.source?.file !== HELM_ARGS ? quoteTwice(whole) : undefined],
     }),
   ];
 }
@@ -151,16 +153,34 @@ function defaultFindings({ release, run }: Rendered, { row, node }: PrintedValue
       remedy:
         given.text === ''
           ? 'Only a change to the template lets an empty text through.'
-          : 'Put it in quotes, or use --set-string: text that is not empty counts as a value.',
+          : `${given.source?.file === HELM_ARGS ? 'Use --set-string' : 'Put it in quotes'}: text that is not empty counts as a value.`,
       variable: row.name,
       related: template && [template],
       fixes: [
         given.text !== '' &&
-        given.source?.file !== 'helmArgs' &&
+        given.source?.file !== HELM_ARGS &&
         !run.usage.skipped.some(({ conditions }) => conditions.some(({ values }) => values.includes(given)))
           ? quoteValue(given)
           : undefined,
       ],
+    });
+  });
+}
+
+const PLAIN_IF = /^\{\{-?\s*(?:else\s+)?if\s+\$?\.[\w.]+\s*-?\}\}$/;
+
+function switchFindings({ release }: Rendered, { row, node }: PrintedValue): Finding[] {
+  return (node.derivation?.conditions ?? []).flatMap(({ holds, at: test, values: [value] }) => {
+    if (!holds || value?.type !== 'scalar' || value.value !== 'false' || !test || !PLAIN_IF.test(writtenText(test)))
+      return [];
+    // A value that is itself printed was quoted so that it gets past the test.
+    if (!isFromUser(release, value) || valueText(row.value) === 'false') return [];
+    const template = originOf(test);
+    return falseAsText({
+      at: originOf(value),
+      summary: `${nameOf(release, value)} is text and no boolean, so the if at ${placeText(template)} holds.`,
+      remedy: value.source?.file === HELM_ARGS ? 'Use --set for it.' : 'Take the quotes away.',
+      related: template && [template],
     });
   });
 }
@@ -185,7 +205,7 @@ function missingFindings({ release }: Rendered, { row, node }: PrintedValue): Fi
   ];
 }
 
-const HELM_ACTION = /\{\{[^}]*(?:\.(?:Values|Release|Chart|Capabilities|Files)\b|\b(?:include|template|tpl) )/;
+const HELM_ACTION = /\{\{[^}]*(?:\.(?:Values|Release|Chart|Capabilities|Files)\b|\b(?:include|tpl) )/;
 
 function bracesFindings({ release, run }: Rendered, { row, node }: PrintedValue): Finding[] {
   if (!HELM_ACTION.test(valueText(row.value))) return [];
@@ -212,7 +232,15 @@ function randomFindings({ lookups }: Rendered, { row, node }: PrintedValue): Fin
   return [random({ at: originOf(node.derivation?.template ?? node), summary, variable: row.name })];
 }
 
-const TRAPS = [retypedFindings, unquotedFindings, defaultFindings, missingFindings, bracesFindings, randomFindings];
+const TRAPS = [
+  retypedFindings,
+  unquotedFindings,
+  defaultFindings,
+  switchFindings,
+  missingFindings,
+  bracesFindings,
+  randomFindings,
+];
 
 /** What went wrong between the values and one variable's text. */
 export const valueFindings = (render: Rendered, value: PrintedValue): Finding[] =>

@@ -6,7 +6,7 @@ import type { ChartRequest } from '../../chart-renderer.ts';
 import { type Installed, install, placedCharts } from '../chart/dependencies.ts';
 import type { Chart } from '../chart/load.ts';
 import { coalesce } from './coalesce.ts';
-import { defaultLayers, type Layer, type LayerContext, usersValues } from './layers.ts';
+import { defaultLayers, isUsers, type Layer, type LayerContext, usersValues } from './layers.ts';
 import { mergeValues } from './merge.ts';
 import { childAt, type Step, walk } from './paths.ts';
 
@@ -39,6 +39,9 @@ export function releaseValues(chart: Chart, request: ChartRequest, context: Laye
     values: coalesce(installed, users.values, context.releases),
   };
 }
+
+export const isFromUser = ({ layers }: ReleaseValues, node: Node): boolean =>
+  layers.some((layer) => isUsers(layer) && layer.writer.id === node.writer?.id);
 
 const pathsIn = derived(({ values }: ReleaseValues): ReadonlyMap<Node, readonly Step[]> => {
   const paths = new Map<Node, readonly Step[]>();
