@@ -21,6 +21,13 @@ const CHART = {
 const found = ({ out }) =>
   JSON.parse(out).findings.map((each) => `${each.file}:${each.line} ${each.severity} ${each.rule}`);
 
+function git(cwd, ...commands) {
+  for (const command of commands) {
+    const args = `-c user.name=test -c user.email=test@example.org ${command}`.split(' ');
+    execFileSync('git', args, { cwd, timeout: 30_000, env: { PATH: process.env.PATH } });
+  }
+}
+
 describe('the config', () => {
   const cwd = folder({
     ...CHART,
@@ -117,15 +124,9 @@ describe('a comment', () => {
 
 test('--since reports what the branch added, past moved lines, renames and later commits to the revision', () => {
   const cwd = folder({ 'old.yaml': faulty('A', 'B', 'C') });
-  const git = (command) =>
-    execFileSync('git', `-c user.name=test -c user.email=test@example.org ${command}`.split(' '), {
-      cwd,
-      timeout: 30_000,
-      env: { PATH: process.env.PATH },
-    });
-  for (const command of ['init -qb main', 'add -A', 'commit -qm first', 'branch topic']) git(command);
+  git(cwd, 'init -qb main', 'add -A', 'commit -qm first', 'branch topic');
   writeFiles(cwd, { 'old.yaml': faulty('B', 'C') });
-  for (const command of ['commit -qam mended', 'checkout -q topic']) git(command);
+  git(cwd, 'commit -qam mended', 'checkout -q topic');
   renameSync(join(cwd, 'old.yaml'), join(cwd, 'new.yaml'));
   writeFiles(cwd, { 'new.yaml': faulty('D', 'A', 'B', 'C') });
   expect(run('check . --since main --fail-on warning', { cwd })).toMatchObject({
@@ -172,4 +173,34 @@ test('empty files and an input without containers are said, and fail on request'
     'whyenv: info [no-containers] none.yaml:1: info [empty-file] out/app.yaml:1: info [empty-file] Checked 0',
   );
   expect([said.code, run('check out --fail-on-empty', { cwd }).code]).toEqual([0, 1]);
+});
+
+test('a healthy repository is quiet, with other tools’ files, a remote chart and two environments in it', () => {
+  const cwd = folder({
+    '.github/workflows/ci.yaml': 'jobs: {a: {steps: [{run: "echo apiVersion: v1, kind: Pod"}]}}\n',
+    'skaffold.yaml': 'apiVersion: skaffold/v3\nkind: Config\n',
+    'redis/kustomization.yaml': 'helmCharts: [{name: redis, repo: "https://charts.example.com", version: 1.0.0}]\n',
+    'staging/pod.yaml': pod('env: [{name: A, value: a}]'),
+    'production/pod.yaml': pod('env: [{name: A, value: b}]'),
+  });
+  const checked = run('check . --fail-on warning --json', { cwd });
+  expect([checked.code, ...found(checked)]).toEqual([0, 'redis/kustomization.yaml:1 info kustomize-partial']);
+  expect(JSON.parse(checked.out).caveats).toHaveLength(1);
+});
+
+test('diff and --since take a chart with the values of each named build', () => {
+  const cwd = folder({
+    ...CHART,
+    '.whyenv.yaml': 'builds:\n  prod: {path: chart, values: prod.yaml}\n  dev: {path: chart}\n',
+    'chart/values.yaml': 'port: a\n',
+    'prod.yaml': 'port: b\n',
+  });
+  git(cwd, 'init -qb main', 'add -A', 'commit -qm first');
+  writeFiles(cwd, { 'chart/values.yaml': 'port: c\n', 'prod.yaml': 'port: d\nprot: e\n' });
+  const { changes, idleEdits } = JSON.parse(run('diff --json', { cwd }).out);
+  expect(changes.map(({ build, before, after }) => `${build} ${before} ${after}`)).toEqual(['prod b d', 'dev a c']);
+  expect(idleEdits.filter(({ file, reachesOthers }) => file === 'chart/values.yaml' && !reachesOthers)).toEqual([]);
+  expect(JSON.parse(run('check . --since HEAD --json', { cwd }).out).findings).toMatchObject([
+    { file: 'prod.yaml', line: 2, builds: ['prod'] },
+  ]);
 });

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { defaultEngine } from '../../src/engine/resolve.ts';
-import { resolve } from '../../src/index.ts';
+import { diff, resolve } from '../../src/index.ts';
 import { configMap, pod, service } from '../support/manifests.ts';
 
 const reader = pod('envFrom: [{configMapRef: {name: app}}]');
@@ -121,4 +121,21 @@ test('a rendered copy is a build of its own, and an overlay gets the loose files
   expect(resolve({ files: copy, settings: { kustomizeRoot: 'release' } }).build.builder).toBe('plain');
   const byEnvironment = { ...overlay, 'cluster/staging.yaml': config('a'), 'cluster/production.yaml': config('b') };
   expect(levels(byEnvironment)['overlays/prod']).toBe('b');
+});
+
+test('a loose object that a build replaces is no duplicate within that build', () => {
+  const files = {
+    'app/kustomization.yaml': 'resources: [all.yaml]',
+    'app/all.yaml': `${reader}---\n${config('a')}`,
+    'release/all.yaml': `${reader}---\n${config('b')}`,
+    'extra/config.yaml': config('c'),
+  };
+  expect(levels(files)).toEqual({ app: 'a', release: 'b' });
+});
+
+test('to diff, a second environment is new and the first is unchanged', () => {
+  const one = { files: { 'staging/pod.yaml': own('a') } };
+  const two = { files: { ...one.files, 'prod/pod.yaml': own('b') } };
+  const changes = (before, after) => diff(before, after).containers.map(({ build, change }) => `${build} ${change}`);
+  expect([changes(one, two), changes(two, one)]).toEqual([['prod added'], ['prod removed']]);
 });

@@ -2,6 +2,7 @@ import { appendFileSync, readFileSync } from 'node:fs';
 import { hasChanges } from '../../engine/query/diff/index.ts';
 import { checkUse, parseFlags } from '../arguments.ts';
 import { findDiff } from '../commands/diff.ts';
+import { withConfig } from '../config/index.ts';
 import { Repository } from '../git/repository.ts';
 import { markdownOf } from '../output/diff/markdown.ts';
 import { escaped } from '../output/terminal.ts';
@@ -48,8 +49,11 @@ async function run(): Promise<boolean> {
     throw new UsageError(`arguments takes flags only, and ${words[0]} is none. Write --flag=value.`);
   if (flags['show-secrets'])
     throw new UsageError('The action never shows secrets, since many can read what it writes.');
+  if (flags['from-cluster']) throw new UsageError('The action compares two revisions, and takes no --from-cluster.');
   const paths = linesOf('PATHS');
-  const { found, pathOf } = await findDiff(checkUse('diff', [...revisionsOf(event), ...paths], flags, paths.length));
+  const { found, pathOf } = await findDiff(
+    withConfig(checkUse('diff', [...revisionsOf(event), ...paths], flags, paths.length)),
+  );
   const text = markdownOf(found, pathOf);
   const changed = hasChanges(found);
   if (env.GITHUB_STEP_SUMMARY) appendFileSync(env.GITHUB_STEP_SUMMARY, text);

@@ -1,14 +1,17 @@
 import { dirname, join, relative, resolve, sep } from 'node:path';
 import { type Diff, diff, hasChanges } from '../../engine/query/diff/index.ts';
+import { mergeDiffs, withBuildName } from '../../engine/query/diff/merge.ts';
 import type { Scenario } from '../../engine/scenario.ts';
 import { isArchiveName } from '../../intake/archive-names.ts';
 import type { Invocation } from '../arguments.ts';
+import { forBuild } from '../config/index.ts';
 import { Repository } from '../git/repository.ts';
 import { disksOf } from '../git/revisions.ts';
 import { mountOf } from '../input/archives.ts';
 import { REAL_DISK, statOf } from '../input/disk.ts';
+import { isChart } from '../input/folders.ts';
 import { flagForChart } from '../input/helm-args.ts';
-import { readInput } from '../input/index.ts';
+import { type Request, readInput } from '../input/index.ts';
 import { isInside } from '../input/paths.ts';
 import { LimitError } from '../input/reader.ts';
 import { markdownOf } from '../output/diff/markdown.ts';
@@ -24,6 +27,8 @@ interface Sides {
   /** The paths that narrow the answer, as the scenarios know them. */
   readonly paths: readonly string[];
   readonly pathOf: PathOf;
+  /** The config's name for the one build that they stand for. */
+  readonly name?: string;
 }
 
 const isOnDisk = (path: string): boolean => statOf(REAL_DISK, path) !== undefined;
@@ -49,9 +54,9 @@ async function readFolders(invocation: Invocation): Promise<Sides> {
   };
 }
 
-async function readRevisions(repository: Repository, invocation: Invocation): Promise<Sides> {
+async function readRevisions(repository: Repository, invocation: Invocation): Promise<Sides[]> {
   const { top } = repository;
-  const { flags, revisions } = invocation;
+  const { flags, revisions, config, isIgnored } = invocation;
   // As in git, paths may follow the revisions without `--`.
   const firstPath =
     invocation.paths.length > 0 ? -1 : revisions.findIndex((word) => isOnDisk(word) && !repository.parse(word));
@@ -60,29 +65,33 @@ async function readRevisions(repository: Repository, invocation: Invocation): Pr
   const disks = disksOf(repository, words, flags.staged === true || flags.cached === true);
   const stray = paths.find((path) => !isInside(top, path) || disks.every((disk) => !statOf(disk, resolve(path))));
   if (stray !== undefined) throw new UsageError(`${stray} is in neither revision.`);
-  const read = async (from: readonly string[]): Promise<Sides> => {
+  const read = async (request: Request, name?: string): Promise<Sides> => {
     const readFrom = async (side: 0 | 1): Promise<Scenario> =>
-      (
-        await readInput(
-          { ...invocation, paths: from },
-          { disk: disks[side], top, mayBeEmpty: true, isEveryBuild: true },
-        )
-      ).scenario;
+      (await readInput(request, { disk: disks[side], top, mayBeEmpty: true, isEveryBuild: name === undefined }))
+        .scenario;
     const names = paths.map((path) => relative(top, path).replaceAll(sep, '/'));
-    return { before: await readFrom(0), after: await readFrom(1), paths: names, pathOf: (_, file) => file };
+    return { before: await readFrom(0), after: await readFrom(1), paths: names, pathOf: (_, file) => file, name };
   };
   // Helm's flags are for one chart, which the paths name.
-  if (flagForChart(flags)) return read(paths.length > 0 ? paths : ['.']);
+  if (flagForChart(flags) || flags.build !== undefined)
+    return [await read({ ...invocation, paths: paths.length > 0 ? paths : ['.'] }, flags.build)];
+  // The config's charts take the place of the same charts with their defaults.
+  const charts = config?.builds.filter((build) => build.paths.every((path) => isChart(REAL_DISK, resolve(path)))) ?? [];
+  const named: Sides[] = [];
+  for (const build of charts) if (config) named.push(await read(forBuild(invocation, config, build), build.name));
+  const isCovered = (path: string): boolean =>
+    charts.some((build) => build.paths.some((chart) => isInside(resolve(chart), path)));
+  const rest = { ...invocation, isIgnored: (path: string) => isIgnored?.(path) || isCovered(path) };
   try {
-    return await read([top]);
+    return [...named, await read({ ...rest, paths: [top] })];
   } catch (error) {
     if (!(error instanceof LimitError) || paths.length === 0) throw error;
     tell(`${error.message} So only the paths that you named are read, and what they refer to.`);
-    return read(paths);
+    return [...named, await read({ ...rest, paths })];
   }
 }
 
-function readSides(invocation: Invocation): Promise<Sides> {
+function readSides(invocation: Invocation): Promise<Sides | Sides[]> {
   const { revisions, flags } = invocation;
   const areTwoPaths = revisions.length === 2 && revisions.every(isOnDisk);
   if (flags['no-index']) return readFolders(invocation);
@@ -104,8 +113,17 @@ function readSides(invocation: Invocation): Promise<Sides> {
 
 /** The diff that a command line asks for. */
 export async function findDiff(invocation: Invocation): Promise<{ found: Diff; pathOf: PathOf }> {
-  const { before, after, paths, pathOf } = await readSides(invocation);
-  return { found: diff(before, after, { includeSecrets: invocation.flags['show-secrets'], paths }), pathOf };
+  const all = [await readSides(invocation)].flat();
+  const holdsFiles = ({ before, after }: Sides): boolean =>
+    [before, after].some(({ files }) => Object.keys(files).length > 0);
+  const diffs = all
+    .filter((sides) => all.length === 1 || holdsFiles(sides))
+    .map(({ before, after, paths, name }) => {
+      const found = diff(before, after, { includeSecrets: invocation.flags['show-secrets'], paths });
+      return name === undefined ? found : withBuildName(found, name);
+    });
+  const [only, other] = diffs;
+  return { found: only && !other ? only : mergeDiffs(diffs), pathOf: (all[0] as Sides).pathOf };
 }
 
 export async function run(invocation: Invocation): Promise<Outcome> {

@@ -68,12 +68,13 @@ function markLaterLimitRanges(
   }
 }
 
-/** One client-side `kubectl apply` of all manifests, in order. */
+/** One client-side `kubectl apply` of all manifests, in order. The first `present` stand for what the cluster already holds. */
 export function applyAll(
   manifests: readonly Manifest[],
   known: CustomTypes,
   settings: CheckedSettings,
   caches: Caches,
+  present = 0,
 ): Applied {
   const customTypes = withDefinitions(known, manifests);
   const objects = new Map<unknown, ApiObject>();
@@ -85,7 +86,9 @@ export function applyAll(
     manifests,
     all.map(({ object }) => object),
   );
+  let held: ReadonlySet<ApiObject> | undefined;
   for (const [index, accepted] of all.entries()) {
+    if (index === present) held = new Set(objects.values());
     const refusal = accepted.object.refusal ? undefined : heldBackBy(manifests[index] as Manifest);
     const object = withFreeAddress(
       refusal ? { ...accepted.object, refusal } : accepted.object,
@@ -100,7 +103,8 @@ export function applyAll(
       objects.set(key, object);
       if (isAppliedInOrder(manifests[index] as Manifest)) created.add(key);
     } else if (!object.refusal) {
-      const outcome = reapply(earlier, object, (settings.serverSideApply ?? manifests[index]?.serverSide) === true);
+      const isServerSide = (settings.serverSideApply ?? manifests[index]?.serverSide) === true;
+      const outcome = reapply(earlier, object, isServerSide, held?.has(earlier) === true);
       objects.set(key, outcome.object);
       findings.push(...outcome.findings);
     }

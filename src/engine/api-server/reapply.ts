@@ -79,11 +79,12 @@ function withAddress(earlier: MapNode, later: MapNode): MapNode {
   return address && !textAt(later, 'spec', 'clusterIP') ? withEntry(later, ['spec', 'clusterIP'], address) : later;
 }
 
-/** What the cluster holds after `later` is applied over `earlier`. */
+/** What the cluster holds after `later` is applied over `earlier`. `isHeld` says that `earlier` is no part of the build. */
 export function reapply(
   earlier: ApiObject,
   later: ApiObject,
   isServerSide: boolean,
+  isHeld: boolean,
 ): { object: ApiObject; findings: Finding[] } {
   const type = typeOf(later);
   // The files are what the cluster is to become, so its own version of an object is no second definition.
@@ -115,7 +116,9 @@ export function reapply(
   return {
     object: { ...later, node: { ...node, replaces } },
     findings: [
-      definedTwice({ at: place, summary, remedy: 'Keep one definition, or rename one.' }),
+      isHeld
+        ? definedTwice({ at: place, severity: 'info', summary: `${summary} That one is outside this build.` })
+        : definedTwice({ at: place, summary, remedy: 'Keep one definition, or rename one.' }),
       ...patched.findings,
     ],
   };

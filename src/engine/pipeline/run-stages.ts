@@ -50,7 +50,13 @@ function withLists(
 export function runStages(build: Build, repository: Repository, context: BuildContext): Report {
   const built = runBuild(build, context);
   const types = new Map([...SYSTEM_TYPES, ...(built.types ?? []).map((type) => [type, false] as const)]);
-  const applied = applyAll([...built.present, ...built.manifests], types, context.settings, context.caches);
+  const applied = applyAll(
+    [...built.present, ...built.manifests],
+    types,
+    context.settings,
+    context.caches,
+    built.present.length,
+  );
   const controlled = runControllers(applied.objects, new Store(applied.objects, context));
   const objects = [...applied.objects, ...controlled.made];
   const pods = runPods(controlled, objects, repository.files);

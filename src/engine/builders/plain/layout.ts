@@ -1,7 +1,7 @@
 import type { FileSet, ScenarioFile } from '../../model/file-set.ts';
 import { isLiveFile } from '../../model/live.ts';
 import type { Manifest } from '../../model/manifest.ts';
-import { folderOf, isWithin, shownFolder } from '../../model/paths.ts';
+import { folderOf, isWithin, joinPath, shownFolder } from '../../model/paths.ts';
 import { byText } from '../../model/prose.ts';
 import type { Build } from '../../report.ts';
 import type { BuildContext } from '../builder.ts';
@@ -87,6 +87,12 @@ export class Layout {
     return this.#labels.get(path)?.every((label) => labels.includes(label)) ?? true;
   }
 
+  /** For the one build that plain workloads make beside another builder's: the files of other folders only stand beside it. */
+  #isOutside({ id, folder }: Build): ((file: ScenarioFile) => boolean) | undefined {
+    if (this.#labelsOfBuild.get(id)?.length !== 0) return undefined;
+    return ({ name }) => !isWithin(joinPath('', name), joinPath('', folder));
+  }
+
   #filesWith(labels: readonly string[]): ScenarioFile[] {
     return this.#loose.flatMap(([path, file]) => (this.#belongs(path, labels) ? file : []));
   }
@@ -100,14 +106,16 @@ export class Layout {
   }
 
   /** The files of one of `builds`. Any other plain build has all files. */
-  filesOf({ id }: Build): readonly ScenarioFile[] {
-    const labels = this.#labelsOfBuild.get(id);
-    return labels ? this.#filesWith(labels) : this.#written;
+  filesOf(build: Build): readonly ScenarioFile[] {
+    const [labels, isOutside] = [this.#labelsOfBuild.get(build.id), this.#isOutside(build)];
+    return labels ? this.#filesWith(labels).filter((file) => !isOutside?.(file)) : this.#written;
   }
 
-  /** The files that stand for what the cluster of another builder's build holds: those of no environment, or of its own. */
-  beside({ id, builder }: Build): ScenarioFile[] {
-    return builder === 'plain' ? [] : this.#filesWith(environmentsIn(id).slice(0, 1));
+  /** The files that stand for what the cluster of a build already holds: those of no environment, or of its own. */
+  beside(build: Build): ScenarioFile[] {
+    if (build.builder !== 'plain') return this.#filesWith(environmentsIn(build.id).slice(0, 1));
+    const isOutside = this.#isOutside(build);
+    return isOutside ? this.#filesWith([]).filter(isOutside) : [];
   }
 
   /**

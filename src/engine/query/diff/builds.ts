@@ -35,7 +35,7 @@ function isMoveOf(old: Build, now: Build, { renames }: Edits): boolean {
 function matchBuilds(
   builds: Both<readonly Build[]>,
   exists: (build: Build, side: Revision) => boolean,
-  edits: Edits,
+  isSuccessor: (old: Build, now: Build) => boolean,
 ): Match[] {
   const later = new Map(builds.after.map((build) => [build.id, build]));
   const matches: Match[] = builds.before.map((before) => {
@@ -45,7 +45,7 @@ function matchBuilds(
       (exists(before, 'after')
         ? before
         : [...later.values()].find(
-            (now) => !builds.before.some(({ id }) => id === now.id) && isMoveOf(before, now, edits),
+            (now) => !builds.before.some(({ id }) => id === now.id) && isSuccessor(before, now),
           ));
     if (after) later.delete(after.id);
     return { before, after };
@@ -67,7 +67,16 @@ export function planBuilds(engine: Engine, scenarios: Both<Scenario>, edits: Edi
   };
   const surveyOf = (side: Revision): Survey => engine.survey(scenarios[side], wanted);
   const surveys = { before: surveyOf('before'), after: surveyOf('after') };
-  const matches = matchBuilds({ before: surveys.before.builds, after: surveys.after.builds }, exists, edits);
+  const isPartOf = (part: Build, side: Revision, whole: Build, other: Revision): boolean => {
+    const reads = surveys[other].readsOf(whole);
+    return engine.listInputs(scenarios[side], part).every(({ path }) => reads(path));
+  };
+  // Plain files get another name when a second environment joins them, or the last but one goes.
+  const isSuccessor = (old: Build, now: Build): boolean =>
+    isMoveOf(old, now, edits) ||
+    ([old, now].every(({ builder }) => builder === 'plain') &&
+      (isPartOf(now, 'after', old, 'before') || isPartOf(old, 'before', now, 'after')));
+  const matches = matchBuilds({ before: surveys.before.builds, after: surveys.after.builds }, exists, isSuccessor);
 
   const readBy = (match: Match): EditedFile[] => {
     const reads = REVISIONS.map((side) => {
