@@ -181,6 +181,10 @@ describe('the trail of a variable', () => {
       'input chart/values.yaml:7 db.host',
       `template ${TEMPLATE}:19`,
     ]);
+    const { report, container: own, row } = shop();
+    expect(trailOf(report, own, row('DB_URL').winner).map(({ text }) => text)).toContain(
+      '`if not .Values.db.external` holds, by db.external (not set).',
+    );
     expect(stepsOf(shop(), 'MODE')).toEqual([`hard-coded ${TEMPLATE}:12`]);
   });
 

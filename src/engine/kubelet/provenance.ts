@@ -1,6 +1,13 @@
 import { writtenText } from '../fixes/edits.ts';
 import type { Definition } from '../model/definition.ts';
-import type { AskedKey, Condition, MissingKey, TemplateOrigins, TemplateTest } from '../model/derivation.ts';
+import {
+  type AskedKey,
+  actionText,
+  type Condition,
+  type MissingKey,
+  type TemplateOrigins,
+  type TemplateTest,
+} from '../model/derivation.ts';
 import { at, type Node } from '../model/node.ts';
 import { headOriginOf, type Origin, originOf } from '../model/origin.ts';
 
@@ -78,9 +85,10 @@ function testsOf(conditions: readonly Condition[]): TemplateTest[] {
   return [...runs.values()].flatMap((all) => {
     const { at: span, keyword, holds } = all[0] as Condition;
     const origin = originOf(span);
+    const text = span && /^(?:if|with|range)$/.test(keyword) ? actionText(span) : undefined;
     const values = linesOf(new Set(all.flatMap((each) => each.values))) ?? [];
     const missing = askedKeys(all.flatMap((each) => each.missing));
-    return origin ? [{ ...origin, keyword, holds, values, ...(missing && { missing }) }] : [];
+    return origin ? [{ ...origin, keyword, holds, ...(text && { text }), values, ...(missing && { missing }) }] : [];
   });
 }
 
@@ -94,7 +102,7 @@ function isSpeltOut({ node, references }: Definition): boolean {
   const rest = written.replace(FACT, '');
   // The span ends with its first line where an action follows further down.
   const isWhole = rest !== written || (written !== '' && (written.includes(node.text) || /^(["']).*\1$/.test(written)));
-  return isWhole && !rest.includes('{{');
+  return isWhole && !/\{\{|\$\{/.test(rest);
 }
 
 /** The values lines behind an item of `command` or `args`. */

@@ -44,6 +44,8 @@ export interface AskedKey extends Origin {
 
 /** A `Condition` in a report. Its origin is the test in the template. */
 export interface TemplateTest extends Origin, Pick<Condition, 'keyword' | 'holds'> {
+  /** An `if`, `with` or `range` as the template has it. */
+  readonly text?: string;
   readonly values: readonly Origin[];
   readonly missing?: readonly AskedKey[];
 }
@@ -62,4 +64,13 @@ export interface TemplateOrigins {
   readonly missing?: readonly AskedKey[];
   /** True where the template spells the text out, so that no value changes it. */
   readonly isHardCoded?: boolean;
+}
+
+/** An action without its braces, on one line. Nothing for one inside a value, which `tpl` ran and which may be secret. */
+export function actionText({ source, start, end }: Span): string | undefined {
+  if (!source || !/(?:^|\/)templates\//.test(source.file)) return undefined;
+  return source.text
+    .slice(start, end)
+    .replace(/^\{\{-?\s*|\s*-?\}\}$/g, '')
+    .replace(/\s+/g, ' ');
 }

@@ -20,6 +20,7 @@ export interface TrailStep extends Partial<Origin> {
   readonly path?: string;
 }
 
+const LONGEST_QUOTE = 120;
 const FALLBACKS = ['default', 'coalesce', 'merge', 'dig'];
 
 const idOf = ({ file, line, column }: Partial<Origin>): string => `${file}:${line}:${column}`;
@@ -39,12 +40,16 @@ function pathOfAsked(release: HelmRelease | undefined, asked: AskedKey): string 
   return path !== undefined && other === undefined ? path : asked.key;
 }
 
-function testText({ keyword, holds }: TemplateTest, subjects: readonly string[]): string {
+function testText({ keyword, holds, text }: TemplateTest, subjects: readonly string[]): string {
   const on = subjects.length > 0 ? listed(subjects) : 'a value';
   if (keyword === 'condition') return `The subchart is switched on by ${on}.`;
   if (keyword === 'range' && holds) return `The template loops over ${on}.`;
   if (FALLBACKS.includes(keyword) && !holds) return `${keyword} finds nothing in ${on}, and takes its fallback.`;
   if (keyword === 'or' || keyword === 'and') return `The template’s ${keyword} chooses by ${on}.`;
+  if (text && text.length <= LONGEST_QUOTE) {
+    const others = subjects.filter((each) => !text.includes(`.Values.${each}`));
+    return `\`${text}\` ${holds ? 'holds' : 'does not hold'}${others.length > 0 ? `, by ${listed(others)}` : ''}.`;
+  }
   return `The template’s ${keyword} on ${on} ${holds ? 'holds' : 'does not hold'}.`;
 }
 

@@ -1,4 +1,5 @@
 import { writtenText } from '../../../fixes/edits.ts';
+import { actionText } from '../../../model/derivation.ts';
 import type { EnvKey, SkippedVariable } from '../../../model/helm-summary.ts';
 import { type Origin, originIn, originOf, placeText, type SourceText, type Span } from '../../../model/origin.ts';
 import { placedCharts } from '../chart/dependencies.ts';
@@ -28,17 +29,10 @@ function containersAt(source: SourceText, offset: number, printed: readonly Prin
   return inFile.filter((each) => templateOf(each).start === start).map(({ container }) => container.id);
 }
 
-const withText = (span: Span): (Origin & { text: string }) | undefined => {
-  const origin = originOf(span);
-  return (
-    origin && {
-      ...origin,
-      text: writtenText(span)
-        .replace(/^\{\{-?\s*|\s*-?\}\}$/g, '')
-        .replace(/\s+/g, ' '),
-    }
-  );
-};
+function withText(span: Span | undefined): (Origin & { text: string }) | undefined {
+  const [origin, text] = [originOf(span), span && actionText(span)];
+  return origin && text ? { ...origin, text } : undefined;
+}
 
 /** The innermost block that is open at the end of a span. */
 function openBlock(span: Span): Span | undefined {
@@ -66,8 +60,7 @@ export function skippedVariables(
       for (const match of writtenText(span).matchAll(VARIABLE)) {
         const [from = 0, to = 0] = match.indices?.[1] ?? match.indices?.[2] ?? [];
         const { conditions } = branch;
-        const test = conditions[0]?.at;
-        const condition = test?.source?.file.includes('templates/') ? withText(test) : undefined;
+        const condition = withText(conditions[0]?.at);
         const origin = originIn(source, span.start + from, span.start + to);
         const key = `${placeText(origin)} ${placeText(condition)}`;
         if (!condition || found.has(key)) continue;
@@ -80,7 +73,7 @@ export function skippedVariables(
           name: match[1] ?? match[2] ?? '',
           condition,
           wasTrue: conditions[0]?.holds ?? false,
-          inner: inner && withText(inner),
+          inner: withText(inner),
           switches: switchesOf(release, conditions),
           containers: isOwnContainer ? [] : own?.source && containersAt(own.source, own.start, printed),
         });
