@@ -1,13 +1,12 @@
 // A made-up Flux repository against `helm template` for each of its releases. bench/run.mjs calls it.
-import { mkdirSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { stringify } from 'yaml';
+import { times, writeFiles } from './generate.mjs';
 
 const RELEASES = 100;
 const RELEASES_OF_A_NAMESPACE = 10;
 const MOST_MEGABYTES = 500;
 
-const times = (count, make) => Array.from({ length: count }, (_, index) => make(index));
 const yaml = (...objects) => objects.map((each) => stringify(each, { aliasDuplicateObjects: false })).join('---\n');
 const metadata = `metadata:
   name: {{ include "app.name" . }}
@@ -127,12 +126,9 @@ export function editRelease(files, index) {
 
 /** Helm is handed values that are already substituted, so its time leaves out all that Flux does. */
 function helmTime(helm, folder, wallTime) {
-  const write = (path, text) => {
-    mkdirSync(dirname(join(folder, path)), { recursive: true });
-    writeFileSync(join(folder, path), text);
-  };
-  for (const [path, text] of Object.entries(CHART)) write(`app/${path}`, text);
-  for (let index = 0; index < RELEASES; index += 1) write(`values/app-${index}`, yaml(valuesOf(index, 'example.com')));
+  writeFiles(join(folder, 'app'), CHART);
+  const values = times(RELEASES, (index) => [`app-${index}`, yaml(valuesOf(index, 'example.com'))]);
+  writeFiles(join(folder, 'values'), Object.fromEntries(values));
   const loop =
     'for values in "$1"/values/*; do "$0" template "$(basename "$values")" "$1/app" -f "$values" || exit; done';
   return wallTime('sh', '-c', loop, helm, folder);

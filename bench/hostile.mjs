@@ -1,5 +1,6 @@
 // Inputs that are built to take time or memory. `refusal` is a part of the message for one that is past a limit.
-const times = (count, make) => Array.from({ length: count }, (_, index) => make(index));
+import { times } from './generate.mjs';
+
 const one = (text) => ({ 'app.yaml': text });
 const HEAD = 'apiVersion: v1\nkind: Pod\nmetadata: {name: a}\n';
 const pod = (fields) => `${HEAD}spec:\n  containers:\n  - name: a\n    image: a\n${fields}`;
@@ -18,6 +19,23 @@ const substituted = (variable, text, kustomizations = 1) => ({
   'apps/app.yaml': env([['V', `value: "${text}"`]]),
 });
 const A = `\${A}`;
+
+const chart = (template, values = '') => ({
+  'c/Chart.yaml': 'apiVersion: v2\nname: c\nversion: 1.0.0\n',
+  'c/values.yaml': values,
+  'c/templates/a.yaml': template,
+});
+const withArguments = (args, refusal) => ({
+  files: () => chart(pod('')),
+  settings: { helmArgs: ['c', ...args] },
+  refusal,
+});
+const kustomized = (fields, more) => ({
+  'kustomization.yaml': `resources: [app.yaml]\n${fields}`,
+  'app.yaml': pod(''),
+  ...more,
+});
+const manyPods = (count) => times(count, (index) => pod('').replace('name: a}', `name: a${index}}`)).join('---\n');
 
 export const HOSTILE = {
   'too much text': { files: () => one('#'.repeat(65 * 1024 * 1024)), refusal: '64 MiB' },
@@ -89,6 +107,51 @@ export const HOSTILE = {
     files: () => substituted('a'.repeat(10_000), A.repeat(200), 300),
     refusal: '32 MiB of substituted text',
   },
+  'a JSON patch that doubles an object': {
+    files: () =>
+      kustomized('patches: [{path: ops.yaml, target: {name: a}}]\n', {
+        'ops.yaml': times(60, (index) => `- {op: copy, from: /spec, path: /spec/k${index}}\n`).join(''),
+      }),
+    refusal: 'steps',
+  },
+  'a thousand patches of a thousand objects': {
+    files: () =>
+      kustomized(`patches:\n${'- {path: p.yaml, target: {kind: Pod}}\n'.repeat(1000)}`, {
+        'app.yaml': manyPods(1000),
+        'p.yaml': env([['A', 'value: a']]),
+      }),
+    refusal: 'steps',
+  },
+  'a template that includes itself twice': {
+    files: () =>
+      chart(
+        '{{ define "a" }}{{ if lt . 99 }}{{ include "a" (add1 .) }}{{ include "a" (add1 .) }}{{ end }}{{ end }}{{ include "a" 0 }}',
+      ),
+    refusal: 'steps',
+  },
+  'loops inside loops in a template': {
+    files: () => chart('{{ range until 9999 }}{{ range until 9999 }}{{ . }}{{ end }}{{ end }}'),
+    refusal: 'steps',
+  },
+  'YAML that a template writes and reads without end': {
+    files: () => chart('{{ range until 999999 }}{{ $_ := toYaml $.Values | fromYaml }}{{ end }}', configMap(100)),
+    refusal: 'steps',
+  },
+  'tpl on new text without end': {
+    files: () => chart('{{ range until 999999 }}{{ tpl (printf "{{ %d }}" .) $ }}{{ end }}'),
+    refusal: 'steps',
+  },
+  'a text that doubles in a template': {
+    files: () => chart('{{ $s := "x" }}{{ range until 99 }}{{ $s = print $s $s }}{{ end }}'),
+    refusal: 'characters',
+  },
+  'a million unclosed actions': { files: () => chart('{{ '.repeat(1_000_000)) },
+  'a --set with 100,000 dots': withArguments(['--set', `${'a.'.repeat(100_000)}a=1`]),
+  'a --set with 25,000 keys': withArguments(['--set', times(25_000, (index) => `k${index}=1`).join()]),
+  'a --set with long lists inside one another': withArguments(['--set', `a${'[65000]'.repeat(99)}=1`], 'list items'),
+  'a --set of a megabyte': withArguments(['--set', `a=${'x'.repeat(2 ** 20)}`], '256 KiB'),
+  'a helm command with 999 flags': withArguments(times(999, (index) => `--set=k${index}=1`)),
+  'a helm command with 20,000 flags': withArguments(Array(20_000).fill('--set=k=1'), '1,000 arguments'),
   '100,000 Flux defaults inside one another': { files: () => substituted('x', `\${B:=`.repeat(100_000)) },
   '100,000 unset Flux variables': {
     files: () => substituted('x', times(100_000, (index) => `\${B${index}}`).join('')),

@@ -26,11 +26,15 @@ export const LIMITS = {
   /** Objects that one build loads or generates. */
   kustomizeObjects: 100_000,
   /** Work in one build. A comparison is one step, and an edit or a copied value about twenty. */
-  kustomizeSteps: 10_000_000,
+  kustomizeSteps: 3_000_000,
   /** States of one regular expression in a kustomization, with its counted repeats written out. */
   patternSize: 5000,
+  /** Items of `helmArgs`, their characters, and the sum of the list indexes in them. */
+  helmArguments: 1000,
+  helmArgumentText: 256 * 1024,
+  helmListIndexes: 200_000,
   /** Work for the Go templates of one chart or generator. A function call is one step, and so are 64 characters. */
-  templateSteps: 3_000_000,
+  templateSteps: 1_000_000,
   /** Templates that include one another. */
   templateDepth: 300,
   /** Characters of one text that a template makes. */

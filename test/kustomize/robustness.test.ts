@@ -27,10 +27,6 @@ describe('input past a limit is refused by name', () => {
   test.each([
     ['500 kustomizations inside one another', levels(600, (below) => below)],
     ['20,000 included kustomizations', levels(60, (below) => `${below}, ${below}`)],
-    [
-      '10,000,000 steps',
-      jsonPatched(POD, times(60, (index) => `- {op: copy, from: /spec, path: /spec/k${index}}\n`).join('')),
-    ],
     ['200 levels in one object', jsonPatched(POD, `- {op: add, path: ${'/a'.repeat(300)}}\n`)],
     [
       '2,097,152 characters in one value',

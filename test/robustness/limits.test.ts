@@ -5,8 +5,8 @@ import { run } from '../support/manifests.ts';
 
 test.each(Object.entries(HOSTILE).filter(([, { refusal }]) => refusal))(
   '%s is refused by name',
-  (_what, { files, refusal }) => {
-    expect(run(files()).finding('input-limit')?.message).toContain(refusal);
+  (_what, { files, settings, refusal }) => {
+    expect(run(files(), settings).finding('input-limit')?.message).toContain(refusal);
   },
 );
 

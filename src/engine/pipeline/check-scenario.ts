@@ -1,7 +1,8 @@
 import { nearMiss } from '../api-server/decode.ts';
+import { LIMITS } from '../limits.ts';
 import { type Caches, Recent } from '../model/caches.ts';
 import { defineRule, type Finding, inputLimit } from '../model/finding.ts';
-import { listed } from '../model/prose.ts';
+import { counted, listed } from '../model/prose.ts';
 import { parseRelease } from '../model/release.ts';
 import type { CheckedSettings, Files, Settings } from '../scenario.ts';
 import { isRecord, limitPassedBy, parseAs, RELEASE, SETTINGS } from '../scenario-schema.ts';
@@ -95,6 +96,14 @@ function checkFiles(given: unknown, findings: Finding[]): Files {
   return files;
 }
 
+function limitPassedByArguments(args: readonly string[]): string | undefined {
+  const text = args.join('');
+  if (args.length > LIMITS.helmArguments) return counted(LIMITS.helmArguments, 'argument');
+  if (text.length > LIMITS.helmArgumentText) return `${LIMITS.helmArgumentText / 1024} KiB`;
+  const indexes = Array.from(text.matchAll(/\[\+?(\d{1,5})\]/g)).reduce((sum, [, index]) => sum + Number(index), 0);
+  return indexes > LIMITS.helmListIndexes ? counted(LIMITS.helmListIndexes, 'list item') : undefined;
+}
+
 /** A scenario may come from a link or a program, so nothing about its form is taken on trust. */
 export function checkScenario(
   scenario: unknown,
@@ -102,9 +111,10 @@ export function checkScenario(
 ): { files: Files; settings: CheckedSettings; findings: Finding[] } {
   const findings: Finding[] = [];
   const { files, settings } = isRecord(scenario) ? scenario : { files: undefined, settings: undefined };
-  return {
-    files: checkFiles(files, findings),
-    settings: internSettings(checkSettings(settings, findings), caches),
-    findings,
-  };
+  const [texts, checked] = [checkFiles(files, findings), checkSettings(settings, findings)];
+  const limit = limitPassedByArguments(checked.helmArgs ?? []);
+  if (!limit) return { files: texts, settings: internSettings(checked, caches), findings };
+  const summary = `Helm’s arguments are past the limit of ${limit}.`;
+  findings.push(inputLimit({ at: undefined, summary, remedy: 'Put the values into a file.' }));
+  return { files: {}, settings: internSettings({ ...checked, helmArgs: undefined }, caches), findings };
 }

@@ -24,7 +24,10 @@ function helmArgRanges(args: readonly string[], { more }: ScanOptions): SecretRa
     /^--set[\w-]*(?==)/.exec(args[index] ?? '')?.[0] ?? /^--set[\w-]*$/.exec(args[index - 1] ?? '')?.[0];
   // `env[0].name=DB_PASSWORD` names the value of `env[0].value`.
   const names = new Map(
-    Array.from(args.join().matchAll(/([^\s,=]+)\.name=([\w.-]+)/g), ([, path, name]) => [`${path}.value`, name]),
+    Array.from(args.join().matchAll(/(?<![^\s,=])([^\s,=]+)\.name=([\w.-]+)/g), ([, path, name]) => [
+      `${path}.value`,
+      name,
+    ]),
   );
   return args.flatMap((arg, index) => {
     const source = sourceOf(HELM_ARGS, arg, index);

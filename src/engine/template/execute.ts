@@ -235,6 +235,8 @@ export function execute(
 /** Runs a string as a template. */
 export function expand(session: Session, names: TemplateNames, text: Str, data: Datum, scope?: Decision): TracedText {
   if (!text.value.includes('{{')) return textOfDatum(text);
+  // Parsing a character costs far more than copying one.
+  session.spend(4 + text.value.length / 16);
   const [main, ...defined] = loadTemplates(session, new TemplateSource(SET_NAME, text));
   const own: TemplateNames = { get: (name) => defined.find((each) => each.name === name) ?? names.get(name) };
   return execute(session, defined.length > 0 ? own : names, main, data, scope);

@@ -36,6 +36,8 @@ class Assigner {
   readonly #options: AssignOptions;
   readonly #isLiteral: boolean;
   readonly #isInPlace: boolean;
+  /** The entries of the maps that this flag has made. Nothing else holds them yet, so they need no copy for each key. */
+  readonly #unshared = new Map<MapNode, Map<string, Node>>();
   #at = 0;
   #keyStart = 0;
   #listItems = 0;
@@ -97,10 +99,18 @@ class Assigner {
     return { text, span: this.#span(start) };
   }
 
+  #withEntry(map: MapNode, key: string, child: Node): MapNode {
+    if (this.#unshared.get(map)?.set(key, child)) return map;
+    const entries = new Map(map.entries).set(key, child);
+    const copy = { ...map, entries };
+    this.#unshared.set(copy, entries);
+    return copy;
+  }
+
   #intoMap(map: MapNode, level: number): MapNode {
     const { text: key, stop, span } = this.#until(this.#isLiteral ? '=[.' : '=[,.');
     const present = map.entries.get(key);
-    const set = (child: Node): MapNode => (key ? { ...map, entries: new Map(map.entries).set(key, child) } : map);
+    const set = (child: Node): MapNode => (key ? this.#withEntry(map, key, child) : map);
     if (stop === ',' || (!stop && key)) this.#fail('key has no value', true);
     if (stop === '=') {
       this.#isOver = this.#at === this.#layer.text.length;
@@ -152,7 +162,7 @@ class Assigner {
     }
     // Where the text ends early, as in `a[0].b=`, Helm keeps only what it has changed in an item that was there.
     if (this.#isOver && !this.#endsWithValue() && (!present || (stop === '[' && present.type !== 'list'))) return list;
-    this.#listItems += index + 1;
+    this.#listItems += Math.max(index + 1, list.items.length);
     if (this.#listItems > 16 * MOST_INDEX) this.#fail('the lists are too long');
     const gap = Array.from({ length: index + 1 - list.items.length }, () => this.#own(plainNode(null, span)));
     return { ...list, items: [...list.items, ...gap].with(index, item) };
