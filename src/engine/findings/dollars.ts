@@ -17,7 +17,7 @@ function shellFindings(
   context: ContainerContext,
   { node, subject, variable, entry, isScript, isSecret }: Text,
 ): Finding[] {
-  if (isScript || isSecret) return [];
+  if (isScript || isSecret || !/\$[{A-Za-z_]/.test(textOf(node))) return [];
   const forms = new Map<string, string>();
   for (const [written, dollars, braced, bare] of textOf(node).matchAll(SHELL_REFERENCE)) {
     const name = braced ?? bare;

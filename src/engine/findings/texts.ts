@@ -53,7 +53,7 @@ export function textsOf(winners: ReadonlyMap<string, Definition>, words: readonl
       variable,
       entry,
       isScript,
-      isSecret: isSecret(variable, { ...definition, secret: node.secret }) === true,
+      isSecret: isSecret(variable, definition.secret ? { ...definition, secret: node.secret } : definition) === true,
     });
   }
   for (const [index, { node, word }] of words.entries()) {

@@ -144,9 +144,12 @@ function hasHistory(node: Node): boolean {
 
 /** The definitions that a value's `$(VAR)` read, of those that a template had a part in. */
 function referencesOf({ defined }: ContainerContext, { steps = [] }: Definition): Definition[] {
-  return steps
-    .flatMap(({ name, outcome }) => (outcome === 'expanded' && name && defined.current(name)) || [])
-    .filter((each) => each.references ?? (each.node ?? each.entry)?.derivation);
+  const references: Definition[] = [];
+  for (const { name, outcome } of steps) {
+    const read = outcome === 'expanded' && name ? defined.current(name) : undefined;
+    if (read && (read.references ?? (read.node ?? read.entry)?.derivation)) references.push(read);
+  }
+  return references;
 }
 
 /** Sets each entry of `env` in order, expanding its value against what is set by then. */

@@ -19,6 +19,10 @@ export interface Expansion {
 
 const ESCAPE: ExpansionStep = { text: '$$', outcome: 'escape', value: '$', reason: '$$ stands for one $.' };
 
+function stepOf(name: string, { outcome, value, secret, reason, from }: Meaning): ExpansionStep {
+  return { text: `$(${name})`, name, outcome, value, secret, reason, from };
+}
+
 /** After a `$` the kubelet copies one byte as if it were a character, which strands the other bytes of a wide one. */
 function mangled(character: string): string {
   const [first = 0, ...rest] = new TextEncoder().encode(character);
@@ -60,13 +64,14 @@ export class Expander {
         } else if (next === '(' && lastBracket > at) {
           copied = part.indexOf(')', at) + 1;
           const name = part.slice(at + 2, copied - 1);
-          const { isInvalidUtf8: isBroken, mayBeOverriddenBy: more, ...meaning } = this.#meaningOf(name);
+          const meaning = this.#meaningOf(name);
+          const { isInvalidUtf8: isBroken, mayBeOverriddenBy: more } = meaning;
           size += sizeOf(meaning.value);
           if (size > LIMITS.expandedValue || this.#broughtIn + size > LIMITS.expandedContainer) {
             return { value: unknown('too long to expand'), isPastLimit: true };
           }
           pieces.push(meaning.value);
-          steps.push({ text: `$(${name})`, name, ...meaning });
+          steps.push(stepOf(name, meaning));
           if (meaning.secret) secret = true;
           if (isBroken) isInvalidUtf8 = true;
           if (more?.length) mayBeOverriddenBy = [...new Set([...(mayBeOverriddenBy ?? []), ...more])];

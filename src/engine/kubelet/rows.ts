@@ -17,14 +17,26 @@ function candidateOf(name: string, definition: Definition, fate: Candidate['fate
     source,
     fate,
     reason: remark && !exclusion ? `${remark} ${rule}` : rule,
-    ...origin,
-    ...provenanceOf(definition),
   };
+  // Field by field, since a spread in the middle of an object is slow, and a large input has many candidates.
+  if (origin) {
+    candidate.file = origin.file;
+    candidate.line = origin.line;
+    candidate.column = origin.column;
+    candidate.endLine = origin.endLine;
+    candidate.endColumn = origin.endColumn;
+    if (origin.helmSource) candidate.helmSource = origin.helmSource;
+  }
+  const provenance = provenanceOf(definition);
+  if (provenance) Object.assign(candidate, provenance);
   if (isSecret(name, definition)) candidate.secret = true;
   if (holder) candidate.holder = holder;
   if (via) candidate.via = via;
   if (exclusion?.cause) candidate.cause = exclusion.cause;
-  if (steps) Object.assign(candidate, { written: written && withheldAsUnknown(written), steps: withheldSteps(steps) });
+  if (steps) {
+    candidate.written = written && withheldAsUnknown(written);
+    candidate.steps = withheldSteps(steps);
+  }
   if (definition.fingerprint) candidate.fingerprint = definition.fingerprint;
   return candidate;
 }
@@ -60,8 +72,10 @@ function rowOf(name: string, definitions: readonly Definition[], best: Definitio
     !definitions.every(
       (definition) => isLink(definition) || definition.column.tier === 'runtime' || definition.column.tier === 'image',
     );
-  const row = { name, value: winner.value, winner, shadowed, conflict, link: definitions.every(isLink) };
-  return winner.secret ? { ...row, secret: true } : row;
+  const [{ value, secret }, link] = [winner, definitions.every(isLink)];
+  return secret
+    ? { name, value, winner, shadowed, conflict, link, secret }
+    : { name, value, winner, shadowed, conflict, link };
 }
 
 /** A link's definition is only ever of one name. */

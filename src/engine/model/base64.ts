@@ -32,5 +32,6 @@ export function decodeBase64(encoded: string): Decoded {
 }
 
 export function encodeBase64(text: string): string {
+  if (/^[ -~]*$/.test(text)) return btoa(text);
   return btoa(Array.from(toUtf8.encode(text), (byte) => String.fromCharCode(byte)).join(''));
 }

@@ -58,8 +58,9 @@ function isSetting(value: string, isPassword: boolean): boolean {
 /** Judges a value by its name and its form together. It gives nothing for one that is no secret. */
 export function judgeValue(name: string, text: string): 'guessed' | 'doubtful' | undefined {
   const kind = kindOfName(name);
+  if (!kind) return undefined;
   const value = text.trim();
-  if (!kind || value === '' || isSetting(value, kind === 'password')) return undefined;
+  if (value === '' || isSetting(value, kind === 'password')) return undefined;
   if (kind === 'password' || kind === 'secret') return 'guessed';
   if (kind === 'object') return DNS_NAME.test(value) && isWords(value) ? undefined : 'guessed';
   if (kind === 'about') return undefined;

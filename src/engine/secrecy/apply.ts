@@ -1,3 +1,4 @@
+import { derived } from '../model/caches.ts';
 import type { Caveat } from '../model/caveat.ts';
 import { isWords } from '../model/secret-values.ts';
 import type { Container, Report } from '../report.ts';
@@ -5,6 +6,7 @@ import { candidatesOf } from './flows.ts';
 import { type Evidence, Secrecy } from './index.ts';
 import { containerWith, Marker, mapKeeping, markContainer } from './marks.ts';
 import { fragmentsOf, scrubbed, scrubFinding } from './messages.ts';
+import type { RangeSet } from './range-set.ts';
 
 type Answers = Pick<Report, 'containers' | 'findings' | 'caveats' | 'kustomize' | 'helm' | 'gitops'>;
 
@@ -16,9 +18,11 @@ export const secrecyOf = (report: Report): Secrecy | undefined => (report as { [
 export const withSecrecy = (report: Report, secrecy: Secrecy): Report =>
   Object.defineProperty(report, SECRECY, { value: secrecy });
 
+const fragmentsOfNames = derived(({ names }: RangeSet): ReadonlySet<string> => new Set(names.flatMap(fragmentsOf)));
+
 /** The pieces of secrets that a program took for names, as kustomize does with the second line of a password. */
 function strayNames(secrecy: Secrecy, { containers, findings }: Answers): string[] {
-  const fragments = new Set(secrecy.set.names.flatMap(fragmentsOf));
+  const fragments = fragmentsOfNames(secrecy.set);
   if (fragments.size === 0) return [];
   const inContainer = (container: Container): string[] =>
     candidatesOf(container).flatMap(([name, { value, holder }]) => [

@@ -94,14 +94,14 @@ export function piecesOf(whole: SourceText, options: ScanOptions, depth = 0): Pi
   return pieces;
 }
 
-function innerHits(scalar: Scalar, from: number, scan: Scan): readonly Hit[] {
+function innerHits(scalar: Scalar, from: number, target: Target | undefined, scan: Scan): readonly Hit[] {
   const text = scalar.text.slice(from);
   const isLines = text.includes('\n') && /\n.|^[\w."'-]+:\s/.test(text);
-  if (!isLines && scan.target !== 'secret' && !/^\s*[[{]/.test(text)) return inlineHits(scalar.text);
+  if (!isLines && target !== 'secret' && !/^\s*[[{]/.test(text)) return inlineHits(scalar.text);
   if (!scan.more && !SECRET_HINT.test(text) && !/data|env\//i.test(text)) return inlineHits(scalar.text);
   const embedded = from === 0 && scalar.value === text ? embeddedSource(scalar) : undefined;
   const source = embedded ?? { file: scalar.source?.file ?? '', text, firstLine: 1, within: originOf(scalar) };
-  const inner = { ...scan, isValues: false, caches: undefined, withComments: true, depth: scan.depth + 1 };
+  const inner = { ...scan, target, isValues: false, caches: undefined, withComments: true, depth: scan.depth + 1 };
   if (inner.depth > DEEPEST) return moved(lineHits(text, { isSecret: true }), from);
   const hits = piecesOf(source, inner, inner.depth).flatMap((piece) => moved(scanPiece(piece, inner), piece.offset));
   // What a number would do to an object says nothing of a file that an object holds.
@@ -147,7 +147,7 @@ function scanPiece(
       // A file that an object holds is a Secret only if it says so.
       target: scan.target ?? (scan.depth > 0 && !/\b(?:apiVersion|op)\b/.test(text) ? 'other' : undefined),
       extra,
-      inner: (scalar, from, target) => innerHits(scalar, from, { ...scan, target }),
+      inner: (scalar, from, target) => innerHits(scalar, from, target, scan),
     });
     hits.push(walk.hits);
     needsLines ||= walk.hasDamagedGenerator;

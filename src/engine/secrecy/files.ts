@@ -1,7 +1,7 @@
 import type { BuildInput } from '../builders/builder.ts';
 import type { Cache, Caches } from '../model/caches.ts';
 import { originIn, type SourceText } from '../model/origin.ts';
-import { baseName, folderOf, joinPath } from '../model/paths.ts';
+import { baseName, folderOf, isWithin, joinPath } from '../model/paths.ts';
 import type { SecretRange } from '../model/secrecy.ts';
 import { kindOfName } from '../model/secret-names.ts';
 import type { Document } from '../read/document.ts';
@@ -126,6 +126,9 @@ class Scans implements Cache {
   }
 }
 
+/** Long files that supply no value unless a build names them. Only a link or a saved file has to look into them. */
+const BULK_OF_A_CHART = /\.md$|(?:^|\/)crds\//;
+
 /** A scenario's files, each with the way in which it is read for secrets. */
 export class ScannedFiles {
   readonly roles = new Map<string, Role>();
@@ -159,7 +162,14 @@ export class ScannedFiles {
       this.roles.set(file, role);
       this.ranges.set(file, caches.of(Scans).of(file, files[file] ?? '', role, caches));
     };
-    for (const [file, text] of Object.entries(files)) scan(file, named.get(file) ?? guessRole(file, text));
+    const folders = inputs.filter(({ role }) => role === 'folder');
+    const isUnread = (file: string): boolean =>
+      BULK_OF_A_CHART.test(file) && !named.has(file) && folders.some(({ path }) => isWithin(joinPath('', file), path));
+    for (const [file, text] of Object.entries(files)) {
+      const role = named.get(file) ?? guessRole(file, text);
+      if (isUnread(file)) this.roles.set(file, role);
+      else scan(file, role);
+    }
 
     for (const [file, ranges] of [...this.ranges]) {
       for (const used of ranges.flatMap((range) => this.#filesNamedBy(range))) {

@@ -64,6 +64,7 @@ export class Walk {
   }
 
   #add(scalar: Scalar, hits: readonly Hit[]): void {
+    if (hits.length === 0) return;
     const isNumber = typeof scalar.value === 'number' && !this.#options.isValues;
     for (const hit of whereWritten(scalar, hits)) this.hits.push(isNumber ? { ...hit, form: 'number' } : hit);
   }
