@@ -286,3 +286,8 @@ export interface Report {
   readonly helm?: HelmSummary;
   readonly gitops?: GitOpsSummary;
 }
+
+/** The part of a report that a check needs. */
+export interface BuildFindings extends Pick<Report, 'build' | 'kustomize' | 'failed' | 'findings' | 'caveats'> {
+  readonly containers: { readonly length: number };
+}

@@ -54,6 +54,15 @@ test('checking every build says a base’s fault once, with the containers of al
   expect([builds.length, quotes.map(({ containers }) => containers.length)]).toEqual([2, [2]]);
 });
 
+test('a check has the findings of the report, and quotes no secret that it does not', () => {
+  const files = { ...TREE, 'prod/s.env': `A=b\n${['hunter', '2xQ9'].join('')}: c\n` };
+  const said = (each) => [each.build.id, each.failed, each.containers.length, each.findings, each.caveats];
+  const checked = [...createEngine().checkAll({ files })];
+  expect(checked.map(said)).toEqual([...createEngine().resolveAll({ files })].map(said));
+  expect(checked[0].findings.some(({ file }) => file === 'prod/s.env')).toBe(true);
+  expect(JSON.stringify(checked[0].findings.map(({ message }) => message))).not.toContain('2xQ9');
+});
+
 test('a copy of a report answers as the report does', () => {
   const report = resolve({ files: { 'a.yaml': `${POD}---\n${configMap('other', 'LEVEL: info')}` } });
   const answersOf = (each) => [whyNot(each, each.containers[0], 'LEVEL'), reach(each, 'LEVEL')];

@@ -3,10 +3,10 @@ import type { Caveat } from '../../engine/model/caveat.ts';
 import type { Finding } from '../../engine/model/finding.ts';
 import { HELM_ARGS } from '../../engine/model/helm-summary.ts';
 import type { Origin } from '../../engine/model/origin.ts';
-import { type BuildFindings, type Checked, checkBuilds } from '../../engine/query/check-builds.ts';
+import { type Checked, checkBuilds } from '../../engine/query/check-builds.ts';
 import { emptyFileFinding, noContainersFinding } from '../../engine/query/emptiness.ts';
 import { findSilencers, type Silencer } from '../../engine/query/silence.ts';
-import type { Build } from '../../engine/report.ts';
+import type { Build, BuildFindings } from '../../engine/report.ts';
 import { defaultEngine } from '../../engine/resolve.ts';
 import type { Invocation } from '../arguments.ts';
 import { chosenBuilds } from '../input/choices.ts';
@@ -51,7 +51,7 @@ function buildsOf(input: Input, { covered }: Target): readonly Build[] | undefin
   );
 }
 
-function* findingsOf(input: Input, target: Target): Generator<BuildFindings & { failed: boolean }> {
+function* findingsOf(input: Input, target: Target): Generator<BuildFindings> {
   const { named, invocation } = target;
   const onDisk = <Said extends Partial<Origin>>(said: Said): Said => {
     if (said.file === HELM_ARGS && named && invocation.config) {
@@ -62,7 +62,7 @@ function* findingsOf(input: Input, target: Target): Generator<BuildFindings & { 
   };
   const placed = (finding: Finding): Finding =>
     onDisk(finding.related ? { ...finding, related: finding.related.map(onDisk) } : finding);
-  for (const report of defaultEngine.resolveAll(input.scenario, buildsOf(input, target))) {
+  for (const report of defaultEngine.checkAll(input.scenario, buildsOf(input, target))) {
     const { build, kustomize, containers, failed } = report;
     const findings = report.findings.map(asApplied).map((finding) => (input.isFromDisk ? asOnDisk(finding) : finding));
     if (named && !failed && containers.length === 0) {
@@ -83,7 +83,7 @@ function* findingsOf(input: Input, target: Target): Generator<BuildFindings & { 
 
 /** Builds all that a command's paths hold, on the real disk or in a revision that stands in its place. */
 export async function inspect(invocation: Invocation, disk: Disk = REAL_DISK): Promise<Inspection> {
-  const results: (BuildFindings & { failed: boolean })[] = [];
+  const results: BuildFindings[] = [];
   const files = new Map<string, string>();
   const empty = new Set<string>();
   let helmArgs: readonly string[] | undefined;
@@ -92,10 +92,7 @@ export async function inspect(invocation: Invocation, disk: Disk = REAL_DISK): P
       disk,
       mayBeEmpty: disk !== REAL_DISK || target.covered.length > 0,
     });
-    const own = Array.from(findingsOf(input, target), ({ containers, ...rest }) => ({
-      ...rest,
-      containers: { length: containers.length },
-    }));
+    const own = [...findingsOf(input, target)];
     results.push(...own);
     const summaries = own.map(({ kustomize }) => kustomize);
     if (disk === REAL_DISK && own.length > 0) tellUnread(target.invocation, input, summaries);

@@ -6,12 +6,12 @@ import { FileSet } from '../model/file-set.ts';
 import { defineRule } from '../model/finding.ts';
 import { isWithin, joinPath } from '../model/paths.ts';
 import { listed } from '../model/prose.ts';
-import type { Build, Report } from '../report.ts';
+import type { Build, BuildFindings, Report } from '../report.ts';
 import type { Settings } from '../scenario.ts';
 import { type Scenario, withBuild } from '../scenario.ts';
 import { checkScenario, internSettings } from './check-scenario.ts';
 import { chosenBuild, findBuilds, inputsOf } from './find-builds.ts';
-import { type Repository, runStages } from './run-stages.ts';
+import { checkStages, type Repository, runStages } from './run-stages.ts';
 
 const internalError = defineRule('internal-error', 'error', 'whyenv itself failed on this input.');
 const severalBuilds = defineRule('several-builds', 'info', 'The files hold several things that could be built.');
@@ -33,7 +33,9 @@ export const EMPTY_REPORT: Report = {
   caveats: [],
 };
 
-function reportOrFailure(work: () => Report): Report {
+type Stages<Result> = (build: Build, repository: Repository, context: BuildContext) => Result;
+
+function reportOrFailure<Result>(work: () => Result): Result | Report {
   try {
     return work();
   } catch (error) {
@@ -90,9 +92,8 @@ export class Engine {
     return { context, repository, chosen };
   }
 
-  #resolveBuild(build: Build, repository: Repository, context: BuildContext): Report {
-    const settings = internSettings(withBuild(context.settings, build), this.caches);
-    return runStages(build, repository, { ...context, settings });
+  #contextOf(build: Build, context: BuildContext): BuildContext {
+    return { ...context, settings: internSettings(withBuild(context.settings, build), this.caches) };
   }
 
   /** Works out every container's environment, for the build that the settings choose. Bad input gives findings. */
@@ -100,14 +101,24 @@ export class Engine {
     const report = reportOrFailure(() => {
       const { context, repository, chosen } = this.#survey(scenario);
       if (chosen) return runStages(chosen, repository, context);
-      return this.#resolveBuild(repository.builds[0] ?? ALL_FILES, withChoiceNoted(repository), context);
+      const [first = ALL_FILES] = repository.builds;
+      return runStages(first, withChoiceNoted(repository), this.#contextOf(first, context));
     });
     this.caches.trim();
     return report;
   }
 
   /** A report for each of `builds`, one at a time. Default: each build among the files. */
-  *resolveAll(scenario: Scenario, builds?: readonly Build[]): Generator<Report> {
+  resolveAll(scenario: Scenario, builds?: readonly Build[]): Generator<Report> {
+    return this.#runAll(runStages, scenario, builds);
+  }
+
+  /** The same, but only the findings and caveats, which is quicker. */
+  checkAll(scenario: Scenario, builds?: readonly Build[]): Generator<BuildFindings> {
+    return this.#runAll(checkStages, scenario, builds);
+  }
+
+  *#runAll<Result>(stages: Stages<Result>, scenario: Scenario, builds?: readonly Build[]): Generator<Result | Report> {
     let survey: { context: BuildContext; repository: Repository } | undefined;
     const failure = reportOrFailure(() => {
       survey = this.#survey(scenario);
@@ -117,7 +128,7 @@ export class Engine {
     const { context, repository } = survey;
     try {
       for (const build of builds ?? repository.builds)
-        yield reportOrFailure(() => this.#resolveBuild(build, repository, context));
+        yield reportOrFailure(() => stages(build, repository, this.#contextOf(build, context)));
     } finally {
       this.caches.trim();
     }

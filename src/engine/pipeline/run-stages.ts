@@ -2,17 +2,18 @@ import { applyAll } from '../api-server/apply.ts';
 import { Store } from '../api-server/store.ts';
 import type { BuildContext } from '../builders/builder.ts';
 import { unfollowedFindings } from '../controllers/unmodelled.ts';
+import type { ApiObject } from '../model/cluster.ts';
 import type { Finding } from '../model/finding.ts';
 import { toJson } from '../model/node.ts';
-import type { Build, ClusterObjects, JsonObject, Report } from '../report.ts';
+import type { Build, BuildFindings, ClusterObjects, JsonObject, Report } from '../report.ts';
 import type { Files } from '../scenario.ts';
-import { applySecrecy, withSecrecy } from '../secrecy/apply.ts';
+import { type Answers, applySecrecy, withSecrecy } from '../secrecy/apply.ts';
 import { collectCaveats } from './caveats.ts';
 import { fittedToCharts } from './chart-fixes.ts';
 import { collectFindings } from './collect.ts';
 import { describeObjects } from './describe-objects.ts';
 import { inputsOf } from './find-builds.ts';
-import { runBuild } from './run-build.ts';
+import { type Built, runBuild } from './run-build.ts';
 import { runControllers, SYSTEM_TYPES } from './run-controllers.ts';
 import { runPods } from './run-pods.ts';
 import { surveySystems } from './survey-systems.ts';
@@ -46,8 +47,15 @@ function withLists(
   };
 }
 
-/** Takes one build from its files to its report. */
-export function runStages(build: Build, repository: Repository, context: BuildContext): Report {
+/** One build before it is decided what is secret. */
+interface Ran {
+  readonly built: Built;
+  readonly objects: readonly ApiObject[];
+  readonly systems: Report['systems'];
+  readonly answers: Answers & Partial<Report>;
+}
+
+function run(build: Build, repository: Repository, context: BuildContext): Ran {
   const built = runBuild(build, context);
   const types = new Map([...SYSTEM_TYPES, ...(built.types ?? []).map((type) => [type, false] as const)]);
   const applied = applyAll(
@@ -74,26 +82,36 @@ export function runStages(build: Build, repository: Repository, context: BuildCo
     survey.findings,
   ].flat();
   const findings = fittedToCharts(collectFindings(general, pods.started), summary?.report.helm);
-  const { secrecy, answers } = applySecrecy(
-    {
-      ...collectCaveats([...built.caveats, ...(summary?.caveats ?? [])], findings, containers),
-      findings,
-      ...summary?.report,
-    },
-    { ...context, files: repository.files, inputs: inputsOf(context), objects },
-  );
+  const caveats = collectCaveats([...built.caveats, ...(summary?.caveats ?? [])], findings, containers);
+  const systems = ['kubernetes', ...built.systems, ...survey.systems];
+  return { built, objects, systems, answers: { ...caveats, findings, ...summary?.report } };
+}
+
+const secured = (
+  { answers, objects }: Ran,
+  { files }: Repository,
+  context: BuildContext,
+): ReturnType<typeof applySecrecy> => applySecrecy(answers, { ...context, files, inputs: inputsOf(context), objects });
+
+/** Takes one build from its files to its report. */
+export function runStages(build: Build, repository: Repository, context: BuildContext): Report {
+  const ran = run(build, repository, context);
+  const { built, objects, systems } = ran;
+  const { secrecy, answers } = secured(ran, repository, context);
   const report = withLists(
-    {
-      systems: ['kubernetes', ...built.systems, ...survey.systems],
-      builds: repository.builds,
-      build,
-      failed: built.failed,
-      ...summary?.report,
-      ...answers,
-    },
+    { systems, builds: repository.builds, build, failed: built.failed, ...ran.answers, ...answers },
     () =>
       built.manifests.flatMap(({ node, unsent, fragment }) => (unsent || fragment ? [] : [toJson(node) as JsonObject])),
     () => describeObjects(objects, answers, repository.files),
   );
   return withSecrecy(report, secrecy);
+}
+
+/** Takes one build to its findings. No value is handed out, so secrets are looked for only if there is a message to clean. */
+export function checkStages(build: Build, repository: Repository, context: BuildContext): BuildFindings {
+  const ran = run(build, repository, context);
+  const { containers, kustomize } = ran.answers;
+  const isSilent = ran.answers.findings.length + ran.answers.caveats.length === 0;
+  const { findings, caveats } = isSilent ? ran.answers : secured(ran, repository, context).answers;
+  return { build, kustomize, failed: ran.built.failed, findings, caveats, containers: { length: containers.length } };
 }

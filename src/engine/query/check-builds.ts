@@ -1,17 +1,12 @@
 import type { Caveat } from '../model/caveat.ts';
 import type { Finding, Severity } from '../model/finding.ts';
 import { byText } from '../model/prose.ts';
-import type { Build, Report } from '../report.ts';
+import type { Build, BuildFindings, Report } from '../report.ts';
 // The rules that only a check has.
 import './emptiness.ts';
 import './silence.ts';
 
 const SEVERITIES: readonly Severity[] = ['error', 'warning', 'info'];
-
-/** What `checkBuilds` takes from a report. */
-export interface BuildFindings extends Pick<Report, 'build' | 'kustomize' | 'findings' | 'caveats'> {
-  readonly containers: { readonly length: number };
-}
 
 export interface BuildFinding extends Finding {
   /** The ids of the builds that have it. */
@@ -47,7 +42,7 @@ class Merged<Said extends Caveat> {
   }
 }
 
-/** The findings of several builds together. Give it `engine.resolveAll(scenario)`, of which it keeps no report. */
+/** The findings of several builds together. Give it `engine.checkAll(scenario)`, or whole reports. */
 export function checkBuilds(reports: Iterable<BuildFindings>): Checked {
   const [findings, caveats] = [new Merged<Finding>(), new Merged<Caveat>()];
   const builds: Checked['builds'][number][] = [];

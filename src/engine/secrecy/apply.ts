@@ -8,7 +8,7 @@ import { containerWith, Marker, mapKeeping, markContainer } from './marks.ts';
 import { fragmentsOf, scrubbed, scrubFinding } from './messages.ts';
 import type { RangeSet } from './range-set.ts';
 
-type Answers = Pick<Report, 'containers' | 'findings' | 'caveats' | 'kustomize' | 'helm' | 'gitops'>;
+export type Answers = Pick<Report, 'containers' | 'findings' | 'caveats' | 'kustomize' | 'helm' | 'gitops'>;
 
 const SECRECY = Symbol('secrecy');
 
