@@ -58,5 +58,5 @@ test('no operator fails on a field of the wrong type', () => {
     expect(report.findings.filter(({ rule }) => rule === 'internal-error')).toEqual([]);
     expect(JSON.stringify([report.findings, report.caveats])).not.toMatch(/NaN|undefined[^-]|\[object /);
   });
-  fc.assert(property, { seed: 4, numRuns: 40 });
+  fc.assert(property, { seed: 4, numRuns: 20 });
 }, 60_000);

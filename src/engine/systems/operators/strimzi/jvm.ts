@@ -9,9 +9,9 @@ const ifAny = (name: string, flags: readonly string[], from: Node | undefined): 
   flags.length > 0 ? [literal(name, flags.join(' '), from)] : [];
 
 function heapFlags(options: Node | undefined): string[] {
-  const sizes = ['-Xms', '-Xmx'].flatMap((flag) => (at(options, flag) ? `${flag}${textAt(options, flag)}` : []));
+  const sizes = ['-Xms', '-Xmx'].flatMap((flag) => (textAt(options, flag) ? `${flag}${textAt(options, flag)}` : []));
   const shares = [INITIAL_SHARE, MAX_SHARE].flatMap((key) =>
-    at(options, '-XX', key) ? `-XX:${key}=${textAt(options, '-XX', key)}` : [],
+    textAt(options, '-XX', key) ? `-XX:${key}=${textAt(options, '-XX', key)}` : [],
   );
   return [...sizes, ...shares];
 }
