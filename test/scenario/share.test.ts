@@ -43,6 +43,12 @@ test('each can be switched, by its name or its place, and so can a value that is
   expect(prepareShare(APP, { hide: ['CITTY'] }).unmatched).toEqual(['CITTY']);
 });
 
+test('a password inside a value is listed under that value’s name', () => {
+  const scenario = write({ files: { 'app.yaml': [pod({ env: [{ name: 'DB', value: 'db://app:hunter@db' }] })] } });
+  expect(prepareShare(scenario).items).toMatchObject([{ name: 'DB', reason: 'a password in a URL' }]);
+  expect(prepareShare(scenario, { keep: ['DB'] }).lines).toEqual([]);
+});
+
 describe('strict mode', () => {
   test('hides every value, and keeps references', () => {
     expect(valuesLeft({ strict: true })).toEqual(['$(CITY)']);

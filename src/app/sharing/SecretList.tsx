@@ -63,7 +63,7 @@ export function SecretList({ title, items, total, switched, onSwitch }: Props): 
       <h4 className="text-xs font-medium text-muted">
         {title} ({total.toLocaleString('en-US')})
       </h4>
-      <ul className="mt-1 max-h-52 divide-y overflow-y-auto rounded-md border px-2.5">
+      <ul className="mt-1 max-h-56 divide-y overflow-y-auto rounded-md border px-2.5">
         {items.map((item) => (
           <ItemRow
             key={item.id}

@@ -71,11 +71,7 @@ function Summary({ preview: { choices, hidden, redacted } }: { preview: SharePre
   if (choices.includeSecrets) return <p className="font-medium text-warn">Included as they are.</p>;
   if (choices.strict) return <p className="text-muted">Names, images and the form of the files are still shared.</p>;
   const found = hidden.total > 0 ? '' : redacted ? 'No more were found. ' : 'None were found. ';
-  return (
-    <p className="text-muted">
-      {found}A secret that nothing marks as one is missed. Read the files below, or hide every value.
-    </p>
-  );
+  return <p className="text-muted">{found}An unmarked secret is missed. Read the files below, or hide every value.</p>;
 }
 
 export default function SharePanel({ initialForm }: { initialForm: ShareForm }): ReactElement {

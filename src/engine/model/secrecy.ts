@@ -33,6 +33,8 @@ export interface SecretText {
   readonly reason: string;
   /** The key, variable or flag that it stands under. */
   readonly name?: string;
+  /** For a part of a value that has no name of its own, as a URL's password: the name of that value. */
+  readonly partOf?: string;
   /** The text as a program reads it, without quotes and escapes. */
   readonly value: string;
   readonly form?: SecretForm;

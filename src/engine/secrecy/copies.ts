@@ -22,7 +22,9 @@ function isDistinct(value: string, name = ''): boolean {
   if (/^[a-z]+:\/\/[^@]*$/.test(value) || /user|host|database|name$|region|bucket/i.test(name)) return false;
   if (!isWords(value) || /^[A-Za-z]+\d+(?:[A-Za-z]+\d*)*$/.test(value)) return true;
   const kind = kindOfName(name);
-  return kind !== undefined && kind !== 'about' && (value.length >= 16 || (value.length >= 8 && /\d/.test(value)));
+  const isNamed = kind !== undefined && kind !== 'about';
+  const hasNumber = value.length >= 8 && /\d/.test(value);
+  return isNamed ? value.length >= 16 || hasNumber : hasNumber && kind === undefined && !/[./:]/.test(value);
 }
 
 /** The texts to look for, as they are and in base64. */

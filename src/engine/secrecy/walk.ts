@@ -87,7 +87,13 @@ export class Walk {
     const isBinary = typeof value === 'string' && value !== text;
     const named = entry ?? namedHits(name, text);
     this.#add(scalar, isBinary && named[0] ? base64Hits(text, named[0]) : named);
-    this.#add(scalar, this.#options.inner(scalar, from, target));
+    const partOf = (entry ? text.slice(0, from - 1) : name) || undefined;
+    const inner = this.#options.inner(scalar, from, target);
+    if (inner.length > 0)
+      this.#add(
+        scalar,
+        inner.map((hit) => ({ partOf, ...hit })),
+      );
     const { extra } = this.#options;
     if (!extra) return;
     const seen = { text: text.slice(from), name: entry ? text.slice(0, from - 1) : name, isValue: place === 'value' };

@@ -41,7 +41,7 @@ const EXCERPT = 48;
 export const excerptOf = ({ value }: SecretRange): string =>
   value.length > EXCERPT ? `${value.slice(0, EXCERPT)}…` : value;
 
-const namesOf = ({ file, line, column, name }: SecretRange): string[] => [
+const namesOf = ({ file, line, column, partOf, name = partOf }: SecretRange): string[] => [
   `${file}:${line}:${column}`,
   `${file}:${line}`,
   ...(name === undefined ? [] : [name]),
@@ -62,7 +62,7 @@ export function groupRanges(ranges: readonly SecretRange[], { hide = [], keep = 
   const [toHide, toKeep] = [new Set(hide), new Set(keep)];
   return Array.from(byValue.values(), (group): Group => {
     const first = group.reduce((best, range) => (strengthOf(range) < strengthOf(best) ? range : best));
-    const { file, line, column, level, reason, name, form } = first;
+    const { file, line, column, level, reason, partOf, name = partOf, form } = first;
     const isFixed = form === 'template';
     const hidden = !isFixed && (isChosen(group, toHide) || (isHidden(first) && !isChosen(group, toKeep)));
     const item: SecretItem = {
