@@ -30,4 +30,7 @@ export {
 export { admit as admitToVcluster } from '../../engine/systems/vcluster/admit.ts';
 export { diagnose as diagnoseVcluster } from '../../engine/systems/vcluster/findings.ts';
 export { mutate as injectDatadog } from '../../engine/systems/webhooks/datadog/mutate.ts';
+export { mutate as injectEksIrsa } from '../../engine/systems/webhooks/eks-irsa/mutate.ts';
+export { overriddenKeys } from '../../engine/systems/webhooks/findings.ts';
+export { isExtended } from '../../engine/systems/webhooks/opentelemetry/languages.ts';
 export { mutate as injectOpenTelemetry } from '../../engine/systems/webhooks/opentelemetry/mutate.ts';

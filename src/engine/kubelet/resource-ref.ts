@@ -14,7 +14,8 @@ const missingContainer = defineRule(
   'A `resourceFieldRef` names a container that the pod lacks.',
 );
 
-const isSet = (node: Scalar | undefined): node is Scalar => (quantityOf(node)?.nanos ?? 0n) !== 0n;
+const isSet = (node: Scalar | undefined): node is Scalar =>
+  node?.parts !== undefined || (quantityOf(node)?.nanos ?? 0n) !== 0n;
 
 function amountOf(node: Scalar, resource: string, reference: Node, remark?: string): Reading {
   if (node.parts) return { value: node.parts, node };

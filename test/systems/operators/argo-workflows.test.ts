@@ -153,3 +153,15 @@ test('names a template that is not among the files', () => {
   const { report } = run([resource('Workflow', { workflowTemplateRef: { name: 'absent' } })]);
   expect(report.caveats).toMatchObject([{ message: expect.stringContaining('absent'), containers: [] }]);
 });
+
+test('lists each Workflow that has only a generateName, with a limit that only its run knows', () => {
+  const own = container(
+    { CPUS: { resourceFieldRef: { resource: 'limits.cpu' } } },
+    { resources: { limits: { cpu: '{{item}}' } } },
+  );
+  const generated = (generateName) =>
+    resource('Workflow', { templates: [{ name: 't', container: own }] }, { generateName });
+  const { report, value } = run([generated('a-'), generated('b-')]);
+  expect(report.containers.map((each) => each.workload)).toEqual(['a-', 'b-']);
+  expect(value('CPUS')).toEqual([{ unknown: 'item of the run' }]);
+});

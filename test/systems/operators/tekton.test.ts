@@ -74,7 +74,7 @@ describe('parameters', () => {
     expect(valuesOf(container)).toMatchObject({
       LEVEL: 'info',
       BOTH: 'info:/workspace/src',
-      A: [{ unknown: 'key A of ConfigMap params.map of the run' }],
+      A: [{ unknown: 'key A of ConfigMap (params.map of the run)' }],
     });
     expect(report.caveats.map(({ variables }) => variables)).toEqual([['LEVEL', 'BOTH']]);
     expect([container.status, warnings]).toEqual(['starts', []]);

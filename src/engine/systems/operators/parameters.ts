@@ -82,7 +82,9 @@ function settledEntry(entry: Node): Node {
   const reference = secret ?? at(entry, 'valueFrom', 'configMapKeyRef');
   const [name, key] = [scalarAt(reference, 'name'), scalarAt(reference, 'key')];
   if (entry.type !== 'map' || !name || !key || !(name.parts ?? key.parts)) return entry;
-  const label = `key ${key.text} of ${secret ? 'Secret' : 'ConfigMap'} ${name.text}`.replace(/[‹›]/g, '');
+  const label = `key ${key.text} of ${secret ? 'Secret' : 'ConfigMap'} ${name.text}`
+    .replaceAll('‹', '(')
+    .replaceAll('›', ')');
   const value = { ...stringNode(unknown(label), reference), writer: entry.writer, secret: secret !== undefined };
   return withEntry(withEntry(entry, 'valueFrom', undefined), 'value', value);
 }

@@ -1,25 +1,11 @@
 import { TEMPLATE_PATHS } from '../../api-server/validate-workload.ts';
 import { isLive } from '../../controllers/first-pod.ts';
-import { pinInEnv, setInEnv } from '../../fixes/edits.ts';
 import type { Cluster } from '../../model/cluster.ts';
-import { defineRule, type Finding } from '../../model/finding.ts';
 import { at, type Node, type Writer } from '../../model/node.ts';
-import { placeOf } from '../../model/origin.ts';
 import type { Pod } from '../../model/pod.ts';
-import { beatenEnvFrom } from '../beaten-env-from.ts';
 import { FIRST_RANK } from '../entries.ts';
-import type { Outcome, System } from '../system.ts';
-
-const beatsEnvFrom = defineRule(
-  'webhook-beats-envfrom',
-  'warning',
-  'An admission webhook adds an `env` entry over a key of `envFrom`.',
-);
-export const notInjected = defineRule(
-  'webhook-skips-pod',
-  'warning',
-  'A webhook that a pod asks for leaves it, or one container, as it is.',
-);
+import type { System } from '../system.ts';
+import { overriddenKeys } from './findings.ts';
 
 /** A mutating admission webhook that edits `env`. */
 export interface Preset extends Pick<System, 'id' | 'title' | 'about' | 'types' | 'involved'> {
@@ -27,8 +13,8 @@ export interface Preset extends Pick<System, 'id' | 'title' | 'about' | 'types' 
   readonly readFrom: string;
   /** The heading of its column. */
   readonly column: string;
-  /** The variables to which it adds, where `env` has a literal value for them. */
-  readonly extends?: readonly string[];
+  /** True for a variable to which it adds, where `env` has a literal value for it. */
+  extends?(name: string): boolean;
   /** Its entries belong to `writer`. */
   mutate(pod: Pod, cluster: Cluster, writer: Writer): Pod;
 }
@@ -40,24 +26,6 @@ export function podMetadataIn(cluster: Cluster): { namespace: string; metadata: 
       .list(type)
       .map(({ node, namespace, name }) => ({ namespace: namespace || name, metadata: at(node, ...path, 'metadata') })),
   );
-}
-
-function overriddenKeys({ container, spec, pod }: Outcome, preset: Preset): Finding[] {
-  return beatenEnvFrom(container, ({ layer }) => layer === preset.id).map(({ row: { name }, loser, holder }) => {
-    const isExtended = preset.extends?.includes(name);
-    return beatsEnvFrom({
-      at: placeOf(loser),
-      summary: `${name} from ${loser.source} is shadowed${isExtended ? ', not merged' : ''}. The ${preset.column} webhook looks only at env and adds its own entry there, and env beats envFrom.`,
-      remedy: isExtended
-        ? `Only a literal env value is merged, so give env an entry ${name} with the value $(${name}).`
-        : `Name ${name} in env to keep yours.`,
-      variable: name,
-      // An operator's pod has no text of its own to edit.
-      fixes: pod.workload.system
-        ? []
-        : [isExtended ? setInEnv(spec, name, `$(${name})`, `Pass ${name} through env`) : pinInEnv(spec, name, holder)],
-    });
-  });
 }
 
 /** Makes a preset a system that the `webhooks` setting switches on. */

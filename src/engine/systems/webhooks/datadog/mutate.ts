@@ -17,7 +17,7 @@ import { hasUnknownController, type Pod } from '../../../model/pod.ts';
 import { concat, unknown } from '../../../model/value.ts';
 import { fieldEntry, literal, nameOf } from '../../entries.ts';
 import { EnvEditor } from '../../env-editor.ts';
-import { notInjected } from '../webhook.ts';
+import { notInjected } from '../findings.ts';
 import { type ClusterAgent, findClusterAgent, settingsOf } from './cluster-agent.ts';
 import { ENABLED, PREFIX } from './names.ts';
 

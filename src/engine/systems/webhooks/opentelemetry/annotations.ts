@@ -5,7 +5,7 @@ import type { Finding } from '../../../model/finding.ts';
 import { type Scalar, scalarAt, textAt } from '../../../model/node.ts';
 import { headOriginOf } from '../../../model/origin.ts';
 import { hasUnknownController, type Pod } from '../../../model/pod.ts';
-import { notInjected } from '../webhook.ts';
+import { notInjected } from '../findings.ts';
 import { LANGUAGES } from './languages.ts';
 import { PREFIX } from './names.ts';
 

@@ -6,7 +6,7 @@ import { headOriginOf } from '../../../model/origin.ts';
 import type { Pod } from '../../../model/pod.ts';
 import { listed } from '../../../model/prose.ts';
 import { nameOf } from '../../entries.ts';
-import { notInjected } from '../webhook.ts';
+import { notInjected } from '../findings.ts';
 import { NOTHING_INJECTED, type ReadAnnotation, skipping } from './annotations.ts';
 import { LANGUAGES } from './languages.ts';
 import type { Request } from './requests.ts';

@@ -1,9 +1,9 @@
 import type { Cluster } from '../../../model/cluster.ts';
 import { entriesAt } from '../../../model/node.ts';
 import { podMetadataIn, webhook } from '../webhook.ts';
-import { LANGUAGES } from './languages.ts';
+import { isExtended } from './languages.ts';
 import { mutate } from './mutate.ts';
-import { ATTRIBUTES, INSTRUMENTATION, PREFIX } from './names.ts';
+import { INSTRUMENTATION, PREFIX } from './names.ts';
 
 const involved = (cluster: Cluster): boolean =>
   cluster.list(INSTRUMENTATION).length > 0 ||
@@ -19,7 +19,7 @@ export const openTelemetry = webhook({
     'Adds an agent’s options and the OTEL_* variables to env where an annotation asks for it, without looking at envFrom.',
   readFrom: 'opentelemetry-operator 0.158.0',
   types: [INSTRUMENTATION],
-  extends: [ATTRIBUTES, ...LANGUAGES.flatMap(({ extended = [] }) => extended)],
+  extends: isExtended,
   involved,
   mutate,
 });

@@ -1,6 +1,7 @@
 import { at, itemsAt, type MapNode, type Node } from '../../../model/node.ts';
 import { literal, nameOf } from '../../entries.ts';
 import type { EnvEditor } from '../../env-editor.ts';
+import { ATTRIBUTES } from './names.ts';
 
 export interface Language {
   /** As in the annotation `inject-<id>`. */
@@ -92,3 +93,6 @@ export const LANGUAGES: readonly Language[] = [
   { id: 'nginx', needsFlag: true },
   { id: 'sdk' },
 ];
+
+export const isExtended = (name: string): boolean =>
+  name === ATTRIBUTES || LANGUAGES.some(({ extended }) => extended?.includes(name));

@@ -1,17 +1,14 @@
-import { editContainers } from '../../controllers/first-pod.ts';
-import type { ApiObject, Cluster } from '../../model/cluster.ts';
-import { at, itemsAt, type MapNode, type Past, type Scalar, scalarAt, textAt, type Writer } from '../../model/node.ts';
-import { headOriginOf } from '../../model/origin.ts';
-import type { Pod } from '../../model/pod.ts';
-import { unknown } from '../../model/value.ts';
-import { credited, ignored, literal, nameOf, withItems } from '../entries.ts';
-import { notInjected, webhook } from './webhook.ts';
+import { editContainers } from '../../../controllers/first-pod.ts';
+import type { ApiObject, Cluster } from '../../../model/cluster.ts';
+import { at, itemsAt, type MapNode, type Past, type Scalar, textAt, type Writer } from '../../../model/node.ts';
+import { headOriginOf } from '../../../model/origin.ts';
+import type { Pod } from '../../../model/pod.ts';
+import { unknown } from '../../../model/value.ts';
+import { credited, ignored, literal, nameOf, withItems } from '../../entries.ts';
+import { notInjected } from '../findings.ts';
+import { annotation, PREFIX } from './annotation.ts';
 
-const PREFIX = 'eks.amazonaws.com/';
 const TOKEN_FILE = '/var/run/secrets/eks.amazonaws.com/serviceaccount/token';
-
-const annotation = (account: ApiObject | undefined, key: string): Scalar | undefined =>
-  scalarAt(account?.node, 'metadata', 'annotations', PREFIX + key);
 
 /** The webhook adds each group whole, or not at all where `env` has one of its names. */
 function groupsFor(pod: Pod, account: ApiObject, role: Scalar): MapNode[][] {
@@ -46,7 +43,7 @@ function withGroups(container: MapNode, groups: readonly (readonly MapNode[])[])
   return withItems(container, 'env', items, lost);
 }
 
-function mutate(pod: Pod, cluster: Cluster, writer: Writer): Pod {
+export function mutate(pod: Pod, cluster: Cluster, writer: Writer): Pod {
   const named = at(pod.spec, 'serviceAccountName') ?? at(pod.spec, 'serviceAccount');
   const name = textAt(named) || 'default';
   const account = cluster.get('ServiceAccount', pod.namespace, name);
@@ -70,14 +67,3 @@ function mutate(pod: Pod, cluster: Cluster, writer: Writer): Pod {
     ),
   };
 }
-
-export const eksIrsa = webhook({
-  id: 'eks-irsa',
-  title: 'EKS IRSA',
-  column: 'EKS IRSA',
-  about:
-    'Adds the AWS role and region to env where the ServiceAccount has a role annotation, without looking at envFrom.',
-  readFrom: 'amazon-eks-pod-identity-webhook 0.6.17',
-  involved: (cluster) => cluster.list('ServiceAccount').some((account) => annotation(account, 'role-arn')),
-  mutate,
-});
