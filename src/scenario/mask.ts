@@ -74,7 +74,8 @@ export function maskContainer(container: Container, names = container.secretName
 function maskObjects(objects: ClusterObjects): ClusterObjects {
   const maskKey = (key: KeyPlace): KeyPlace =>
     key.assigns ? { ...key, assigns: key.assigns.filter((name) => /^[A-Z]+(?:_[A-Z\d]+)+$/.test(name)) } : key;
-  return { ...objects, data: objects.data.map((object) => ({ ...object, keys: object.keys.map(maskKey) })) };
+  const masked = { ...objects, data: objects.data.map((object) => ({ ...object, keys: object.keys.map(maskKey) })) };
+  return Object.defineProperty(masked, 'placesOf', { value: objects.placesOf });
 }
 
 const maskFix = (fix: MarkedFix): MarkedFix =>

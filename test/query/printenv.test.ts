@@ -23,6 +23,7 @@ test.each([
   ['the output of env -0', 'A=1\nB=2\0C=3\n\0', { A: '1\nB=2', C: '3\n' }],
   ['a prompt in front of env -0', '$ kubectl exec api -- env -0\nA=1\0B=2\0$ ', { A: '1', B: '2' }],
   ['CRLF below a prompt without it', '$ kubectl exec -t api -- env\nA=1\r\nB=2\r\n$ ', { A: '1', B: '2' }],
+  ['carriage returns alone', 'A=1\rB=2\r', { A: '1', B: '2' }],
   ['an indent', 'I get:\n\n    A=1\n    B=2\n', { A: '1', B: '2' }],
   ['a quotation', '> A=1\n> B=2\n', { A: '1', B: '2' }],
   ['fences', '```\nA=1\n```\nand\n```\nB=2\n```', { A: '1', B: '2' }],

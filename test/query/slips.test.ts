@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { resolve, whyNot } from '../../src/index.ts';
+import { maskReport, resolve, whyNot } from '../../src/index.ts';
 
 const CONFIG = 'apiVersion: v1\nkind: ConfigMap\nmetadata: {name: config}\ndata:\n  LOG_LEVEL: info\n';
 const deployment = (lines, depth = 8) => `apiVersion: apps/v1
@@ -92,7 +92,7 @@ describe.each(['LOG_LEVEL', 'logLevel'])('the line that has %s is cited', (name)
   ])('case %#', (sample, words) => {
     const text = sample.replaceAll('LOG_LEVEL', name);
     const report = resolve({ files: { 'app.yaml': text } });
-    const { summary, hints } = whyNot(report, report.containers[0], name);
+    const { summary, hints } = whyNot(maskReport(report), report.containers[0], name);
     const line = text.split('\n').findIndex((each) => each.includes(name)) + 1;
     expect(summary).toContain(`app.yaml:${line}`);
     expect(hints).toContainEqual(expect.objectContaining({ line, text: expect.stringContaining(words) }));

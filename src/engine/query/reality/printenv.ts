@@ -34,7 +34,7 @@ function parseSeparated(text: string): Printed {
 
 /** The lines without what a terminal or a chat puts on every one of them. What only some have is a part of a value. */
 function linesOf(output: string): string[] {
-  let lines = output.replace(/^\uFEFF/, '').split('\n');
+  let lines = output.replace(/^\uFEFF/, '').split(output.includes('\n') ? '\n' : '\r');
   const margin = lines.some((line) => ASSIGNMENT.test(line))
     ? undefined
     : lines.map((line) => /^([ \t>]+)\w[\w.:-]*=/.exec(line)?.[1]).find(Boolean);
