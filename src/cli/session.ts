@@ -1,6 +1,6 @@
 import { resolve as absolute } from 'node:path';
 import type { DeployedRelease } from '../engine/gitops-report.ts';
-import { listed } from '../engine/model/prose.ts';
+import { counted, listed } from '../engine/model/prose.ts';
 import type { Build, Container, Report } from '../engine/report.ts';
 import { defaultEngine, resolve } from '../engine/resolve.ts';
 import { withBuild } from '../engine/scenario.ts';
@@ -8,6 +8,7 @@ import { isUnread } from '../scenario/unread.ts';
 import type { Invocation } from './arguments.ts';
 import { chosenBuilds } from './input/choices.ts';
 import { type Input, readInput } from './input/index.ts';
+import { worthSearching } from './input/search.ts';
 import { tell } from './output/terminal.ts';
 import { UsageError } from './usage.ts';
 
@@ -26,8 +27,14 @@ export interface Sessions {
   readonly asked: readonly [Session, ...Session[]];
   /** True where several were asked for, even if `--container` leaves one of them. */
   readonly isSeveral: boolean;
-  /** Builds the rest of the input, for an answer that would otherwise be "not set". */
-  others(): Session[];
+  /** Builds the rest of the input, for an answer that would otherwise deny `name`. */
+  others(name: string): Others;
+}
+
+export interface Others {
+  readonly searched: readonly Session[];
+  /** How many builds were too much to search unasked. */
+  readonly skipped: number;
 }
 
 const MOST_LISTED = 8;
@@ -80,10 +87,15 @@ function choosingOf(input: Input, builds: readonly Build[]): string {
     MOST_LISTED,
   );
   const areRoots = builds.every(({ settings }) => settings.kustomizeRoot !== undefined);
-  return `${areRoots ? '--kustomize-root' : 'Its path'} chooses another: ${names}.`;
+  return `${areRoots ? '--kustomize-root chooses another' : 'To build another, name its path'}: ${names}.`;
 }
 
-function refuseContainer(wanted: string, sessions: readonly Session[], others: readonly Session[]): never {
+function refuseContainer(
+  wanted: string,
+  sessions: readonly Session[],
+  others: readonly Session[],
+  skipped: number,
+): never {
   const [first] = others;
   if (first) {
     const builds = others.map(({ report }) => report.build);
@@ -91,8 +103,10 @@ function refuseContainer(wanted: string, sessions: readonly Session[], others: r
       `No container is named ${wanted} in this build, but elsewhere one is. ${choosingOf(first.input, builds)}`,
     );
   }
+  const scope = skipped > 0 ? 'The build' : 'The input';
+  const rest = skipped > 0 ? ` Not searched: ${counted(skipped, 'other build')}.` : '';
   throw new UsageError(
-    `No container is named ${wanted}. The input has ${idsOf(sessions.flatMap(({ report }) => report.containers))}.`,
+    `No container is named ${wanted}. ${scope} has ${idsOf(sessions.flatMap(({ report }) => report.containers))}.${rest}`,
   );
 }
 
@@ -139,15 +153,19 @@ export async function openSessions(invocation: Invocation, takesSeveral = true):
   const all = choices.length > 1 ? chosenBuilds(input) : builds;
   const isOpen = !isSeveral && (choices.length > 1 || chosenBuilds(input).length === 0);
   const besides = (taken: Build): Build[] => (isSeveral ? [] : all.filter(({ id }) => id !== taken.id));
-  const othersOf = (taken: Build): Session[] =>
-    mayHold(sessionsOf(input, [...defaultEngine.resolveAll(scenario, besides(taken))], wanted), wanted);
+  const othersOf = (taken: Build, name: string): Others => {
+    const few = worthSearching(scenario.files, besides(taken), name);
+    const searched = mayHold(sessionsOf(input, [...defaultEngine.resolveAll(scenario, few)], wanted), wanted);
+    return { searched, skipped: besides(taken).length - few.length };
+  };
 
   let sessions = sessionsOf(input, reports, wanted);
   if (wanted !== undefined && !sessions.some(holdsAny)) {
-    const elsewhere = othersOf(build).filter(holdsAny);
+    const { searched, skipped } = othersOf(build, wanted.split('/').at(-1) ?? '');
+    const elsewhere = searched.filter(holdsAny);
     if (isOpen && elsewhere.length === 1) sessions = elsewhere.map(withOwnBuild);
     else if (elsewhere.length > 0 || reports.some(({ containers }) => containers.length > 0))
-      refuseContainer(wanted, sessions, elsewhere);
+      refuseContainer(wanted, sessions, elsewhere, skipped);
   }
   const chosen = mayHold(sessions, wanted);
   const asked = (chosen.length > 0 ? chosen : sessions) as [Session, ...Session[]];
@@ -157,7 +175,7 @@ export async function openSessions(invocation: Invocation, takesSeveral = true):
     tell(`Built ${buildName(input, taken)}. ${choosingOf(input, besides(taken))}${every}`);
   }
   if (!invocation.flags.pull) tellLacking(asked);
-  return { asked, isSeveral, others: () => othersOf(taken) };
+  return { asked, isSeveral, others: (name) => othersOf(taken, name) };
 }
 
 /** Reads and resolves the input of a command that looks at one build. */

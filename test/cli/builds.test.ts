@@ -31,6 +31,13 @@ describe('several builds', () => {
     });
   });
 
+  test('that search takes the builds that mention the name first, and says what it left', () => {
+    const padding = { 'b/pod.yaml': `${podOf('b-pod')}#${'-'.repeat(2 ** 22)}\n` };
+    expect(onRoots('explain ZONE .', { ...rootOf('d', 'ZONE=x'), ...padding }).out).toMatch(
+      /ZONE is set in 1 other build: d\..*\nNot searched: 1 other build\./,
+    );
+  });
+
   test('--all-builds shows the builds that have the name, and counts the rest', () => {
     expect(onRoots('explain TZ . --all-builds').out).toMatch(
       /^== b ==\n.*TZ=UTC.*\n== c ==\n.*TZ=CET.*\nIt is not set in 1 other build\.\n$/s,

@@ -8,7 +8,7 @@ import { type HintKind, whyNot } from '../../engine/query/why-not.ts';
 import type { Container, Row } from '../../engine/report.ts';
 import type { Invocation } from '../arguments.ts';
 import { accountLines, whyNotLines } from '../output/account.ts';
-import { byBuild, namesOf, silentLines } from '../output/builds.ts';
+import { byBuild, namesOf, silentLines, skippedLines } from '../output/builds.ts';
 import { caveatLines, untold } from '../output/caveats.ts';
 import { findingLine, heading, paragraphs } from '../output/pieces.ts';
 import { findingsById, printable, printableReleases, withoutContainers, withRows } from '../output/printable.ts';
@@ -187,7 +187,8 @@ export async function run(invocation: Invocation): Promise<Outcome> {
   const isEmpty = asked.every(({ containers }) => containers.length === 0);
   const failed = isEmpty && asked.some((each) => withoutContainers(each).failed);
   if (!isSeveral) {
-    const elsewhere = isSetIn(first, name) ? [] : elsewhereLines(others(), name);
+    const rest = isSetIn(first, name) ? undefined : others(name);
+    const elsewhere = rest ? [...elsewhereLines(rest.searched, name), ...skippedLines(rest)] : [];
     return { lines: paragraphs([answerOf(first, invocation), elsewhere]), failed };
   }
   const shown = buildsToShow(asked, invocation);

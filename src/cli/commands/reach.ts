@@ -8,7 +8,7 @@ import type { Candidate, DataObject } from '../../engine/report.ts';
 import { withoutNames } from '../../engine/secrecy/masked.ts';
 import type { Invocation } from '../arguments.ts';
 import type { Input } from '../input/index.ts';
-import { byBuild, namesOf, silentLines } from '../output/builds.ts';
+import { byBuild, namesOf, silentLines, skippedLines } from '../output/builds.ts';
 import { caveatLines, untold } from '../output/caveats.ts';
 import { aside, findingLine, paragraphs, withPlaces } from '../output/pieces.ts';
 import { lackLines, releaseHeading, unrenderedLines } from '../output/releases.ts';
@@ -205,8 +205,8 @@ export async function run(invocation: Invocation): Promise<Outcome> {
       lines: silentLines(asked, (builds) => `${subject} is no key or value in ${builds.replace(' other', '')}`),
       failed,
     };
-  const rest = others();
-  const elsewhere = rest.filter((each) => isFound(find(each, subject)));
+  const rest = others(subject.split(/[/.]/).at(-1) ?? '');
+  const elsewhere = rest.searched.filter((each) => isFound(find(each, subject)));
   const closing: Line[] =
     elsewhere.length > 0
       ? [
@@ -217,6 +217,7 @@ export async function run(invocation: Invocation): Promise<Outcome> {
             ),
           ],
         ]
-      : absentLines(rest);
-  return { lines: [...absenceLines(first, subject, rest.length > 0), ...closing], failed };
+      : absentLines(rest.searched);
+  const absence = absenceLines(first, subject, rest.searched.length + rest.skipped > 0);
+  return { lines: [...absence, ...closing, ...skippedLines(rest)], failed };
 }

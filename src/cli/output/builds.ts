@@ -1,6 +1,6 @@
 import { hidesContainers } from '../../engine/model/caveat.ts';
 import { counted, listed } from '../../engine/model/prose.ts';
-import { buildName, type Session } from '../session.ts';
+import { buildName, type Others, type Session } from '../session.ts';
 import { type Line, styled } from './terminal.ts';
 
 const MOST_LISTED = 8;
@@ -10,6 +10,9 @@ export const namesOf = (sessions: readonly Session[]): string =>
     sessions.map(({ input, report }) => buildName(input, report.build)),
     MOST_LISTED,
   );
+
+export const skippedLines = ({ skipped }: Others): Line[] =>
+  skipped > 0 ? [`Not searched: ${counted(skipped, 'other build')}. --all-builds searches every one.`] : [];
 
 /** Each build's lines under its name. */
 export function* byBuild(sessions: readonly Session[], linesOf: (session: Session) => Iterable<Line>): Generator<Line> {

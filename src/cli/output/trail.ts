@@ -59,8 +59,12 @@ function shortened(trail: readonly TrailStep[], release: HelmRelease | undefined
   const groups: TrailStep[][] = [];
   for (const step of trail) if (step.kind !== 'switch' || !groups.at(-1)?.push(step)) groups.push([step]);
   if (trail.filter(({ kind }) => kind === 'condition').length <= MOST_CONDITIONS) return [...trail];
+  const paths = trail.flatMap(({ kind, path }) => (kind === 'value' || kind === 'input' ? (path ?? []) : []));
+  // That a map around the value is there decides nothing of interest.
+  const isAround = ({ path }: TrailStep): boolean =>
+    paths.some((each) => each.startsWith(`${path}.`) || each.startsWith(`${path}[`));
   const isTelling = ([first, ...switches]: readonly TrailStep[]): boolean =>
-    first?.kind !== 'condition' || switches.some((step) => isUsers(release, step));
+    first?.kind !== 'condition' || switches.some((step) => isUsers(release, step) && !isAround(step));
   return groups.filter(isTelling).flat();
 }
 
