@@ -23,6 +23,7 @@ const { values: options, positionals } = parseArgs({
   },
 });
 const clone = mkdtempSync(join(tmpdir(), 'whyenv-diff-'));
+const engine = createEngine();
 const git = (...args) => execFileSync('git', args, { ...LIMITS, cwd: clone }).trim();
 
 /** Checks a commit out, and gives the id of its tree with the stand-in in it. */
@@ -38,7 +39,7 @@ function checkOut(commit) {
 /** A generator's hash in the label of an unknown is no change. */
 const comparable = (value) => JSON.stringify(value)?.replace(/-[bcdfghkmt245-9]{10}\b/g, '');
 
-/** What a new engine makes of every text file that is checked out. */
+/** What the library makes of every text file that is checked out. */
 function resolveWhole() {
   const paths = git('ls-files', '-z', '--stage')
     .split('\0')
@@ -46,7 +47,7 @@ function resolveWhole() {
   const texts = paths.map((path) => [path, readFileSync(join(clone, path), 'utf8')]);
   const files = Object.fromEntries(texts.filter(([path, text]) => !text.includes('\0') && !/\.(md|svg)$/.test(path)));
   const [variables, failed] = [new Map(), new Set()];
-  for (const { build, containers, gitops, failed: fails } of createEngine().resolveAll({ files })) {
+  for (const { build, containers, gitops, failed: fails } of engine.resolveAll({ files })) {
     if (fails) failed.add(build.id);
     for (const { id, env, command = [], args = [] } of containers) {
       for (const { name, value, winner } of env) {

@@ -36,7 +36,7 @@ function plant(defaults) {
 }
 
 function markersIn(text, depth = 2) {
-  const runs = depth > 0 ? (text.match(/[A-Za-z\d+/]{20,}/g) ?? []) : [];
+  const runs = depth > 0 ? (text.match(/[A-Za-z\d+/]{16,}/g) ?? []) : [];
   const decoded = runs.map((run) => Buffer.from(run, 'base64').toString('latin1')).join('\n');
   return new Set([...(text.match(MARKER) ?? []), ...(decoded ? markersIn(decoded, depth - 1) : [])]);
 }

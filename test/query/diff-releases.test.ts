@@ -80,6 +80,12 @@ describe('a HelmRelease with its chart', () => {
     expect(edited(/$/, '    levle: debug\n', CHART).idleEdits).toMatchObject([{ kind: 'unread', line: 26 }]);
   });
 
+  test('a container goes with its release', () => {
+    expect(edited(/---\napiVersion: helm.*/s, '', CHART).containers).toMatchObject([
+      { change: 'removed', causes: [{ side: 'before', line: 19 }] },
+    ]);
+  });
+
   test('a render that fails takes no container away: what it does is not known', () => {
     const found = edited('    login: first-word\n', '', CHART);
     expect(found).toMatchObject({ changes: [], findings: { new: [{ rule: 'helm-template-error' }] } });

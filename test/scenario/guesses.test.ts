@@ -94,7 +94,7 @@ test('a number, a switch, a path, a plain URL and a pointer to a secret stay', (
 
 test('a script that reads a secret from a file stays whole', () => {
   const script =
-    'export DB_PASSWORD="$(< "${DB_PASSWORD_FILE}")"\n# Start the server.\nTOKEN=$(cat /run/token) serve\n';
+    'export DB_PASSWORD="$(< "${DB_PASSWORD_FILE}")"\n# Start the server.\nTOKEN=$(cat /run/token) serve\nmysql -p"${db_pass}"\n';
   expect(prepareShare(withContainer({ command: ['sh', '-c', script] })).items).toEqual([]);
 });
 
@@ -107,6 +107,12 @@ test('a plain variable of the shell that builds is shown in the table, and stays
   });
   expect(maskReport(resolve(scenario)).containers[0].env.find(({ name }) => name === 'TAG').value).toBe('v2');
   expect(prepareShare(scenario).scenario.settings.buildEnv).toEqual({ TAG: 'REDACTED-1' });
+});
+
+test('a comment that mentions the header of a private key stays', () => {
+  const text =
+    '# It should start with\n# -----BEGIN RSA PRIVATE KEY-----\n# and belong to the host below.\nhost: shop\n';
+  expect(prepareShare({ files: { 'values.yaml': text } }).lines).toEqual([]);
 });
 
 test('a random-looking word of a script is left in, and listed as doubtful', () => {

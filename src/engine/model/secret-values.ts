@@ -10,7 +10,8 @@ const FILE_NAME =
 /** Says where a secret is kept: in AWS, or in Vault for one of its injectors. */
 const POINTER = /^(?:arn:aws[\w-]*:\S+|alias\/[\w/-]+|vault:[\w/.-]+#[\w.#-]+|<path:[\w/.-]+#[\w.#-]+>)$/;
 /** A command that fetches the secret, or a blank that something else fills in. */
-const STAND_IN = /^\W?\$\((?:<|[a-z][\w./-]*(?:\s|$))|^\{\{ ?[A-Z_]+ ?\}\}$|^<[A-Za-z _-]+>$/;
+const STAND_IN =
+  /^\W?\$\((?:<|[a-z][\w./-]*(?:\s|$))|^\{\{ ?[A-Z_]+ ?\}\}$|^<[A-Za-z _-]+>$|^\$\{?(?:[a-z]+_[a-z_]+|[A-Z_]+:-)\}?$/;
 /** libpq's form of a connection string, in which a password is found by its key. */
 const KEYWORD_DSN = /^(?:host|user|dbname)=\S+(?: \w+=\S+)+$/;
 const URL = /^(?:jdbc:)?[a-z][a-z\d+.-]{1,30}:\/\/\S*$/i;

@@ -60,7 +60,7 @@ export function commandHits(words: readonly string[]): Map<number, readonly Hit[
       if (before && (isFlag || !before.test(` ${words.slice(Math.max(0, index - LOOKS_BACK), index).join(' ')}`)))
         continue;
       const from = skip ? skip.exec(word)?.[0].length : 0;
-      if (from === undefined) continue;
+      if (from === undefined || /^["']?\$(?:\(<|\{?[a-z]+_[a-z_]+\}?["']?$)/.test(word.slice(from))) continue;
       const verdict = guessed('a password in a command', FLAG.test(flag) && before ? flag : undefined);
       found.set(index, hitsAround(word, verdict, from));
     }

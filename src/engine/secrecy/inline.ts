@@ -123,8 +123,11 @@ function privateKeysIn(text: string): Hit[] {
     if (index < done) continue;
     const end = text.indexOf('-----END', index);
     done = end < 0 ? text.length : end;
+    // A header that a sentence only mentions has no key behind it.
+    const isMention = /[a-z] (?:the|to|with|is|a|of) [a-z]/.test(text.slice(index, done));
     // Line by line, since each may stand behind the marks of a comment or in a quote of its own.
     for (const line of text.slice(index + header.length, done).matchAll(/(?:(?<=\\n)|(?<!\\))[\w+/=-]{2,}/g)) {
+      if (isMention && (line[0].length < 32 || isWords(line[0]))) continue;
       const start = index + header.length + line.index;
       hits.push(...hitIn(text, guessed('a private key'), start, start + line[0].length));
     }

@@ -1,4 +1,3 @@
-import type { Deployer } from '../../gitops-report.ts';
 import { hidesContainers } from '../../model/caveat.ts';
 import { baseName } from '../../model/paths.ts';
 import { listed } from '../../model/prose.ts';
@@ -82,22 +81,22 @@ export class BuildChanges {
     };
   }
 
-  /** The HelmRelease or the like that makes a container in one revision, where it fails in the other. */
-  #failedDeployerOf(side: Revision, id: string): Deployer | undefined {
-    const other = this.#reports[side === 'after' ? 'before' : 'after'];
-    const own = this.#reports[side].gitops?.deployers.find(({ containers }) => containers.includes(id));
-    return own && other.gitops?.deployers.find((each) => each.id === own.id && each.state === 'failed');
-  }
-
   #addWhole(side: Revision, container: Container): void {
     const { id, status, workload, file = workload } = container;
     const [change, isNew] = side === 'after' ? (['added', true] as const) : (['removed', false] as const);
     const names = { build: this.#build, container: id };
     const holdsIn = ({ containers }: Report): boolean => containers.some((each) => each.id === id) === isNew;
-    const causes = this.#causes(this.#tracer.at(side, container), [workload, baseName(file)], holdsIn);
+    const deployer = this.#reports[side].gitops?.deployers.find(({ containers }) => containers.includes(id));
+    const counterpart = this.#reports[isNew ? 'before' : 'after'].gitops?.deployers.find(
+      (each) => each.id === deployer?.id,
+    );
+    // A chart's container comes and goes with its release.
+    const written = this.#tracer.at(side, container);
+    const traced = written.length > 0 || counterpart ? written : this.#tracer.at(side, deployer);
+    const causes = this.#causes(traced, [workload, baseName(file)], holdsIn);
     const fault = isNew && status !== 'starts' ? ` It will not start: ${this.#errorOf(container)}` : '';
     const isUnsure = this.#mayHide[isNew ? 'before' : 'after'];
-    const failed = this.#failedDeployerOf(side, id);
+    const failed = counterpart?.state === 'failed' ? counterpart : undefined;
     const message = failed
       ? `is not known ${isNew ? 'before' : 'after'} the edit, where ${failed.kind} ${failed.name} fails.`
       : isUnsure

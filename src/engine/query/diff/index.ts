@@ -15,7 +15,7 @@ import { Edits } from './edits.ts';
 import { findingsBetween } from './findings.ts';
 import { IdleEdits } from './idle.ts';
 import { isSpread, Scope } from './scope.ts';
-import { findByTrial } from './trial.ts';
+import { findByTrial, trialsFor } from './trial.ts';
 import type { Diff, DiffCaveat, Revision } from './types.ts';
 import { valuesChanges } from './values.ts';
 
@@ -89,11 +89,17 @@ export function diff(before: Scenario, after: Scenario, options: DiffOptions = {
     const sound = failed ? { before: EMPTY_REPORT, after: EMPTY_REPORT } : reports;
     const found = new BuildChanges(pair.id, sound, tracer, includeSecrets);
     // Where the settings differ too, an edit need not be the cause of anything.
-    findByTrial(edits, editsOf(pair, edits), isSameSettings ? found.untraced : [], (undone) => {
-      const [report] =
-        pair.before && pair.after ? engine.resolveAll({ ...after, files: edits.without(undone) }, [pair.after]) : [];
-      return report;
-    });
+    findByTrial(
+      edits,
+      editsOf(pair, edits),
+      isSameSettings ? found.untraced : [],
+      trialsFor(reports.after, pair.files.length),
+      (undone) => {
+        const [report] =
+          pair.before && pair.after ? engine.resolveAll({ ...after, files: edits.without(undone) }, [pair.after]) : [];
+        return report;
+      },
+    );
     const values = valuesChanges(pair.id, sound, tracer, includeSecrets);
     for (const { causes } of [...found.changes, ...found.arguments, ...values]) idle.markLive(causes);
     idle.addBuild(pair.id, sound);

@@ -4,7 +4,12 @@ import type { EditedLine } from './types.ts';
 
 /** How many more builds may be made for one build's changes. */
 const MOST_TRIALS = 24;
+/** A whole cluster takes long to build, and gets only so many, none of them within one file. */
+const LARGE = { containers: 50, trials: 4 } as const;
 const MOST_LINES = 8;
+
+export const trialsFor = ({ containers }: Report, editedFiles: number): number =>
+  containers.length <= LARGE.containers ? MOST_TRIALS : editedFiles > 1 ? LARGE.trials : 0;
 
 /** A change whose origin has no edited line, as when two `envFrom` entries swap or a patch gets another target. */
 export interface Untraced {
@@ -27,9 +32,10 @@ export function findByTrial(
   edits: Edits,
   suspects: readonly Edit[],
   changes: readonly Untraced[],
+  mostTrials: number,
   buildWithout: (edits: readonly Edit[]) => Report | undefined,
 ): void {
-  let trials = MOST_TRIALS;
+  let trials = mostTrials;
   const narrow = (among: readonly Edit[], open: readonly Untraced[]): void => {
     if (open.length === 0) return;
     if (among.length < 2 || trials < 2) {
