@@ -104,6 +104,21 @@ describe('entry folders', () => {
   });
 });
 
+test.each([
+  [helmRelease('web', { values: 'env: {}' }), 'gitops-deploy-fails', 'spec.values has to be a map'],
+  [helmRelease('web', { valueFrom: [] }), 'gitops-misspelt-field', 'valuesFrom?'],
+  [kustomization('apps', './apps', { postbuild: {} }), 'gitops-misspelt-field', 'postBuild?'],
+  [application('web', { path: 'charts/web', helm: { valuesFiles: ['a'] } }), 'gitops-misspelt-field', 'valueFiles?'],
+  [
+    application('web', { path: 'charts/web', helm: { parameters: { a: 'b' } } }),
+    'gitops-deploy-fails',
+    'has to be a list',
+  ],
+])('a slip in a spec is not passed over in silence: %#', (object, rule, text) => {
+  const { problems, finding } = open({ 'cluster/a.yaml': object, 'apps/a.yaml': pod('a'), ...chart() });
+  expect([problems, finding(rule).message]).toEqual([[rule], expect.stringContaining(text)]);
+});
+
 test('cycles end, and a failed build leaves the others standing', () => {
   const { statuses, report, caveats } = open({
     'cluster/all.yaml': [kustomization('a', './a'), kustomization('broken', './broken')],

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { unrenderedValues } from '../../src/engine/query/hints/releases.ts';
 import { createEngine } from '../../src/index.ts';
-import { application, chart, helmRelease, open, yaml } from './repository.ts';
+import { application, chart, helmRelease, kustomization, open, yaml } from './repository.ts';
 
 const REPOSITORY = 'https://charts.example.com';
 
@@ -95,4 +95,26 @@ test('a pod template among the values of a release is no workload', () => {
   const remote = { spec: { chart: 'runners', sourceRef: { kind: 'HelmRepository', name: 'r' } } };
   const { report } = open({ 'cluster/a.yaml': helmRelease('a', { chart: remote, values: { template } }) });
   expect(report.containers).toEqual([]);
+});
+
+test('a misspelt field of helmCharts fails the build, as in kustomize', () => {
+  const { report } = open({ 'kustomization.yaml': { helmCharts: [{ name: 'web', valueInline: {} }] }, ...chart() });
+  expect(report.findings[0]).toMatchObject({ severity: 'error', message: expect.stringContaining('valueInline') });
+});
+
+test('an unknown value is not held against the chart’s schema', () => {
+  const postBuild = { substituteFrom: [{ kind: 'Secret', name: 'absent' }] };
+  const { env } = open({
+    'cluster/apps.yaml': kustomization('apps', './apps', { postBuild }),
+    'apps/web.yaml': helmRelease('web', { values: { port: '${PORT}' } }),
+    'charts/web/values.schema.json': JSON.stringify({ properties: { port: { type: 'integer' } } }),
+    ...chart(),
+  });
+  expect(env()).toEqual({ LEVEL: 'chart' });
+});
+
+test('a post-renderer’s patches of the beta API put every row in doubt', () => {
+  const postRenderers = [{ kustomize: { patchesStrategicMerge: [{ kind: 'Pod' }] } }];
+  const { row } = open({ 'cluster/web.yaml': helmRelease('web', { postRenderers }), ...chart() });
+  expect(row('LEVEL').mayBeOverriddenBy).toEqual(['patchesStrategicMerge']);
 });

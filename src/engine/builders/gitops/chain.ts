@@ -14,6 +14,7 @@ import { deployHelmRelease } from './flux/helm-release.ts';
 import { deployKustomization } from './flux/kustomization.ts';
 import { ObjectIndex, type Placed, place } from './objects.ts';
 import { findRepository, type Repository, UNKNOWN_REPOSITORY } from './repository.ts';
+import { checkSpec } from './shapes.ts';
 import { type Outcome, Step, StepFailure, type Subject, type Surroundings } from './step.ts';
 
 const neverSettles = defineRule('gitops-never-settles', 'warning', 'A deployer keeps changing what it depends on.');
@@ -76,6 +77,7 @@ function run(subject: Subject, surroundings: Surroundings): Outcome {
   const step = new Step(subject, surroundings);
   const { outcome } = step;
   try {
+    checkSpec(step);
     outcome.manifests = CONTROLLERS[subject.kind](step);
   } catch (error) {
     if (!(error instanceof StepFailure)) throw error;

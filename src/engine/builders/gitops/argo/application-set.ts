@@ -34,6 +34,7 @@ export function deployApplicationSet(step: Step): readonly Manifest[] {
   const { spec, outcome } = step;
   outcome.systems.add('argo-cd');
   const common = mapAt(spec, 'template') ?? step.fail(spec, 'It has no template.');
+  if (!at(spec, 'generators')) step.fail(spec, 'It has no generators.');
   const renderer = new Renderer(step);
   const generators = new Generators(step, renderer);
   // An Application that comes out as it did last time stays the same node, and so is not built again.

@@ -1,7 +1,7 @@
 import { withEntry } from '../../../model/build.ts';
 import { defineRule } from '../../../model/finding.ts';
 import { into, trace } from '../../../model/history.ts';
-import { at, booleanAt, entriesAt, itemsAt, type MapNode, textAt, toJson } from '../../../model/node.ts';
+import { at, booleanAt, entriesAt, itemsAt, type MapNode, type Node, textAt, toJson } from '../../../model/node.ts';
 import { headOriginOf, placeText } from '../../../model/origin.ts';
 import { counted } from '../../../model/prose.ts';
 import type { Step } from '../step.ts';
@@ -27,6 +27,14 @@ function noteReplacedList(step: Step, field: string): void {
   step.say(listReplaced({ at: headOriginOf(last.node), summary, remedy }));
 }
 
+/** The beta APIs had these beside `patches`. */
+function noteOldPatches(step: Step, holder: Node | undefined): void {
+  for (const field of ['patchesStrategicMerge', 'patchesJson6902']) {
+    const message = `${field} of ${step.who} is not applied: Flux has dropped that field for patches.`;
+    if (itemsAt(holder, field).length > 0) step.doubt(at(holder, field), message, field);
+  }
+}
+
 /** What Kustomizations and HelmReleases do alike before they build. */
 export function begin(step: Step): void {
   const { spec, outcome, who } = step;
@@ -36,6 +44,8 @@ export function begin(step: Step): void {
   outcome.cluster =
     textAt(kubeConfig, 'secretRef', 'name') ?? textAt(kubeConfig, 'configMapRef', 'name') ?? outcome.cluster;
   for (const field of LISTS) noteReplacedList(step, field);
+  for (const holder of [spec, ...itemsAt(spec, 'postRenderers').map((each) => at(each, 'kustomize'))])
+    noteOldPatches(step, holder);
   if (booleanAt(spec, 'suspend'))
     step.doubt(at(spec, 'suspend'), `${who} is suspended, so the cluster may run an earlier state of what is shown.`);
 }

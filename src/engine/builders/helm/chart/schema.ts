@@ -108,12 +108,23 @@ function complaintOf({ keyword, error }: OutputUnit): string {
   return `It does not meet the schema’s ${keyword}.`;
 }
 
-function findingOf(error: OutputUnit, values: Node, prefix: readonly string[], source: SourceText): Finding {
+function pathOf(error: OutputUnit, values: Node): Step[] {
   const path: Step[] = [];
   for (const step of error.instanceLocation.split('/').slice(1)) {
     const key = decodeURI(step).replaceAll('~1', '/').replaceAll('~0', '~');
     path.push(childAt(values, path)?.type === 'list' ? Number(key) : key);
   }
+  return path;
+}
+
+/** A value of which a part is unknown, such as an encrypted one, may well meet the schema. */
+function isAboutUnknown(error: OutputUnit, values: Node): boolean {
+  const node = childAt(values, pathOf(error, values));
+  return node?.type === 'scalar' && node.parts !== undefined && error.keyword !== 'false';
+}
+
+function findingOf(error: OutputUnit, values: Node, prefix: readonly string[], source: SourceText): Finding {
+  const path = pathOf(error, values);
   const subject = pathText([...prefix, ...path]) || 'The top of the values';
   const [node, key] = [childAt(values, path), String(path.at(-1))];
   const others = [...entriesAt(childAt(values, path.slice(0, -1)))].filter(
@@ -145,7 +156,9 @@ function check(source: SourceText, values: Node, prefix: readonly string[]): Fin
         'This schema has a $ref to another document. Helm fetches that and whyenv never does, so Helm may refuse more values.';
       return notChecked({ at: originIn(source, offset, offset + address.length), summary });
     });
-    const errors = errorsOf(prepared, values).slice(0, MOST_ERRORS);
+    const errors = errorsOf(prepared, values)
+      .filter((error) => !isAboutUnknown(error, values))
+      .slice(0, MOST_ERRORS);
     return [...notes, ...errors.map((error) => findingOf(error, values, prefix, source))];
   } catch (error) {
     if (error instanceof SyntaxError && /JSON/.test(error.message))

@@ -63,6 +63,17 @@ export const PATCH: Fields = {
 };
 export const IMAGE = strings('name newName newTag digest tagSuffix');
 export const REPLICA: Fields = { name: 'string', count: 'number' };
+const HELM_CHART: Fields = {
+  ...strings('name version repo releaseName namespace nameTemplate kubeVersion valuesFile valuesMerge'),
+  additionalValuesFiles: PATHS,
+  apiVersions: PATHS,
+  valuesInline: 'any',
+  includeCRDs: 'boolean',
+  skipHooks: 'boolean',
+  skipTests: 'boolean',
+  debug: 'boolean',
+  devel: 'boolean',
+};
 const FIELD_OPTIONS: Fields = { ...strings('delimiter encoding'), index: 'number', create: 'boolean' };
 export const REPLACEMENT: Fields = {
   path: 'string',
@@ -83,8 +94,8 @@ const KUSTOMIZATION: Fields = {
   configMapGenerator: [GENERATOR],
   secretGenerator: [{ ...GENERATOR, type: 'string' }],
   generatorOptions: OPTIONS,
-  helmCharts: new Since(hasLabels, ['any']),
-  helmGlobals: new Since(hasLabels, 'any'),
+  helmCharts: new Since(hasLabels, [HELM_CHART]),
+  helmGlobals: new Since(hasLabels, strings('chartHome configHome')),
   helmChartInflationGenerator: ['any'],
   generators: new Since(mergedSources, PATHS),
   transformers: new Since(mergedSources, PATHS),
