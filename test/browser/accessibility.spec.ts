@@ -1,10 +1,10 @@
 import { editor, expect, expectAccessible, finalValue, open, row, switchTo, test, toggle } from './support/app.ts';
 import { configMap, deployment, stream } from './support/manifests.ts';
 
-for (const colorScheme of ['light', 'dark'] as const) {
-  test(`the ${colorScheme} page and its panels have no serious violation`, async ({ page }) => {
+test('the page and its panels have no serious violation, in light and in dark', async ({ page }) => {
+  await open(page);
+  for (const colorScheme of ['light', 'dark'] as const) {
     await page.emulateMedia({ colorScheme });
-    await open(page);
     await editor(page);
     await row(page, 'LOG_LEVEL').getByRole('button', { name: 'shadowed info' }).click();
     await expect(page.getByRole('region', { name: 'Reach of this key' })).toBeVisible();
@@ -22,8 +22,9 @@ for (const colorScheme of ['light', 'dark'] as const) {
     await page.getByRole('tab', { name: /Findings/ }).click();
     await expect(page.getByRole('region', { name: 'List of findings' })).toBeVisible();
     await expectAccessible(page);
-  });
-}
+    await page.getByRole('tab', { name: /Variables/ }).click();
+  }
+});
 
 test('the table fits any width', async ({ page }) => {
   await test.step('at phone width nothing scrolls sideways, and the table and the source take turns', async () => {

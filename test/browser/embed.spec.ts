@@ -72,7 +72,8 @@ test('Monaco loads only on Edit, and "Open in whyenv" carries the edits, redacte
 
 test('an embed neither reads nor writes the saved work', async ({ page, context }) => {
   await open(page);
-  await replaceText(page, greeting('mine'));
+  await paste(page, greeting('mine'));
+  await expect(finalValue(page, 'GREETING')).toHaveText('mine');
   await expect.poll(() => storedIn(page)).toContain('value: mine');
 
   const embed = await context.newPage();

@@ -55,13 +55,11 @@ async function pick(page, folder) {
   await (await chooser).setFiles(folder);
 }
 
-for (const [how, bring] of [
-  ['picked', pick],
-  ['dropped', (page, folder) => drop(page, [folder])],
-] as const) {
-  test(`a ${how} base with two overlays leads from a shadowed value to its env file`, async ({ page }) => {
-    await open(page);
-    await bring(page, write({ ...TREE, ...CLUTTER }));
+test('a base with two overlays, picked or dropped, leads from a shadowed value to its env file', async ({ page }) => {
+  await open(page);
+  const folder = write({ ...TREE, ...CLUTTER });
+  for (const isPicked of [true, false]) {
+    await (isPicked ? pick(page, folder) : drop(page, [folder]));
     await expect(page.getByRole('status', { name: 'Notices' })).toContainText(
       'Opened 5 files; set aside 3 that no build reads; skipped logo.png (binary)',
     );
@@ -70,15 +68,19 @@ for (const [how, bring] of [
     await expect(finalValue(page, 'LOG_LEVEL')).toHaveText('debug');
     await root.selectOption('overlays/prod');
     await expect(finalValue(page, 'LOG_LEVEL')).toHaveText('warn');
+    if (!isPicked) break;
+    await page.getByRole('button', { name: 'File actions' }).click();
+    await page.getByRole('menuitem', { name: /^Undo/ }).click();
+    await expect(root).toHaveCount(0);
+  }
 
-    await toggle(page, 'LOG_LEVEL').click();
-    await expect(account(page, 'LOG_LEVEL')).toHaveText([/overlays\/prod\/kustomization\.yaml:5/, /base\/app\.env:3/]);
-    await editor(page);
-    await row(page, 'LOG_LEVEL').getByRole('button', { name: 'shadowed info' }).click();
-    await expect(page.getByRole('treeitem', { selected: true })).toHaveText('app.env');
-    await expect.poll(() => selectedText(page)).toMatch(/^(LOG_LEVEL=)?info$/);
-  });
-}
+  await toggle(page, 'LOG_LEVEL').click();
+  await expect(account(page, 'LOG_LEVEL')).toHaveText([/overlays\/prod\/kustomization\.yaml:5/, /base\/app\.env:3/]);
+  await editor(page);
+  await row(page, 'LOG_LEVEL').getByRole('button', { name: 'shadowed info' }).click();
+  await expect(page.getByRole('treeitem', { selected: true })).toHaveText('app.env');
+  await expect.poll(() => selectedText(page)).toMatch(/^(LOG_LEVEL=)?info$/);
+});
 
 test('dropped files join the open ones, a folder asks first, and a binary is refused by name', async ({ page }) => {
   await open(page, { files: { 'mine.yaml': deployment('mine') } });

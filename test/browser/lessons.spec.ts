@@ -1,6 +1,16 @@
 import { applyTwist, LESSONS } from '../../src/lessons/index.ts';
 import { greeting, storedIn } from './sharing-support.ts';
-import { editorText, expect, expectAccessible, finalValue, open, replaceText, table, test } from './support/app.ts';
+import {
+  editorText,
+  expect,
+  expectAccessible,
+  finalValue,
+  open,
+  paste,
+  replaceText,
+  table,
+  test,
+} from './support/app.ts';
 
 const verdict = (page) => page.getByRole('region', { name: 'Answer' }).getByRole('heading');
 const choose = (page, choice) =>
@@ -44,7 +54,8 @@ test('a lesson can be edited and started over, and leaves the work alone', async
   const [lesson] = LESSONS;
   const wrong = lesson.choices.find((choice) => choice !== lesson.answer);
   await open(page);
-  await replaceText(page, greeting('mine'));
+  await paste(page, greeting('mine'));
+  await expect(finalValue(page, 'GREETING')).toHaveText('mine');
   await page.getByRole('button', { name: 'Lessons' }).click();
   await page.getByRole('main').getByRole('link').first().click();
   await choose(page, wrong);
@@ -65,11 +76,11 @@ test('a lesson can be edited and started over, and leaves the work alone', async
   expect(await editorText(page)).toBe(greeting('mine'));
 });
 
-for (const [colorScheme, width] of [
-  ['light', 1280],
-  ['dark', 360],
-] as const) {
-  test(`the gallery and a lesson are accessible: ${colorScheme}, ${width} px`, async ({ page }) => {
+test('the gallery and a lesson are accessible, wide and light or narrow and dark', async ({ page }) => {
+  for (const [colorScheme, width] of [
+    ['light', 1280],
+    ['dark', 360],
+  ] as const) {
     await page.emulateMedia({ colorScheme });
     await page.setViewportSize({ width, height: 740 });
     await page.goto('./#lessons');
@@ -83,8 +94,8 @@ for (const [colorScheme, width] of [
     await expect(page.getByRole('region', { name: 'Answer' })).toBeFocused();
     await expect(table(page)).toBeVisible();
     await expectAccessible(page);
-  });
-}
+  }
+});
 
 test('Compare also opens from a question that has no answer yet', async ({ page }) => {
   await page.goto('./#lesson=vcluster');

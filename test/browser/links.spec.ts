@@ -20,6 +20,7 @@ import {
   finalValue,
   fragmentOf,
   open,
+  paste,
   replaceText,
   switchTo,
   test,
@@ -153,7 +154,8 @@ test('a changed fragment, Back and Forward lose no edit', async ({ page }) => {
 
 test('a link that cannot be opened says why, and leaves the work alone', async ({ page }) => {
   await open(page);
-  await replaceText(page, greeting('mine'));
+  await paste(page, greeting('mine'));
+  await expect(finalValue(page, 'GREETING')).toHaveText('mine');
   const bomb = `#v1=${deflateRawSync(Buffer.alloc(200 * 2 ** 20, ' ')).toString('base64url')}`;
   for (const [fragment, words] of [
     [FROZEN.everything.slice(0, 300), 'cut off'],
@@ -218,15 +220,15 @@ test('the input of whyenv open is fetched from beside the app', async ({ page, b
   server.close();
 });
 
-for (const [colorScheme, width] of [
-  ['light', 1280],
-  ['dark', 360],
-] as const) {
-  test(`the header and its dialogs are accessible and fit: ${colorScheme}, ${width} px`, async ({ page }) => {
+test('the header and its dialogs are accessible and fit, wide and light or narrow and dark', async ({ page }) => {
+  await open(page, { files: { 'app.yaml': WITH_SECRET }, settings: { vcluster: '0.15.0' } });
+  for (const [colorScheme, width] of [
+    ['light', 1280],
+    ['dark', 360],
+  ] as const) {
     await page.emulateMedia({ colorScheme });
     await page.setViewportSize({ width, height: 740 });
-    await open(page, { files: { 'app.yaml': WITH_SECRET }, settings: { vcluster: '0.15.0' } });
-    expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(width);
+    await expect.poll(() => page.evaluate(() => document.documentElement.scrollWidth)).toBe(width);
     await share(page);
     await expect(page.getByRole('switch').first()).toBeVisible();
     await expectAccessible(page);
@@ -234,5 +236,6 @@ for (const [colorScheme, width] of [
     await page.getByRole('button', { name: 'Export' }).click();
     await expect(page.getByRole('textbox', { name: 'Exported text' })).toHaveValue(/GREETING/);
     await expectAccessible(page);
-  });
-}
+    await page.keyboard.press('Escape');
+  }
+});

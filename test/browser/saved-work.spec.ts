@@ -1,20 +1,11 @@
 import { readFileSync } from 'node:fs';
 import { changeFragment, chooseWork, dialog, greeting, storedIn } from './sharing-support.ts';
-import {
-  editorText,
-  expect,
-  expectAccessible,
-  finalValue,
-  fragmentOf,
-  open,
-  replaceText,
-  test,
-} from './support/app.ts';
+import { editorText, expect, expectAccessible, finalValue, fragmentOf, open, paste, test } from './support/app.ts';
 
 const stored = (page) => expect.poll(() => storedIn(page));
 
-async function type(page, text, savedWord) {
-  await replaceText(page, text);
+async function type(page, text, savedWord, put = replaceText) {
+  await put(page, text);
   await stored(page).toContain(savedWord);
   await expect(page.getByRole('banner').getByText(/^Saved/)).toBeVisible();
 }
@@ -66,7 +57,7 @@ test('a colleague’s file does not become the reader’s work, and a duplicated
   page,
 }) => {
   await open(page);
-  await type(page, greeting('mine'), 'value: mine');
+  await type(page, greeting('mine'), 'value: mine', paste);
   const [twin] = await Promise.all([page.waitForEvent('popup'), page.evaluate(() => void window.open(location.href))]);
   await type(twin, greeting('twin'), 'value: twin');
   await page.reload();
@@ -84,7 +75,7 @@ test('a colleague’s file does not become the reader’s work, and a duplicated
 
 test('an edited link survives a reload, and does not take the place of the work', async ({ page, context }) => {
   await open(page);
-  await type(page, greeting('mine'), 'value: mine');
+  await type(page, greeting('mine'), 'value: mine', paste);
   await changeFragment(page, fragmentOf({ files: { 'theirs.yaml': greeting('theirs') } }));
   await expect(finalValue(page, 'GREETING')).toHaveText('theirs');
   expect(await storedIn(page)).not.toContain('theirs');
@@ -104,7 +95,7 @@ test('an edited link survives a reload, and does not take the place of the work'
 
 test('two tabs that edit the same work each keep theirs', async ({ page, context }) => {
   await open(page);
-  await type(page, greeting('start'), 'value: start');
+  await type(page, greeting('start'), 'value: start', paste);
   const other = await context.newPage();
   await open(other);
   await type(other, greeting('second'), 'value: second');
@@ -117,7 +108,7 @@ test('two tabs that edit the same work each keep theirs', async ({ page, context
 
 test('a new scenario leaves the last one saved, until it is deleted', async ({ page }) => {
   await open(page);
-  await type(page, greeting('mine'), 'value: mine');
+  await type(page, greeting('mine'), 'value: mine', paste);
   await chooseWork(page, 'New scenario');
   await expect(page.getByText('No container yet')).toBeVisible();
   await chooseWork(page, 'Saved work…');
@@ -135,7 +126,7 @@ test('where storage is full, the reader is told and asked before leaving', async
     };
   });
   await open(page);
-  await replaceText(page, greeting('mine'));
+  await paste(page, greeting('mine'));
   await expect(page.getByText('could not save your work')).toBeVisible();
   const [asked] = await Promise.all([page.waitForEvent('dialog'), page.close({ runBeforeUnload: true })]);
   expect(asked.type()).toBe('beforeunload');

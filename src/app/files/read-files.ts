@@ -6,6 +6,7 @@ import type { Allowance, SkippedFile } from '../../intake/archive.ts';
 import { isArchiveName } from '../../intake/archive-names.ts';
 import { isChartFile, matters, mayMatter } from '../../intake/choose.ts';
 import { decodeText } from '../../intake/decode.ts';
+import { endOf } from '../ui/folder-names.ts';
 import { namedBy } from './named-by.ts';
 import { type Found, type Picked, walk } from './walk.ts';
 
@@ -140,7 +141,7 @@ class Reading {
 /** `a.png (binary) and b.log (over 1 MB)`. */
 export const skippedText = (skipped: readonly SkippedFile[]): string =>
   listed(
-    skipped.map(({ path, reason }) => `${path} (${reason})`),
+    skipped.map(({ path, reason }) => `${endOf(path, 2)} (${reason})`),
     3,
   );
 

@@ -77,11 +77,17 @@ function Sentence({ step: { text, path } }: { step: QuotedStep }): ReactElement 
   );
 }
 
-/** The steps before the condition that is one too many. */
-function firstSteps(steps: readonly QuotedStep[]): readonly QuotedStep[] {
+/** Of many conditions, only the first few that a values line of their own decides. The others mostly test the value's shape. */
+function mainSteps(steps: readonly QuotedStep[]): readonly QuotedStep[] {
   const conditions = steps.filter(({ kind }) => kind === 'condition');
-  const cut = conditions.length > MOST_CONDITIONS + 1 ? conditions[MOST_CONDITIONS] : undefined;
-  return cut ? steps.slice(0, steps.indexOf(cut)) : steps;
+  if (conditions.length <= MOST_CONDITIONS + 1) return steps;
+  const kept = conditions.filter((each) => steps[steps.indexOf(each) + 1]?.kind === 'switch').slice(0, MOST_CONDITIONS);
+  const ownerAt = (index: number): QuotedStep | undefined =>
+    steps.slice(0, index + 1).findLast(({ kind }) => kind === 'condition');
+  return steps.filter((_, index) => {
+    const owner = ownerAt(index);
+    return !owner || kept.includes(owner);
+  });
 }
 
 /** A winner's way from the reader's line, through the template and its conditions, to the process. */
@@ -94,8 +100,8 @@ export default function Trail({ name, winner }: { name: string; winner: Candidat
   }, [isDrawn]);
   if (!isDrawn) return null;
   const { holder, via, value, secret, masked } = winner;
-  const shown = isWhole ? steps : firstSteps(steps);
-  const folded = steps.slice(shown.length).filter(({ kind }) => kind === 'condition').length;
+  const shown = isWhole ? steps : mainSteps(steps);
+  const folded = steps.filter((step) => step.kind === 'condition' && !shown.includes(step)).length;
   return (
     <ol aria-label={`The way of ${name}`} className="mt-1.5 overflow-hidden rounded-md border bg-surface py-1">
       {shown.map((step, index) => (
@@ -107,7 +113,7 @@ export default function Trail({ name, winner }: { name: string; winner: Candidat
       {folded > 0 && (
         <Step label="">
           <button type="button" className="link text-xs" onClick={() => setIsWhole(true)}>
-            Show {counted(folded, 'more condition')}
+            Show {counted(folded, shown.some(({ kind }) => kind === 'condition') ? 'more condition' : 'condition')}
           </button>
         </Step>
       )}

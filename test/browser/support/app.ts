@@ -1,21 +1,27 @@
 import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { deflateRawSync } from 'node:zlib';
-import { type BrowserContext, test as base, expect, type Locator, type Page } from '@playwright/test';
+import { test as base, expect, type Locator, type Page, type Route } from '@playwright/test';
 import type axe from 'axe-core';
 import type { Scenario } from '../../../src/engine/scenario.ts';
 
 export { expect };
 
-const editorReleases = new WeakMap<BrowserContext, () => void>();
+/** By page: its request for Monaco while that is held back, or `wanted` while a test waits for it. */
+const editors = new WeakMap<Page, Route | 'wanted'>();
 
 /** Playwright's `test`, which also fails on an uncaught error in the page and on a request to another host. */
 export const test = base.extend<{ holdsEditor: boolean; watchPage: undefined }>({
   // Monaco costs more than all the rest of the app, so it arrives only once a test calls `editor`.
   holdsEditor: [true, { option: true }],
   context: async ({ context, holdsEditor }, use) => {
-    const isWanted = new Promise<void>((release) => editorReleases.set(context, release));
-    if (holdsEditor) await context.route('**/Editor-*.js', (route) => isWanted.then(() => route.fallback()));
+    if (holdsEditor) {
+      await context.route('**/Editor-*.js', async (route) => {
+        const page = route.request().frame().page();
+        if (editors.get(page) === 'wanted') await route.fallback();
+        else editors.set(page, route);
+      });
+    }
     await use(context);
   },
   watchPage: [
@@ -76,9 +82,13 @@ export const findings = (page: Page): Locator => page.getByRole('region', { name
 
 /** Lets Monaco load, and gives its lines in view. */
 export async function editor(page: Page): Promise<Locator> {
-  editorReleases.get(page.context())?.();
+  const held = editors.get(page);
+  editors.set(page, 'wanted');
+  // The request may be that of a document which a reload has ended.
+  if (typeof held === 'object') await held.fallback().catch(() => undefined);
   const lines = page.locator('.monaco-editor .view-lines');
   await expect(lines).toBeVisible();
+  editors.delete(page);
   return lines;
 }
 
