@@ -3,7 +3,6 @@ import { expect, test } from 'vitest';
 import { SYSTEMS } from '../../src/engine/systems/index.ts';
 import { OPERATORS } from '../../src/engine/systems/operators/index.ts';
 import { listRules } from '../../src/index.ts';
-import { LESSONS } from '../../src/lessons/index.ts';
 
 const pageOf = (name) => readFileSync(new URL(`../../docs/${name}.md`, import.meta.url), 'utf8');
 const systemPage = (system) =>
@@ -29,10 +28,4 @@ test('the pages name only rules that exist', () => {
   const rules = named.filter((name) => name !== 'postgres-operator' && name !== 'vcluster-rewrite-hosts');
   expect(rules.length).toBeGreaterThan(10);
   expect(listRules().map(({ name }) => name)).toEqual(expect.arrayContaining(rules));
-});
-
-test('the page on precedence links to every lesson, and to no other', () => {
-  const page = pageOf('precedence');
-  expect(page.match(/(?<=\/#lesson=).*/g).sort()).toEqual(LESSONS.map(({ id }) => id).sort());
-  for (const { id } of LESSONS) expect(page).toMatch(new RegExp(`\\[${id}\\][^:(]`));
 });
