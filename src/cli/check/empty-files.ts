@@ -8,9 +8,15 @@ import type { Input } from '../input/index.ts';
 import { isInside } from '../input/paths.ts';
 import { shortPath } from '../input/reader.ts';
 
-/** An empty values file or template is ordinary. */
-function blankManifests({ scenario, pathOf }: Input): string[] {
-  const blank = Object.entries(scenario.files).flatMap(([file, text]) => (isBlank(text) ? file : []));
+const VALUES_NAME = /values[^/]*$/i;
+
+/** An empty values file or template is ordinary, and so is a placeholder that a comment explains, unless it is named outright. */
+function blankManifests({ scenario, pathOf }: Input, { paths }: Invocation): string[] {
+  const named = new Set(paths.map((path) => resolve(path)));
+  const isNamed = (file: string): boolean => named.has(resolve(pathOf(file))) || /^(?:stdin|pipe-.*)\.yaml$/.test(file);
+  const blank = Object.entries(scenario.files).flatMap(([file, text]) =>
+    (isNamed(file) ? isBlank(text) : text.trim() === '' && !VALUES_NAME.test(file)) ? file : [],
+  );
   const inputs = blank.length > 0 ? defaultEngine.listInputs(scenario) : [];
   const isManifest = (file: string): boolean => {
     const roles = inputs.filter(({ path, role }) => path === file || (role === 'folder' && isWithin(file, path)));
@@ -27,12 +33,12 @@ function emptyNeighbours({ scenario, pathOf }: Input, { paths, isIgnored }: Invo
   );
   return folders
     .flatMap((folder) => disk.entries(folder).map(({ name }) => ({ name, path: join(folder, name) })))
-    .filter(({ name, path }) => /^[^.].*\.ya?ml$/.test(name) && !/values/i.test(name) && !read.has(path))
+    .filter(({ name, path }) => /^[^.].*\.ya?ml$/.test(name) && !VALUES_NAME.test(name) && !read.has(path))
     .flatMap(({ path }) => (statOf(disk, path)?.size === 0 && !isIgnored?.(path) ? shortPath(path) : []));
 }
 
 /** The manifest files with nothing in them, as the shell knows them. */
 export const emptyFilesOf = (input: Input, invocation: Invocation, disk: Disk): string[] => [
-  ...blankManifests(input),
+  ...blankManifests(input, invocation),
   ...(input.isFromDisk ? emptyNeighbours(input, invocation, disk) : []),
 ];

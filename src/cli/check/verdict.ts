@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
 import type { Caveat } from '../../engine/model/caveat.ts';
+import { isLiveFile } from '../../engine/model/live.ts';
 import { type BuildFinding, byUrgency } from '../../engine/query/check-builds.ts';
 import { findingsBetween } from '../../engine/query/diff/findings.ts';
 import { findRenames } from '../../engine/query/diff/renames.ts';
@@ -31,6 +32,7 @@ function sortOut(inspection: Inspection, { flags, config, isIgnored }: Invocatio
   // A fault in an ignored base still breaks the overlay that uses it.
   const isInIgnored = ({ file, severity, builds = [] }: BuildFinding): boolean =>
     file !== undefined &&
+    !isLiveFile(file) &&
     isIgnored?.(resolve(file)) === true &&
     !(severity === 'error' && builds.some((id) => failed.includes(id)));
   const [findings, silenced]: [BuildFinding[], BuildFinding[]] = [[], []];

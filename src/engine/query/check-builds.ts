@@ -53,7 +53,11 @@ export function checkBuilds(reports: Iterable<BuildFindings>): Checked {
     for (const finding of report.findings) findings.add(finding, report.build.id);
     for (const caveat of report.caveats) caveats.add(caveat, report.build.id);
   }
-  return { findings: findings.list().sort(byUrgency), caveats: caveats.list(), containers, builds };
+  const all = findings.list();
+  // A Dockerfile that one build has no image for may be another's.
+  const paired = new Set(all.flatMap(({ rule, file }) => (rule === 'image-file-assumed' ? [file] : [])));
+  const kept = all.filter(({ rule, file }) => rule !== 'image-file-unused' || !paired.has(file));
+  return { findings: kept.sort(byUrgency), caveats: caveats.list(), containers, builds };
 }
 
 export const byUrgency = (a: Finding, b: Finding): number =>
