@@ -115,9 +115,9 @@ metadata: { name: web }
 spec:
   interval: 1h
   chart: { spec: { chart: web, sourceRef: { kind: HelmRepository, name: acme } } }
-  values: { replicas: 1, env: { LEVEL: info } }
+  values: { envoy: 1, env: { LEVEL: info } }
 `;
   const { table, values } = send(started(), release);
   expect(table).toBeUndefined();
-  expect(values.lines.items.map(({ row }) => row.name)).toEqual(['env.LEVEL', 'replicas']);
+  expect(values.lines.items.map(({ row }) => row.name)).toEqual(['env.LEVEL', 'envoy']);
 });

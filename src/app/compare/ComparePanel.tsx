@@ -88,7 +88,7 @@ export default function ComparePanel(): ReactElement {
         <h2 className="font-semibold">Compare</h2>
         <select
           aria-label="Compare by"
-          className="field truncate @max-3xl:flex-1 @max-3xl:basis-0"
+          className="field field-sizing-content truncate @max-3xl:flex-1 @max-3xl:basis-0"
           value={isGrid ? GRID : (axis?.id ?? '')}
           onChange={({ target }) => handleChoose(target.value)}
         >

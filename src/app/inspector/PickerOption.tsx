@@ -49,7 +49,7 @@ export function PickerOption({ entry, variable }: Props): ReactElement {
         <ReleaseName release={entry.release} />
         {from} <span className="sr-only">not rendered</span>
         {found || (
-          <span className="ml-auto shrink-[1000] truncate text-xs text-muted">
+          <span className="ml-auto shrink-[1000] truncate text-xs text-muted max-sm:hidden">
             {entry.release.chart} {entry.release.version}
           </span>
         )}

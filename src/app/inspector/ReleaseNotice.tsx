@@ -1,5 +1,5 @@
 import { PackageOpen } from 'lucide-react';
-import type { ReactElement } from 'react';
+import { Fragment, type ReactElement } from 'react';
 import { CopyButton } from '../ui/CopyButton.tsx';
 import { PlaceLink } from '../ui/PlaceLink.tsx';
 import type { ValuesTable } from '../worker/protocol.ts';
@@ -27,7 +27,14 @@ export default function ReleaseNotice({ release, isBrief }: Props): ReactElement
         {pull && (!source || source.isStandIn) && !isBrief && (
           <>
             <div className="mt-1.5 flex items-start gap-2 rounded-md border bg-surface py-1 pr-1 pl-2">
-              <code className="min-w-0 flex-1 py-1 text-xs">{pull.command}</code>
+              <code className="min-w-0 flex-1 py-1 text-xs">
+                {/* A line would otherwise break between a flag and its dashes. */}
+                {pull.command.split(' ').map((word, index) => (
+                  <Fragment key={index}>
+                    <span className="inline-block max-w-full align-top">{word}</span>{' '}
+                  </Fragment>
+                ))}
+              </code>
               <CopyButton small variant="ghost" aria-label="Copy the helm pull command" text={pull.command} />
             </div>
             <p className="mt-1 text-xs text-muted">

@@ -21,33 +21,14 @@ function excerptOf(files: Files, step: TrailStep): string | undefined {
   return isOneLine && excerpt.length <= LONGEST_EXCERPT ? excerpt : `${excerpt.slice(0, LONGEST_EXCERPT)}…`;
 }
 
-const startsIn = (inner: TrailStep, outer: TrailStep): boolean =>
-  inner.file === outer.file &&
-  inner.line === outer.line &&
-  (outer.column ?? 0) < (inner.column ?? 0) &&
-  (outer.endLine !== outer.line || (inner.column ?? 0) < (outer.endColumn ?? 0));
-
-/** Leaves out each `and` and `or` inside an `if` that is a step itself, and moves its switches behind that step. */
-function withoutInnerTests(steps: readonly TrailStep[]): TrailStep[] {
-  const tests = steps.filter(({ kind }) => kind === 'condition');
-  const outermost = (test: TrailStep): TrailStep =>
-    tests.reduce((widest, each) => (startsIn(widest, each) ? each : widest), test);
-  const switches = new Map<TrailStep, TrailStep[]>();
-  let owner: TrailStep | undefined;
-  for (const step of steps) {
-    if (step.kind === 'condition') owner = outermost(step);
-    if (owner) switches.set(owner, [...(switches.get(owner) ?? []), ...(step.kind === 'switch' ? [step] : [])]);
-  }
-  const lead = steps.filter(({ kind }) => kind !== 'condition' && kind !== 'switch');
-  return [...lead, ...[...switches].flat(2)];
-}
-
 /** The way of a variable's winner through the templates. A secret's is not quoted, since a template may spell it out. */
 export function trailSteps({ scenario, report, container }: TaskContext, name: string): QuotedStep[] {
   const winner = container?.ownEnv.find((row) => row.name === name)?.winner;
   if (!container || !winner) return [];
-  const isQuoted = ({ kind }: TrailStep): boolean => !winner.secret && (kind === 'template' || kind === 'condition');
-  return withoutInnerTests(trailOf(report, container, winner)).map((step) =>
+  // A short condition is quoted in its sentence.
+  const isQuoted = ({ kind, text }: TrailStep): boolean =>
+    !winner.secret && (kind === 'template' || (kind === 'condition' && !text.includes('`')));
+  return trailOf(report, container, winner).map((step) =>
     isQuoted(step) ? { ...step, excerpt: excerptOf(scenario.files, step) } : step,
   );
 }

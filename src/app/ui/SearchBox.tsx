@@ -18,7 +18,7 @@ export function SearchBox({ label, onSearch, className = '', ...input }: Props):
         spellCheck={false}
         autoCapitalize="off"
         autoComplete="off"
-        className="field w-full pl-8"
+        className="field w-full pl-8 text-ellipsis"
         onChange={(event) => onSearch(event.target.value)}
         {...input}
       />

@@ -43,13 +43,17 @@ function columnsOf({ layers, env, unset }: RowSource): Column[] {
   return [...columns.values()];
 }
 
+const CAPITALS = /^[A-Z][A-Z\d_]+$/;
+/** `env`, `extraEnvVars` or `environment`, but not `envoy`. */
+const ENV_KEY = /(?:\benv|Env)(?:s|vars|ironment)?(?![a-z])/;
+
 function rankOf(line: TableLine): number {
   if (line.type === 'links') return 5;
   if (line.severity === 'error' || line.severity === 'warning') return 0;
   if (line.type === 'unset') return 2;
   const { conflict, variable, name } = line.row;
   // Among a release's values, those that look as if they set a variable come first.
-  if (variable !== undefined && !/^[A-Z][A-Z\d_]+$/.test(variable) && !/env/i.test(name)) return conflict ? 3.5 : 4;
+  if (variable !== undefined && !CAPITALS.test(variable) && !ENV_KEY.test(name)) return conflict ? 3.5 : 4;
   if (conflict) return 1;
   return ['runtime', 'image'].includes(line.row.winner.layer) ? 4 : 3;
 }
