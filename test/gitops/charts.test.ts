@@ -57,8 +57,13 @@ describe('a dependency that is not in the charts folder', () => {
     expect(textAt(row.winner)).toBe('wrapper/values.yaml: LEVEL: wrapper');
   });
 
-  test('has a stand-in, which takes its alias in any version', () => {
-    const { env, problems, report } = open({ ...wrapper({ ...remote, alias: 'a' }, 'a'), ...chart('other', '2.0.0') });
+  test('has a stand-in, which takes its alias in any version, and holds no build of its own', () => {
+    const tests = { 'other/test-chart/Chart.yaml': { apiVersion: 'v2', name: 'tests', version: '1.0.0' } };
+    const { env, problems, report } = open({
+      ...wrapper({ ...remote, alias: 'a' }, 'a'),
+      ...chart('other', '2.0.0'),
+      ...tests,
+    });
     expect([env(), problems, report.builds.length]).toEqual([{ LEVEL: 'wrapper' }, ['stand-in-chart-version'], 1]);
   });
 

@@ -1,6 +1,6 @@
 import type { BuildContext, Builder, BuildInput } from '../builders/builder.ts';
 import { ALL_FILES } from '../builders/plain/index.ts';
-import { joinPath } from '../model/paths.ts';
+import { isWithin, joinPath } from '../model/paths.ts';
 import type { Build } from '../report.ts';
 
 const byRank = ({ builders }: BuildContext): Builder[] => [...builders.values()].sort((a, b) => b.rank - a.rank);
@@ -26,7 +26,10 @@ export function findBuilds(context: BuildContext): readonly Build[] {
     const others = found.length > 0 && builder.id !== ALL_FILES.builder ? builds : [];
     const taken = includedBy(others, context);
     for (const { folder } of others) taken.add(joinPath('', folder));
-    for (const build of found) if (!taken.has(joinPath('', build.folder))) builds.push(build);
+    // What lies inside a chart that is taken, such as the chart that tests it, is a part of that.
+    const charts = [...taken].filter((folder) => folder && context.files.files.has(`${folder}/Chart.yaml`));
+    const isTaken = (folder: string): boolean => taken.has(folder) || charts.some((chart) => isWithin(folder, chart));
+    for (const build of found) if (!isTaken(joinPath('', build.folder))) builds.push(build);
   }
   return builds.length > 1 || builds.some(({ builder }) => builder !== ALL_FILES.builder) ? builds : [ALL_FILES];
 }
@@ -41,7 +44,7 @@ export function chosenBuild(context: BuildContext): Build | undefined {
   return undefined;
 }
 
-const keyOf = ({ role, path }: BuildInput): string => `${role} ${path}`;
+const keyOf = ({ role, path, endings = [] }: BuildInput): string => `${role} ${endings} ${path}`;
 const byKey = (inputs: readonly BuildInput[]): Map<string, BuildInput> =>
   new Map(inputs.map((input) => [keyOf(input), input]));
 
