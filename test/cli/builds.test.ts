@@ -57,6 +57,17 @@ describe('several builds', () => {
     ]);
   });
 
+  test('each report is masked by what is secret in its own build', () => {
+    const files = {
+      ...chartFiles('one'),
+      ...chartFiles('two'),
+      'two/values.yaml': 'db: {}\nextra: {DB_PASSWORD: hunter2hunter2}\nlogLevel: a',
+    };
+    const { out } = run('resolve one two --json --set extra.API_TOKEN=swordfish99x', { cwd: folder(files) });
+    expect(JSON.parse(out).reports[1].manifests).toHaveLength(1);
+    expect(out).not.toMatch(/hunter2|swordfish/);
+  });
+
   test.each(['c', 'configmap/c'])('reach %s takes the whole ConfigMap', (subject) => {
     expect(onRoots(`reach ${subject} b`).out).toMatch(
       /^default \/ ConfigMap c-\w+\n {2}It has 2 keys.*\n {2}TZ .*\n {4}✔ wins in default \/ Pod b-pod.*\n {2}LANG .*\n {4}✗ shadowed in /,

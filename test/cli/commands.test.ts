@@ -60,7 +60,9 @@ describe('resolve', () => {
 
   test('--json prints the library’s report', () => {
     const report = JSON.parse(JSON.stringify(resolve({ files: { 'app.yaml': APP } })));
-    expect(JSON.parse(onApp('resolve app.yaml --json --show-secrets').out)).toEqual(report);
+    const { out } = onApp('resolve app.yaml --json --show-secrets');
+    expect(JSON.parse(out)).toEqual(report);
+    expect(out).toBe(`${JSON.stringify(JSON.parse(out), null, 2)}\n`);
   });
 
   test('exports one container', () => {

@@ -1,6 +1,7 @@
 import type { DeployedRelease } from '../../engine/gitops-report.ts';
 import type { Finding } from '../../engine/model/finding.ts';
 import type { Container, Report } from '../../engine/report.ts';
+import { withBuild } from '../../engine/scenario.ts';
 import { maskReport } from '../../scenario/mask.ts';
 import type { Invocation } from '../arguments.ts';
 import type { Input } from '../input/index.ts';
@@ -60,7 +61,9 @@ export function printable({ input, report }: Session, { flags }: Invocation, par
     ...(secretNames && { secretNames }),
     ...part,
   };
-  return flags['show-secrets'] ? shown : maskReport(shown, input.scenario);
+  if (flags['show-secrets']) return shown;
+  // What is secret in the manifests is decided for each build, and this need not be the one that the input chooses.
+  return maskReport(shown, { ...input.scenario, settings: withBuild(input.scenario.settings ?? {}, build) });
 }
 
 /** Releases that are not rendered, masked likewise. */
