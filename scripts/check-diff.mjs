@@ -1,5 +1,5 @@
 // Holds `whyenv diff` against resolving both trees whole, on the latest commits of a repository that touch variables.
-// Usage: node scripts/check-diff.mjs [--count 15] [--skip 0] [--stand-in CHART] REPOSITORY, after `npm run build:lib`.
+// Usage: node scripts/check-diff.mjs [--count 15] [--skip 0] [--commit REV]… [--stand-in CHART] REPOSITORY, after `npm run build:lib`.
 // It works in a clone of its own. A stand-in chart, with its dependencies in place, is added to both trees.
 import { execFileSync, spawnSync } from 'node:child_process';
 import { cpSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
@@ -19,6 +19,7 @@ const { values: options, positionals } = parseArgs({
   options: {
     count: { type: 'string', default: '15' },
     skip: { type: 'string', default: '0' },
+    commit: { type: 'string', multiple: true },
     'stand-in': { type: 'string' },
   },
 });
@@ -77,6 +78,17 @@ function whyenv(...args) {
   return { stdout, stderr, seconds: user + system };
 }
 
+/** A build whose folder has moved is compared under its new name. */
+function withMove(before, after, { compared }) {
+  const buildsOf = ({ variables }) => new Set(Array.from(variables.keys(), (key) => key.split('\t')[0]));
+  const [was, is] = [buildsOf(before), buildsOf(after)];
+  const from = [...was].find((id) => !is.has(id) && !compared.includes(id));
+  const to = [...is].find((id) => !was.has(id));
+  if (!from || !to) return before;
+  const moved = Array.from(before.variables, ([key, each]) => [key.replace(`${from}\t`, `${to}\t`), each]);
+  return { ...before, variables: new Map(moved) };
+}
+
 /** Where the diff departs from the two whole trees. */
 function departures(found, before, after) {
   const keyOf = ({ build, container, release, name }) => `${build}\t${container ?? release}\t${name}`;
@@ -114,13 +126,13 @@ try {
   git('clone', '--quiet', '--shared', resolve(positionals[0]), '.');
   const search = ['--no-merges', '--format=%h', `-${Number(options.skip) + Number(options.count)}`, `-G${TOUCHES_ENV}`];
   const commits = git('log', ...search, '--', '*.yaml', '*.env', ':!.github', ':!.taskfiles').split('\n');
-  for (const commit of commits.slice(Number(options.skip))) {
+  for (const commit of options.commit ?? commits.slice(Number(options.skip))) {
     const [parent, before] = [checkOut(`${commit}^`), resolveWhole()];
     const [child, after] = [checkOut(commit), resolveWhole()];
     const diff = whyenv('diff', parent, child, '--json', '--show-secrets');
     if (!diff.stdout) throw new Error(`${commit}: ${diff.stderr}`);
     const found = JSON.parse(diff.stdout);
-    const faults = departures(found, before, after);
+    const faults = departures(found, withMove(before, after, found.builds), after);
     const changes = [...found.changes, ...found.arguments, ...found.values];
     const untraced = changes.filter(({ causes }) => causes.length === 0).map(({ name }) => name);
     const files = git('diff', '--name-only', parent, child).split('\n').length;

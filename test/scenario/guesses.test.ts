@@ -37,6 +37,7 @@ sqlcmd -S x -U sa -P @@
 sqlplus scott/@@@db
 neo4j-admin set-initial-password @@
 vault login @@
+flags=$flags" --pass @@"
 aws configure set aws_secret_access_key @@
 kubectl create secret generic a --from-literal=k=@@
 echo @@ | docker login --password-stdin
@@ -94,7 +95,7 @@ test('a number, a switch, a path, a plain URL and a pointer to a secret stay', (
 
 test('a script that reads a secret from a file stays whole', () => {
   const script =
-    'export DB_PASSWORD="$(< "${DB_PASSWORD_FILE}")"\n# Start the server.\nTOKEN=$(cat /run/token) serve\nmysql -p"${db_pass}"\n';
+    'db_pass="${DB_PASS:-}"\nexport DB_PASSWORD="$(< "${DB_PASSWORD_FILE}")"\n# Start the server.\nTOKEN=$(cat /run/token) serve\nmysql -p"${db_pass}"\n';
   expect(prepareShare(withContainer({ command: ['sh', '-c', script] })).items).toEqual([]);
 });
 
@@ -112,6 +113,11 @@ test('a plain variable of the shell that builds is shown in the table, and stays
 test('a comment that mentions the header of a private key stays', () => {
   const text =
     '# It should start with\n# -----BEGIN RSA PRIVATE KEY-----\n# and belong to the host below.\nhost: shop\n';
+  expect(prepareShare({ files: { 'values.yaml': text } }).lines).toEqual([]);
+});
+
+test('a value that a chart computes from others stays', () => {
+  const text = `password: '{{ htpasswd .Values.user (required "It is needed." .Values.login) }}'\n`;
   expect(prepareShare({ files: { 'values.yaml': text } }).lines).toEqual([]);
 });
 

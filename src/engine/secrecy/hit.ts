@@ -41,7 +41,12 @@ export const moved = (hits: readonly Hit[], by: number): Hit[] =>
 const NOTHING_TO_HIDE =
   /^(?:REDACTED-\d+\0?|\{"redacted":"REDACTED-\d+"\}|UkVEQUNURUQt[\w+/=]{4,12}|ENC\[\w+,data:\S*\]|\{\{-? ?(?:[.$]\w|(?:if|else|end|range|with|include|toYaml|template)\b)(?:[^"`{}]|(?<=(?:include|template) )"[\w.-]+")*\}\})$/;
 
-export const hasNothingToHide = (text: string): boolean => text === '' || NOTHING_TO_HIDE.test(text);
+/** An action that works on other values, and whose only texts are the messages of `required`. */
+const isComputed = (text: string): boolean =>
+  /^\{\{[^{}]*\.Values\.[^{}]*\}\}$/.test(text) && !/["`]/.test(text.replace(/required "[^"]*"/g, ''));
+
+export const hasNothingToHide = (text: string): boolean =>
+  text === '' || NOTHING_TO_HIDE.test(text) || isComputed(text);
 
 /** A range of a text, less the white space at its ends, which is often the very fault being shared. */
 export function hitIn(text: string, verdict: Verdict, from = 0, to = text.length): Hit[] {

@@ -57,6 +57,8 @@ const PLACES: readonly (readonly [RegExp, string])[] = [
 
 /** In each, the first group is a name, and the second the value that it is given. */
 const PAIRS = [
+  // A script may put its flags together in a string.
+  /["'] {1,4}(--[\w.-]{1,64}) ([^\s"'$-][^\s"';]{0,256})/dg,
   /<([\w.:-]{1,128})(?: [^<>]{0,256})?>(?:<!\[CDATA\[)?([^<]{1,4096}?)(?:\]\]>)?<\//dg,
   /(?:name|key)=["']([\w.-]{1,128})["'](?: {1,8}value=["']|>)([^"'<]{1,4096})/dgi,
   /<(?:name|key)>([\w.-]{1,128})<\/\w{3,4}>\s{0,64}<(?:value|string)>([^<]{1,4096})/dg,

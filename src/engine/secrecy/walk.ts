@@ -82,7 +82,9 @@ export class Walk {
       if (hits.length > 0) this.#add(scalar, name === 'name' ? hits.map((hit) => ({ ...hit, form: 'name' })) : hits);
       return;
     }
-    const entry = isItem && text.includes('=') ? entryHits(text, undefined) : undefined;
+    // A script may begin with an assignment.
+    const isScript = /^(?:command|args)$/.test(name) && /^[^-].*\n./.test(text);
+    const entry = isItem && !isScript && text.includes('=') ? entryHits(text, undefined) : undefined;
     const from = entry ? text.indexOf('=') + 1 : 0;
     const isBinary = typeof value === 'string' && value !== text;
     const named = entry ?? namedHits(name, text);

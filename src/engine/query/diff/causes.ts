@@ -55,14 +55,18 @@ export class Tracer {
     return this.at(side, { ...place, endLine }).filter((line) => !/^\s*#/.test(this.#edits.textOf(line)));
   }
 
-  /** The nearest edited key that a place is indented under, as when that key is renamed. */
-  above(side: Revision, place: Place): EditedLine[] {
+  /**
+   * The nearest edited key that a place is indented under, as when that key is renamed. An item of a list also moves
+   * with the items in front of it.
+   */
+  above(side: Revision, place: Place, isItem: boolean): EditedLine[] {
     if (place?.line === undefined || !this.#edits.touches(side, place.file)) return [];
     const lines = this.#edits.linesOf(side, place.file);
     let depth = depthOf(lines[place.line - 1] ?? '');
     for (let line = place.line - 1; line > 0 && depth > 0; line -= 1) {
       const text = lines[line - 1] ?? '';
-      if (depthOf(text) >= depth || /^\s*(?:#|$)/.test(text)) continue;
+      const isEarlierItem = isItem && depthOf(text) === depth && /^\s*- /.test(text);
+      if ((depthOf(text) >= depth && !isEarlierItem) || /^\s*(?:#|$)/.test(text)) continue;
       const edited = this.at(side, { file: place.file, line });
       if (edited.length > 0) return edited;
       depth = depthOf(text);

@@ -13,10 +13,15 @@ type Setting = Pick<Row, 'value' | 'secret' | 'masked'> & { readonly winner: Sou
 
 export const releaseLabel = ({ deployer, name }: DeployedRelease): string => deployer || `helmCharts/${name}`;
 
-/** Each release in both revisions. kustomize numbers its own, so another chart in front of one would change its id. */
+/** Each release in both revisions. The id of one of kustomize has its folder and its position, which may both change. */
 export function pairReleases({ before, after }: Both<Report>): Partial<Both<DeployedRelease>>[] {
   const byKey = ({ gitops }: Report): Map<string, DeployedRelease> =>
-    new Map(gitops?.releases.map((each) => [each.id.replace(/#\d+$/, `#${each.name} ${each.chart}`), each]));
+    new Map(
+      gitops?.releases.map((each) => [
+        /#\d+$/.test(each.id) ? `${releaseLabel(each)} ${each.name} ${each.chart}` : each.id,
+        each,
+      ]),
+    );
   const [was, is] = [byKey(before), byKey(after)];
   return Array.from(new Set([...is.keys(), ...was.keys()]), (key) => ({ before: was.get(key), after: is.get(key) }));
 }
@@ -46,10 +51,11 @@ export function valuesChanges(
       if (before && after && sameValue(before.value, after.value)) return [];
       const traced = tracer.between(NO_CONTAINERS, { before: before?.winner, after: after?.winner });
       const version = name === CHART ? pair.after?.version : undefined;
+      const isItem = /\[\d+\]/.test(name);
       const around = (): EditedLine[] =>
         version
           ? tracer.writing(version)
-          : [...tracer.above('after', after?.winner), ...tracer.above('before', before?.winner)];
+          : [...tracer.above('after', after?.winner, isItem), ...tracer.above('before', before?.winner, isItem)];
       const causes = tracer.telling(traced.length > 0 ? traced : around());
       const change = before && after ? 'changed' : after ? 'added' : 'removed';
       return [
