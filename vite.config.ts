@@ -4,7 +4,7 @@ import { fileURLToPath } from 'node:url';
 import tailwindcss from '@tailwindcss/vite';
 import react from '@vitejs/plugin-react';
 import { defineConfig, type Plugin, transformWithOxc } from 'vite';
-import { standIns } from './scripts/stand-ins-plugin.ts';
+import { standIns } from './scripts/stand-ins/plugin.ts';
 
 const POLICY = [
   "default-src 'none'",
@@ -61,16 +61,7 @@ export default defineConfig({
   plugins: [lazyBuilders(), react(), tailwindcss(), contentSecurityPolicy(), serviceWorker()],
   // The dev server would find the workers' dependencies late, and reload the page for them.
   optimizeDeps: { entries: ['index.html', 'src/app/**/*.worker.ts', 'src/app/*/tasks.ts'] },
-  worker: {
-    format: 'es',
-    plugins: () => [lazyBuilders(), standIns()],
-    rolldownOptions: {
-      // Otherwise the worker's lazy chunks import its entry, which a browser may then run a second time.
-      output: {
-        codeSplitting: { groups: [{ name: 'engine', tags: ['$initial'], test: (id) => !id.includes('.worker.') }] },
-      },
-    },
-  },
+  worker: { format: 'es', plugins: () => [lazyBuilders(), standIns([lazyBuilders()])] },
   // Monaco is one large chunk, and loads after the table.
   build: { outDir: 'dist', target: 'es2023', chunkSizeWarningLimit: 4000, modulePreload: { polyfill: false } },
 });

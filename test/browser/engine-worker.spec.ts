@@ -1,3 +1,4 @@
+import { gzipSync } from 'node:zlib';
 import {
   editor,
   editorText,
@@ -111,24 +112,33 @@ test('a crashed worker is replaced', async ({ page }) => {
   await expect(finalValue(page, 'WORD')).toHaveText('second');
 });
 
-test('the first table does not wait for the seldom needed code, unless its input calls for it', async ({
+test('the first table takes at most 180 kB of script, and an input that needs more of the engine gets it', async ({
   page,
   context,
 }) => {
-  let release = () => {};
-  const isShown = new Promise<void>((resolve) => {
-    release = resolve;
+  const sizes = new Map();
+  const withHelm = [];
+  await context.route('**/*.js', async (route) => {
+    const url = route.request().url();
+    if (url.includes('/Editor-')) return route.fallback();
+    const isBeforeTable = (await page.locator('table').count()) === 0;
+    const response = await route.fetch();
+    const body = await response.body();
+    if (isBeforeTable) sizes.set(url, gzipSync(body).length);
+    // Go's own words, which the template parser has to keep.
+    if (body.includes('unclosed action')) withHelm.push(url);
+    await route.fulfill({ response });
   });
-  const held = [];
-  await context.route(/seldom-needed/, async (route) => {
-    held.push(route);
-    await isShown;
-    await route.continue();
-  });
+  const wholeEngine = context.waitForEvent('requestfinished', (request) => request.url().includes('seldom-needed'));
   await open(page);
   await expect(finalValue(page, 'LOG_LEVEL')).toHaveText('debug');
-  await expect.poll(() => held.length).toBeGreaterThan(0);
-  release();
+  await expect(table(page)).not.toContainText('correct-horse');
+  await wholeEngine;
+  const bytes = [...sizes.values()].reduce((sum, size) => sum + size, 0);
+  expect([...sizes.keys()].join()).toContain('engine.worker');
+  expect(bytes, JSON.stringify([...sizes])).toBeLessThanOrEqual(180_000);
+  expect(withHelm).toEqual([]);
+  await context.unrouteAll({ behavior: 'ignoreErrors' });
 
   const other = await context.newPage();
   await open(other, {

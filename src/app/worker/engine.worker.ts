@@ -1,4 +1,5 @@
 import { expose } from 'comlink';
+import { defaultEngine } from '../../engine/resolve.ts';
 import { sizeOf } from '../state/files.ts';
 import { buildersToLoad, loadBuilders } from './builders.ts';
 import type { EngineApi, TaskContext } from './protocol.ts';
@@ -23,6 +24,8 @@ const api: EngineApi = {
         session = first;
         return reply;
       }
+      // What was being worked out when a stand-in threw may be half done.
+      defaultEngine.caches.clear();
     }
     await loadWholeEngine();
     await loadBuilders(scenario);

@@ -1,20 +1,20 @@
-type Functions = Readonly<Record<string, (...args: unknown[]) => unknown>>;
+import type { FUNCTIONS } from './seldom-needed.ts';
 
-const state: { functions?: Functions; isMissed: boolean } = { isMissed: false };
+const state: { functions?: typeof FUNCTIONS; isMissed: boolean } = { isMissed: false };
 
 /** Loads the functions of `seldom-needed.ts`. From then on their stand-ins pass each call on. */
 export async function loadWholeEngine(): Promise<void> {
-  state.functions ??= (await import('./seldom-needed.ts')) as unknown as Functions;
+  state.functions ??= (await import('./seldom-needed.ts')).FUNCTIONS;
 }
 
-/** What the site's build puts in place of an import of one of those functions. */
+/** What the site's first download holds in place of one of them. `scripts/stand-ins` writes the calls. */
 export const standIn =
-  (name: string) =>
+  (number: number) =>
   (...args: unknown[]): unknown => {
-    const real = state.functions?.[name];
+    const real = state.functions?.[number];
     if (real) return real(...args);
     state.isMissed = true;
-    throw new Error(`${name} is not loaded`);
+    throw new Error('The whole engine is not loaded.');
   };
 
 /** The result of `work`, or undefined where it called a function that is not loaded, whatever it made of that. */

@@ -36,6 +36,11 @@ export class Caches {
     return recent;
   }
 
+  clear(): void {
+    this.#byClass.clear();
+    this.#byFunction.clear();
+  }
+
   trim(): void {
     for (const cache of this.#byClass.values()) (cache as Cache).trim?.();
   }

@@ -46,8 +46,8 @@ function checkSettings(given: unknown, findings: Finding[]): CheckedSettings {
   const settings: Record<string, unknown> = { namespace: 'default', complete: false };
   if (given !== undefined && given !== null && !isRecord(given))
     findings.push(badScenario({ at: undefined, summary: 'settings must be a map.' }));
-  for (const [name, value] of Object.entries(isRecord(given) ? given : {})) {
-    if (value === undefined || value === null || value === '') continue;
+  const entries = Object.entries(isRecord(given) ? given : {});
+  for (const [name, value] of entries.filter(([, each]) => each !== undefined && each !== null && each !== '')) {
     if (Object.hasOwn(SETTINGS, name)) {
       const read = readSetting(name as keyof Settings, value);
       if ('output' in read) settings[name] = read.output;
