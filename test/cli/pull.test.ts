@@ -88,8 +88,9 @@ test('helm runs only with --pull, which renders a whole cluster and asks again o
 test('open hands the pulled charts to the app', async () => {
   const { cwd, env } = withHelm(fluxFiles(URL));
   const [address] = await once(start('open . --pull --no-open --port 0', { cwd, env }).stdout, 'data');
-  const { files } = await (await fetch(String(address).trim().replace('#open=', 'open/'))).json();
+  const { files, view } = await (await fetch(String(address).trim().replace('#open=', 'open/'))).json();
   expect(Object.keys(files)).toEqual(expect.arrayContaining(['apps/web.yaml', '.charts/web-1.0.0/Chart.yaml']));
+  expect(view.file).toMatch(/^apps\//);
 });
 
 test('dependencies come from their repository at the locked version, by an alias, or from a folder', () => {
@@ -116,6 +117,16 @@ test('a chart is named as for helm, or by a kustomization', () => {
     code: 2,
     err: expect.stringContaining('"gone" not found'),
   });
+});
+
+test('diff shows what a new version of a remote chart changes', () => {
+  const side = (name, version) => ({
+    [`${name}/kustomization.yaml`]: inflating(URL)['kustomization.yaml'].replace('1.0.0', version),
+  });
+  const { whyenv } = withHelm({ ...side('old', '1.0.0'), ...side('new', '1.2.0') });
+  expect(JSON.parse(whyenv('diff old new --pull --json').out).changes).toMatchObject([
+    { name: 'CHART', before: '1.0.0 in default', after: '1.2.0 in default' },
+  ]);
 });
 
 test('text that could pass for a flag or a command is not handed to helm, and the other releases are still shown', () => {
