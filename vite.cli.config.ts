@@ -17,7 +17,8 @@ export default defineConfig({
         action: 'src/cli/action/main.ts',
         'kubectl-whyenv': 'src/cli/kubectl-plugin.ts',
       },
-      output: { chunkFileNames: '[name]-[hash].js' },
+      // Node compiles a file more slowly if any character takes two bytes. Those in `String.raw` cannot be escaped here.
+      output: { chunkFileNames: '[name]-[hash].js', charset: 'ascii', comments: false },
     },
   },
 });

@@ -1,6 +1,7 @@
 /** `1 key`, `2 keys`. */
 export const counted = (count: number, noun: string): string =>
-  `${count.toLocaleString('en-US')} ${noun}${count === 1 ? '' : 's'}`;
+  // The first use of a locale takes a twentieth of a short command's time.
+  `${Number.isInteger(count) && count < 1000 ? count : count.toLocaleString('en-US')} ${noun}${count === 1 ? '' : 's'}`;
 
 /** `A`, `A and B`, `A, B and C`; past `most`, `A, B, C and 4 more`. */
 export function listed(names: readonly string[], most = 4): string {

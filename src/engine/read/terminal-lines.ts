@@ -27,7 +27,7 @@ const PROMPT = new RegExp(String.raw`^(?:(?:\([^()\n]{1,80}\)|\[[\d:. /-]{4,24}\
 /** A key at the top of a document. No prompt begins so, although a value may hold what looks like one. */
 const KEY = /^["']?[\w./-]+["']?:(?:\s|$)/;
 const COMMAND = '(?:sudo |microk8s[ .]|minikube )?(?:kubectl|k|oc|helm|kustomize|cat|type)(?: |$)';
-const BEFORE_COMMAND = new RegExp(String.raw`^(?![\s#-])([^=\n]{0,200}?[$%#>❯➜] ?) ?(?=${COMMAND})`);
+const BEFORE_COMMAND = new RegExp(String.raw`^(?![\s#-])([^=\n]{0,200}?[$%#>\u276f\u279c] ?) ?(?=${COMMAND})`);
 
 /** The prompt of any theme, known by the command that stands behind it. */
 export const promptBeforeCommand = (line: string): string | undefined =>
