@@ -76,7 +76,7 @@ export interface Row {
   readonly conflict: boolean;
   /** Only Services offer it. Such rows are folded away unless a finding names them. */
   readonly link: boolean;
-  /** What was not provided and would win if it sets this name: `ConfigMap api`, `overlays/prod/patch.yaml`. */
+  /** What is not known and could change it: `ConfigMap api`, `overlays/prod/patch.yaml`, a value that a template tests. */
   readonly mayBeOverriddenBy?: readonly string[];
 }
 

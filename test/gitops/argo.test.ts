@@ -235,6 +235,24 @@ describe('an ApplicationSet', () => {
     });
   });
 
+  test('prints the numbers of a file as Go does', () => {
+    const parameters = ['small', 'large'].map((key) => ({
+      name: `env.${key}`,
+      value: `{{${key}}}`,
+      forceString: true,
+    }));
+    const { env } = open({
+      'argo/set.yaml': applicationSet(
+        [{ git: { repoURL: URL_OF_FILES, files: [{ path: 'envs/*.json' }] } }],
+        'app',
+        applicationSpec({ path: 'charts/web', helm: { parameters } }),
+      ),
+      'envs/prod.json': '{"small": 999999, "large": 1000000}',
+      ...chart(),
+    });
+    expect(env()).toMatchObject({ small: '999999', large: '1e+06' });
+  });
+
   test('merges, selects and patches', () => {
     const merge = {
       mergeKeys: ['n'],

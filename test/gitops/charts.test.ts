@@ -67,6 +67,20 @@ describe('a dependency that is not in the charts folder', () => {
     expect([env(), problems, report.builds.length]).toEqual([{ LEVEL: 'wrapper' }, ['stand-in-chart-version'], 1]);
   });
 
+  test.each([
+    [{ condition: 'web.enabled' }, { web: { enabled: false } }, false],
+    [{ condition: 'web.enabled' }, { web: { enabled: true } }, true],
+    [{ condition: 'web.enabled' }, {}, true],
+    [{ condition: 'db.enabled', alias: 'db' }, { db: { enabled: false } }, false],
+    [{ tags: ['extras'] }, { tags: { extras: false } }, false],
+    // The absent chart's own default for the condition would beat the tag.
+    [{ tags: ['extras'], condition: 'web.enabled' }, { tags: { extras: false } }, true],
+  ])('with %j and the values %j is a caveat: %s', (fields, values, isCaveat) => {
+    const { report } = open({ ...wrapper({ ...remote, ...fields }), 'wrapper/values.yaml': values });
+    expect([report.caveats.length, report.gitops.releases.length]).toEqual(isCaveat ? [1, 2] : [0, 1]);
+    expect(report.gitops.deployers.at(-1).state).toBe(isCaveat ? 'partial' : 'built');
+  });
+
   test('is read from the folder of a file:// address, and is an error where that is not there', () => {
     const files = wrapper({ ...remote, repository: 'file://../lib/web' });
     const { env, problems } = open({ ...files, ...chart('lib/web') });

@@ -92,8 +92,7 @@ export function Account({ name, candidates, layers, caveats, mayBeOverriddenBy =
     <>
       {mayBeOverriddenBy.length > 0 && (
         <p className="mb-2 text-unknown">
-          This is not certain: {listed(mayBeOverriddenBy)} would win by setting this name, and what{' '}
-          {mayBeOverriddenBy.length > 1 ? 'they hold' : 'it holds'} is not known.
+          This is not certain: it depends on {listed(mayBeOverriddenBy)}, whose content is not known.
         </p>
       )}
       {caveats.map((caveat, index) => (

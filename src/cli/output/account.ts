@@ -31,7 +31,7 @@ export function accountLines(
 ): Line[] {
   const doubt =
     mayBeOverriddenBy &&
-    `  The keys of ${listed(mayBeOverriddenBy)} are not known. One that gives this name would win.`;
+    `  This is not certain: it depends on ${listed(mayBeOverriddenBy)}, whose content is not known.`;
   return [
     ['  ', styled('bold', name), '=', ...valuePieces(value)],
     ...advice,

@@ -87,6 +87,8 @@ export interface RenderedChart {
   readonly findings: readonly Finding[];
   readonly caveats: readonly Caveat[];
   readonly failed: boolean;
+  /** The dependencies that a condition or a tag switches off, each as the keys that lead to its values. */
+  readonly switchedOff: readonly (readonly string[])[];
   /** What can be said only once the kubelet has run. `release` belongs in the report's `helm.releases`. */
   summarize(containers: readonly Container[]): { readonly findings: readonly Finding[]; readonly release: HelmRelease };
 }

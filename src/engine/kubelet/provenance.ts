@@ -33,6 +33,15 @@ class Provenance {
       for (const node of nodes) for (const input of node.derivation?.inputs ?? []) nodes.add(input);
   }
 
+  /** What is not known, and could give another value or another branch. */
+  get unsettledBy(): string[] {
+    const names = this.tests.flatMap(({ unknowns }) => unknowns);
+    for (const nodes of [this.inputs, this.conditions])
+      for (const node of nodes)
+        if (node.type === 'scalar' && node.mayBeOverriddenBy) names.push(...node.mayBeOverriddenBy);
+    return [...new Set(names)];
+  }
+
   #addValue(node: Node | undefined, inputs: Set<Node>): void {
     if (!node?.derivation) return;
     const { whole, conditions, missing } = node.derivation;
@@ -128,7 +137,9 @@ export function provenanceOf(definition: Definition): TemplateOrigins | undefine
   const template = originOf(derivation?.template);
   const tests = testsOf(provenance.tests);
   const missing = askedKeys(provenance.missing);
+  const { unsettledBy } = provenance;
   return {
+    ...(unsettledBy.length > 0 && { unsettledBy }),
     ...(inputs && { inputs }),
     ...(conditions && { conditions }),
     ...(template && { template }),

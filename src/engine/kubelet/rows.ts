@@ -104,7 +104,9 @@ export interface Table {
 }
 
 function withOverriders(row: Row, overriders: readonly string[]): Row {
-  return overriders.length > 0 ? { ...row, mayBeOverriddenBy: overriders } : row;
+  const { unsettledBy } = row.winner;
+  const all = unsettledBy ? [...new Set([...overriders, ...unsettledBy])] : overriders;
+  return all.length > 0 ? { ...row, mayBeOverriddenBy: all } : row;
 }
 
 /** A function of its own, so that the lazy list does not keep the container's definitions alive. */

@@ -19,6 +19,8 @@ export interface Condition {
   readonly holds: boolean;
   readonly values: readonly Node[];
   readonly missing: readonly MissingKey[];
+  /** The labels of the unknown parts of the values that it took for some text. With any, it may go the other way. */
+  readonly unknowns: readonly string[];
 }
 
 /** How a template made a node. Its lists are worked out when they are first read. */
@@ -64,6 +66,8 @@ export interface TemplateOrigins {
   readonly missing?: readonly AskedKey[];
   /** True where the template spells the text out, so that no value changes it. */
   readonly isHardCoded?: boolean;
+  /** What is not known and could change it: an absent source that may override an input, or a value that a test read. */
+  readonly unsettledBy?: readonly string[];
 }
 
 /** An action without its braces, on one line. Nothing for one inside a value, which `tpl` ran and which may be secret. */

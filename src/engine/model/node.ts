@@ -1,6 +1,6 @@
 import type { Derivation } from './derivation.ts';
 import type { Span } from './origin.ts';
-import type { Value } from './value.ts';
+import { partsOf, type Value } from './value.ts';
 
 /** Who put a node there, if not the object's own file: a patch, an overlay, an operator. Each is a table column. */
 export interface Writer {
@@ -61,6 +61,8 @@ export interface Scalar extends NodeBase {
   readonly parts?: Value;
   /** True for text that was copied out of a Secret. */
   readonly secret?: boolean;
+  /** What is not known and may put another value here. It marks each row that this value has a part in. */
+  readonly mayBeOverriddenBy?: readonly string[];
 }
 
 export interface MapNode extends NodeBase {
@@ -143,6 +145,13 @@ export function textOf(scalar: Scalar): string {
 
 /** A scalar's text with its unknown parts. */
 export const contentOf = (scalar: Scalar): Value => scalar.parts ?? textOf(scalar);
+
+/** The labels of the unknown parts in a node and below it. */
+export function unknownsIn(node: Node): string[] {
+  if (node.type !== 'scalar')
+    return [...(node.type === 'list' ? node.items : node.entries.values())].flatMap(unknownsIn);
+  return node.parts ? partsOf(node.parts).flatMap((part) => (typeof part === 'string' ? [] : part.unknown)) : [];
+}
 
 export type Json = ScalarValue | Json[] | { [key: string]: Json };
 

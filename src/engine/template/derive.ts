@@ -65,11 +65,14 @@ function withoutPassedOver(when: Decision | undefined, holds: boolean): Decision
   return rest;
 }
 
+/** An unknown part may be empty, so any known one is surer. */
+const doubtOf = ({ of, when }: Piece): number => (of?.unknown ? Number.MAX_SAFE_INTEGER : (when?.depth ?? 0));
+
 /** One piece is enough to make a text not empty: the one that depends on the least. */
 function surestPiece(pieces: readonly Piece[]): Piece[] {
   let surest: Piece | undefined;
   for (const each of pieces) {
-    if (each.text !== '' && (!surest || (each.when?.depth ?? 0) < (surest.when?.depth ?? 0))) surest = each;
+    if (each.text !== '' && (!surest || doubtOf(each) < doubtOf(surest))) surest = each;
   }
   return surest ? [surest] : [];
 }

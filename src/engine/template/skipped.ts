@@ -12,14 +12,16 @@ interface Reach {
 
 /** A branch that was not taken. Making one costs next to nothing, as a chart skips thousands. */
 export class Skipped implements SkippedBranch {
+  readonly decision: Decision;
   readonly #test: Test;
   readonly #body: Body;
   readonly #source: TemplateSource;
   readonly #templates: TemplateNames;
   #reach: Reach | undefined;
 
-  constructor({ test }: Decision, body: Body, source: TemplateSource, templates: TemplateNames) {
-    this.#test = test as Test;
+  constructor(decision: Decision, body: Body, source: TemplateSource, templates: TemplateNames) {
+    this.decision = decision;
+    this.#test = decision.test as Test;
     this.#body = body;
     this.#source = source;
     this.#templates = templates;

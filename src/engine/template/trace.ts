@@ -65,6 +65,8 @@ export class Sources {
   readonly nodes = new Set<Node>();
   readonly missing = new Set<MissingKey>();
   readonly decisions = new Set<Decision>();
+  /** The labels of the values' own unknown parts. A stand-in that a function made is not among them. */
+  readonly unknowns = new Set<string>();
   readonly #seen = new Set<Trace>();
 
   /** Stops once it has found more than `most` nodes. */
@@ -76,6 +78,7 @@ export class Sources {
       const before = pending.length;
       for (const child of childrenOf(trace) ?? []) pending.push(child);
       if (trace.node && pending.length === before) this.nodes.add(trace.node);
+      if (trace.node && trace.unknown) this.unknowns.add(trace.unknown);
       if (trace.missing) this.missing.add(trace.missing);
       if (trace.when) this.decisions.add(trace.when);
       for (const each of trace.from?.toReversed() ?? []) pending.push(each);
@@ -89,8 +92,8 @@ export class Sources {
 }
 
 export function conditionOf({ keyword, at, holds, by }: Test): Condition {
-  const { nodes, missing } = new Sources().add([by]);
-  return { keyword, at, holds, values: [...nodes], missing: [...missing] };
+  const { nodes, missing, unknowns } = new Sources().add([by]);
+  return { keyword, at, holds, values: [...nodes], missing: [...missing], unknowns: [...unknowns] };
 }
 
 /** The tests of some decisions, outermost first, with those that chose the values which they test. */
@@ -106,7 +109,7 @@ export function conditionsOf(decisions: Iterable<Decision>): Condition[] {
     if (also) pending.push(also);
     if (!test || seen.has(test)) continue;
     seen.add(test);
-    const { nodes, missing, decisions: inner } = new Sources().add([test.by]);
+    const { nodes, missing, unknowns, decisions: inner } = new Sources().add([test.by]);
     for (const each of inner) pending.push(each);
     if (nodes.size + missing.size === 0) continue;
     conditions.push({
@@ -115,7 +118,22 @@ export function conditionsOf(decisions: Iterable<Decision>): Condition[] {
       holds: test.holds,
       values: [...nodes],
       missing: [...missing],
+      unknowns: [...unknowns],
     });
   }
   return conditions.reverse();
+}
+
+/** For each unknown part of the values that some decisions rest on, the first test that reads it. */
+export function testsOfUnknowns(decisions: Iterable<Decision>): Map<string, Test> {
+  const tests = new Map<string, Test>();
+  const sources = new Sources();
+  for (const decision of decisions) sources.decisions.add(decision);
+  for (const { test, outer, also } of sources.decisions) {
+    if (outer) sources.decisions.add(outer);
+    if (also) sources.decisions.add(also);
+    if (!test || sources.add([test.by]).unknowns.size === tests.size) continue;
+    for (const label of sources.unknowns) if (!tests.has(label)) tests.set(label, test);
+  }
+  return tests;
 }

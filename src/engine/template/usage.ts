@@ -1,9 +1,11 @@
 import type { Condition, MissingKey } from '../model/derivation.ts';
 import type { Node } from '../model/node.ts';
 import type { Span } from '../model/origin.ts';
+import type { Decision } from './trace.ts';
 
 /** A branch of an `if`, `with` or `range` that was not taken, or a whole body that printed nothing. */
 export interface SkippedBranch {
+  readonly decision: Decision;
   /** The test that went against it first, then the tests that chose the tested values. */
   readonly conditions: readonly Condition[];
   /** Its own text, then that of each template that it includes by a constant name. */

@@ -59,3 +59,9 @@ export function clusterData(step: Step, kind: string, name: string): ClusterData
   if (from) return { keys: keysOf(from.manifest.node), isOpen: from.manifest.moreKeys !== undefined, from };
   return kind === 'Secret' ? plannedSecret(step, name) : undefined;
 }
+
+/** What the build of a ConfigMap or Secret lacks that could change one of its keys. */
+export function lacksOf(data: ClusterData | undefined, key: string): readonly string[] {
+  const { mayBeChangedBy = [], settledKeys } = data?.from.manifest ?? {};
+  return settledKeys?.includes(key) ? [] : mayBeChangedBy;
+}

@@ -77,6 +77,14 @@ export class Deployment {
     ];
   }
 
+  /** What is lacking that could change all that a deployer makes: its own inputs, its definition, or those of a parent. */
+  #lackedBy(id: string | undefined): string[] {
+    return this.chainOf(id).flatMap(({ subject, outcome }) => [
+      ...outcome.missing,
+      ...(this.chain.definitions.get(subject.id)?.manifest.mayBeChangedBy ?? []),
+    ]);
+  }
+
   /** What the API server gets. Two copies from one deployer are both sent, as `kubectl apply` would send them. */
   manifests(): Manifest[] {
     const marks = new Map<string | undefined, Partial<Manifest>>();
@@ -91,11 +99,11 @@ export class Deployment {
       const copies = [object];
       for (let { earlier } = object; earlier && earlier.by === object.by; earlier = earlier.earlier)
         copies.unshift(earlier);
-      const missing = this.#byId.get(object.by ?? '')?.outcome.missing ?? [];
+      const missing = this.#lackedBy(object.by);
       return copies.map(({ manifest }) => ({
         ...manifest,
         ...marks.get(object.by),
-        ...(missing.length > 0 && { mayBeChangedBy: [...(manifest.mayBeChangedBy ?? []), ...missing] }),
+        ...(missing.length > 0 && { mayBeChangedBy: [...new Set([...(manifest.mayBeChangedBy ?? []), ...missing])] }),
       }));
     });
   }

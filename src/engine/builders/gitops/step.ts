@@ -84,7 +84,15 @@ function checkOf<Answer>(question: (now: Surroundings) => readonly Answer[], ans
 }
 
 const marksOf = (object: Placed | undefined): unknown[] =>
-  object ? [object.manifest.node, object.manifest.unsent?.message, object.by, object.earlier?.by] : [];
+  object
+    ? [
+        object.manifest.node,
+        object.manifest.unsent?.message,
+        object.manifest.mayBeChangedBy?.join(),
+        object.by,
+        object.earlier?.by,
+      ]
+    : [];
 
 // These make their functions outside the step, so that a kept outcome holds no earlier run's surroundings.
 const aboutObject = (address: Address) => (now: Surroundings) => marksOf(now.objects.get(address));

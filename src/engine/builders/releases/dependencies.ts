@@ -1,7 +1,8 @@
 import { LIMITS } from '../../limits.ts';
 import { joinPath } from '../../model/paths.ts';
 import type { BuildContext } from '../builder.ts';
-import type { ChartDependency, Subchart } from '../chart-renderer.ts';
+import type { ChartDependency, RenderedChart, Subchart } from '../chart-renderer.ts';
+import { startsWith } from '../helm/values/paths.ts';
 import { type AskedChart, chartsOf, type FoundChart, findRemoteChart } from './remote-chart.ts';
 
 export interface RemoteDependency extends FoundChart {
@@ -62,6 +63,12 @@ export function dependenciesOf(chart: string, context: BuildContext): Dependenci
   }
   return { subcharts, remote, local };
 }
+
+/** Without the remote charts that a release switches off, which cannot change it. */
+export const inUse = (dependencies: Dependencies, chart: RenderedChart | undefined): Dependencies => ({
+  ...dependencies,
+  remote: dependencies.remote.filter(({ keys }) => !chart?.switchedOff.some((off) => startsWith(keys, off))),
+});
 
 /** A chart's folder and those of the dependencies that lie elsewhere. */
 export const foldersOf = (chart: string, { subcharts, local }: Dependencies): string[] => [

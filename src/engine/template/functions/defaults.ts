@@ -1,8 +1,8 @@
 import { type Bool, bool, type Datum, nil, type Str } from '../datum.ts';
-import { isTrue, truthOf } from '../derive.ts';
+import { isTrue, truthOf, unknownIn } from '../derive.ts';
 import { CallError } from '../error.ts';
 import { type Call, type Functions, tracing } from '../function.ts';
-import { decide } from '../trace.ts';
+import { decide, Sources } from '../trace.ts';
 
 /** `value`, which a function took because `empty` is false, 0 or empty. */
 export function insteadOf(call: Call, keyword: string, empty: Datum, value: Datum): Datum {
@@ -12,15 +12,25 @@ export function insteadOf(call: Call, keyword: string, empty: Datum, value: Datu
   return { ...value, when: decide({ keyword, at, holds: false, by: truthOf(empty) }, value.when) };
 }
 
+/** `value`, which a function took because it is not empty. For an unknown text that is a guess, and so a test. */
+function kept({ at }: Call, keyword: string, value: Datum): Datum {
+  if (value.kind !== 'string' || !unknownIn(value)) return value;
+  const by = truthOf(value);
+  if (new Sources().add([by]).unknowns.size === 0) return value;
+  return { ...value, when: decide({ keyword, at, holds: true, by }, value.when) };
+}
+
 export const defaultFunctions: Functions = {
   default: tracing('any ...any', function (fallback: Datum, given?: Datum) {
     if (!given) return fallback;
-    return isTrue(given) ? given : insteadOf(this, 'default', given, fallback);
+    return isTrue(given) ? kept(this, 'default', given) : insteadOf(this, 'default', given, fallback);
   }),
   coalesce: tracing('...any', function (...args) {
     const index = args.findIndex(isTrue);
     const passed = index < 0 ? args : args.slice(0, index);
-    return passed.reduce((value, empty) => insteadOf(this, 'coalesce', empty, value), args[index] ?? nil());
+    const first = args[index] ?? nil();
+    const taken = index < args.length - 1 ? kept(this, 'coalesce', first) : first;
+    return passed.reduce((value, empty) => insteadOf(this, 'coalesce', empty, value), taken);
   }),
   ternary: tracing('any any bool', function (ifTrue: Datum, ifFalse: Datum, test: Bool) {
     const holds = test.value;

@@ -1,5 +1,6 @@
 import { stringNode } from '../../../model/build.ts';
 import { type MapNode, type Node, type Scalar, textAt } from '../../../model/node.ts';
+import { formatFloat } from '../../../template/go/numbers.ts';
 
 /** A name made fit for DNS. */
 export const normalizedName = (name: string): string =>
@@ -13,8 +14,7 @@ export const normalizedName = (name: string): string =>
 function printed(scalar: Scalar): Scalar {
   const { value } = scalar;
   if (typeof value === 'string') return scalar;
-  const isLong = typeof value === 'number' && value !== 0 && (Math.abs(value) >= 1e21 || Math.abs(value) < 1e-4);
-  const text = isLong ? value.toExponential().replace(/e([-+])(\d)$/, 'e$10$2') : String(value ?? '<nil>');
+  const text = typeof value === 'number' ? formatFloat(value) : String(value ?? '<nil>');
   return { ...scalar, ...stringNode(text, scalar) };
 }
 

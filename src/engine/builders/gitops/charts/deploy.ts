@@ -1,11 +1,10 @@
 import type { Manifest } from '../../../model/manifest.ts';
-import { contentOf, type Node } from '../../../model/node.ts';
+import { unknownsIn } from '../../../model/node.ts';
 import { listed } from '../../../model/prose.ts';
-import { partsOf } from '../../../model/value.ts';
 import type { Container } from '../../../report.ts';
 import type { BuildSummary } from '../../builder.ts';
 import type { ChartRequest, RenderedChart, ValuesLayer } from '../../chart-renderer.ts';
-import { type Dependencies, dependenciesOf, foldersOf, NO_DEPENDENCIES } from '../../releases/dependencies.ts';
+import { type Dependencies, dependenciesOf, foldersOf, inUse, NO_DEPENDENCIES } from '../../releases/dependencies.ts';
 import { describeRelease } from '../../releases/release.ts';
 import { rendererOf } from '../../releases/remote-chart.ts';
 import { deployerFilesOf } from '../deployer-files.ts';
@@ -43,12 +42,6 @@ function render(step: Step, tree: Tree, request: Omit<ChartRequest, 'present'>):
   );
 }
 
-function unknownsIn(node: Node): string[] {
-  if (node.type !== 'scalar')
-    return (node.type === 'list' ? node.items : [...node.entries.values()]).flatMap(unknownsIn);
-  return partsOf(contentOf(node)).flatMap((part) => (typeof part === 'string' ? [] : part.unknown));
-}
-
 const unknownsOf = (layer: ValuesLayer): string[] =>
   layer.kind === 'file' ? [] : unknownsIn(layer.kind === 'flag' ? layer.from : layer.values);
 
@@ -64,13 +57,14 @@ export function deployRelease(step: Step, choice: ChartChoice, request: ReleaseR
   const { name, version, at, source, found } = choice;
   const { outcome, subject } = step;
   outcome.detail ??= ['chart', name, version ?? source?.version].filter(Boolean).join(' ');
-  const dependencies = found ? readChart(found.tree, found.folder) : NO_DEPENDENCIES;
+  const listedDependencies = found ? readChart(found.tree, found.folder) : NO_DEPENDENCIES;
+  const { subcharts } = listedDependencies;
+  const chart = found && render(step, found.tree, { ...request, chart: found.folder, subcharts, at });
+  const dependencies = inUse(listedDependencies, chart);
   for (const { findings, caveats } of [choice, ...dependencies.remote]) {
     outcome.findings.push(...findings);
     outcome.caveats.push(...caveats);
   }
-  const { subcharts } = dependencies;
-  const chart = found && render(step, found.tree, { ...request, chart: found.folder, subcharts, at });
   const absent = dependencies.remote.flatMap((each) => (each.source ? [] : `the chart ${each.name}`));
   const id = outcome.releases.length > 0 ? `${subject.id}#${outcome.releases.length + 1}` : subject.id;
   const ids = { id, deployer: subject.id, rendered: chart ? !chart.failed : found !== undefined };

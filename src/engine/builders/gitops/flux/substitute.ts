@@ -32,8 +32,8 @@ function spend(step: Step, characters: number, place: Span): void {
 
 /** The winning value of a variable, with those that it overrides as its history. */
 function winnerOf(supplies: readonly Supply[], writerOf: (source: string) => Writer): Scalar | undefined {
-  return supplies.reduce<Scalar | undefined>((weaker, { node, source }) => {
-    const own = { ...node, writer: writerOf(source) };
+  return supplies.reduce<Scalar | undefined>((weaker, { node, source, overriders }) => {
+    const own = { ...node, writer: writerOf(source), ...(overriders.length > 0 && { mayBeOverriddenBy: overriders }) };
     const reason =
       source === 'substitute'
         ? 'postBuild.substitute also sets this variable, and beats every substituteFrom entry.'
@@ -171,7 +171,10 @@ export function substitute(step: Step, variables: Variables, object: MapNode): M
   const marksOf = (names: readonly string[]): unknown[] => [
     step.who,
     variables.open,
-    ...names.flatMap((name) => [name, ...(variables.byName.get(name) ?? []).map(({ node }) => node)]),
+    ...names.flatMap((name) => [
+      name,
+      ...(variables.byName.get(name) ?? []).flatMap(({ node, overriders }) => [node, ...overriders]),
+    ]),
   ];
   const { node, findings, unset, characters } = context.caches.recent<Done>(Substitution, object).get(
     ({ names, marks }) => isSameList(marksOf(names), marks),

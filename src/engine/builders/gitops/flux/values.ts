@@ -19,6 +19,7 @@ import type { Assignments, InlineValues } from '../../chart-renderer.ts';
 import { assign, BadAssignment } from '../../helm/values/assign.ts';
 import { mergeValues } from '../../helm/values/merge.ts';
 import { embeddedValues } from '../charts/embedded-values.ts';
+import { lacksOf } from '../cluster-data.ts';
 import type { Step } from '../step.ts';
 import { followReference, optionalSkipped } from './references.ts';
 import { fluxReleases } from './releases.ts';
@@ -42,6 +43,11 @@ function textOfEntry(step: Step, entry: Node): { scalar: Scalar; source: string;
     `${realError}: ${kind.toLowerCase()}s "${name}" not found`,
   );
   const scalar = data?.keys.get(key);
+  const lacks = scalar ? lacksOf(data, key) : [];
+  if (lacks.length > 0) {
+    step.doubt(entry, `${step.who} takes values from ${source}, which ${listed(lacks)} may change.`);
+    step.outcome.missing.push(...lacks);
+  }
   if (scalar) return { scalar, source, key };
   if (isOpen)
     return {

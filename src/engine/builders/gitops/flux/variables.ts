@@ -1,5 +1,6 @@
 import { at, entriesAt, itemsAt, type Scalar, textAt } from '../../../model/node.ts';
 import { listed } from '../../../model/prose.ts';
+import { lacksOf } from '../cluster-data.ts';
 import type { Step } from '../step.ts';
 import { followReference } from './references.ts';
 import { fluxReleases } from './releases.ts';
@@ -13,6 +14,8 @@ export interface Supply {
   readonly node: Scalar;
   /** `ConfigMap vars`, or `substitute`. */
   readonly source: string;
+  /** What is not known and would beat it: each later source whose keys are open, or what its own object’s build lacks. */
+  readonly overriders: string[];
 }
 
 export interface Variables {
@@ -29,8 +32,9 @@ export function variablesOf(step: Step): Variables {
   const postBuild = at(step.spec, 'postBuild');
   const byName = new Map<string, Supply[]>();
   const open: string[] = [];
-  const supply = (name: string, node: Scalar, source: string): void => {
-    if (!byName.get(name)?.push({ node, source })) byName.set(name, [{ node, source }]);
+  const supply = (name: string, node: Scalar, source: string, lacks: readonly string[] = []): void => {
+    const own = { node, source, overriders: [...lacks] };
+    if (!byName.get(name)?.push(own)) byName.set(name, [own]);
     if (VARIABLE_NAME.test(name)) return;
     const remedy = 'Use only letters, digits and _ in every key, or move this one to another object.';
     const realError = `'${name}' var name is invalid, must match '^[_[:alpha:]][_[:alpha:][:digit:]]*$'`;
@@ -43,8 +47,12 @@ export function variablesOf(step: Step): Variables {
     const realError = `substitute from '${kind}/${name}' error: ${kind.toLowerCase()}s "${name}" not found`;
     const { source, data, isOpen } = followReference(step, entry, realError);
     const outranked = [...byName.keys()].filter((each) => !data?.keys.has(each) && !at(postBuild, 'substitute', each));
-    for (const [key, node] of data?.keys ?? []) supply(key, node, source);
+    for (const [key, node] of data?.keys ?? []) supply(key, node, source, lacksOf(data, key));
+    const lacks = data?.from.manifest.mayBeChangedBy;
+    if (lacks && !isOpen)
+      step.doubt(entry, `${step.who} takes variables from ${source}, which ${listed(lacks)} may change.`);
     if (!isOpen) continue;
+    for (const key of outranked) byName.get(key)?.at(-1)?.overriders.push(source);
     open.push(source);
     const more = outranked.length > 0 ? ` It would also override ${listed(outranked)}.` : '';
     const message = `The keys of ${source} are not known, so any variable that ${step.who} takes from it is unknown.${more}`;

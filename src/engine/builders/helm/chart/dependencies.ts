@@ -5,6 +5,7 @@ import { CallError } from '../../../template/error.ts';
 import { satisfies } from '../../../template/go/semver.ts';
 import { helmReleases } from '../releases.ts';
 import { coalesce, type Defaults, filled } from '../values/coalesce.ts';
+import { startsWith } from '../values/paths.ts';
 import type { Chart } from './load.ts';
 import { type Dependency, goText } from './metadata.ts';
 
@@ -143,3 +144,14 @@ export const placedCharts = (installed: Installed, prefix: readonly string[] = [
   { installed, prefix },
   ...installed.subcharts.flatMap((each) => placedCharts(each, [...prefix, each.name])),
 ];
+
+/** The keys of each dependency that is surely off. An absent chart's own defaults may hold a condition that counts first. */
+export const switchedOff = (root: Installed, values: MapNode): string[][] =>
+  placedCharts(root).flatMap(({ installed, prefix }) =>
+    installed.choices.flatMap(({ name, isOn, paths, chart }) => {
+      const keys = [...prefix, name];
+      const isSet = (path: readonly string[]): boolean => isBoolean(scalarAt(values, ...path));
+      const isOpen = !chart && paths.slice(0, paths.findIndex(isSet)).some((path) => startsWith(path, keys));
+      return isOn || isOpen ? [] : [keys];
+    }),
+  );

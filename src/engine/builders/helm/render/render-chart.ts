@@ -1,6 +1,8 @@
+import { isSame } from '../../../model/is-same.ts';
 import type { Node } from '../../../model/node.ts';
 import type { BuildContext } from '../../builder.ts';
 import type { RenderedChart } from '../../chart-renderer.ts';
+import { switchedOff } from '../chart/dependencies.ts';
 import { type ChartFiles, chartFiles } from '../chart/load.ts';
 import { summarize } from '../explain/summarize.ts';
 import { HelmFailure } from '../failure.ts';
@@ -20,8 +22,8 @@ interface Kept {
 
 class Renders extends KeptByName<Kept> {}
 
-const sameItems = <Item>(a: readonly Item[], b: readonly Item[], isSame: (a: Item, b: Item) => boolean): boolean =>
-  a.length === b.length && a.every((item, index) => isSame(item, b[index] as Item));
+const sameItems = <Item>(a: readonly Item[], b: readonly Item[], areSame: (a: Item, b: Item) => boolean): boolean =>
+  a.length === b.length && a.every((item, index) => areSame(item, b[index] as Item));
 
 /** True for two nodes with the same content and history in the same places, as two builds of the same files give. */
 function isSameNode(a: Node | undefined, b: Node | undefined): boolean {
@@ -30,7 +32,12 @@ function isSameNode(a: Node | undefined, b: Node | undefined): boolean {
   if (a.writer?.id !== b.writer?.id || !isSameNode(a.replaces?.node, b.replaces?.node)) return false;
   if (!sameItems(a.derivation?.inputs ?? [], b.derivation?.inputs ?? [], isSameNode)) return false;
   if (a.type === 'scalar' && b.type === 'scalar')
-    return Object.is(a.value, b.value) && a.secret === b.secret && JSON.stringify(a.parts) === JSON.stringify(b.parts);
+    return (
+      Object.is(a.value, b.value) &&
+      a.secret === b.secret &&
+      isSame(a.parts, b.parts) &&
+      isSame(a.mayBeOverriddenBy, b.mayBeOverriddenBy)
+    );
   return sameItems([...childrenOf(a)], [...childrenOf(b)], (x, y) => x[0] === y[0] && isSameNode(x[1], y[1]));
 }
 
@@ -64,8 +71,15 @@ function stillHolds(
 }
 
 function resultOf(render: Render): RenderedChart {
-  const { manifests, findings, caveats, failed } = render;
-  return { manifests, findings, caveats, failed, summarize: (containers) => summarize(render, containers) };
+  const { manifests, findings, caveats, failed, release } = render;
+  return {
+    manifests,
+    findings,
+    caveats,
+    failed,
+    switchedOff: release ? switchedOff(release.installed, release.values) : [],
+    summarize: (containers) => summarize(render, containers),
+  };
 }
 
 /** Renders a chart, or gives the last result under `slot` where nothing that it read has changed. */

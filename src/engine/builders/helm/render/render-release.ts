@@ -20,6 +20,7 @@ import { helm4, helmReleases } from '../releases.ts';
 import { sourceAt } from '../sources.ts';
 import { type ReleaseValues, releaseValues } from '../values/release-values.ts';
 import { apiVersionsOf, type Cluster, kubeVersionOf } from './capabilities.ts';
+import { guessCaveats } from './guesses.ts';
 import { found, lookupDatum, type Query } from './lookup.ts';
 import { type ChartObject, readOutput } from './read-output.ts';
 import { type Run, runTemplates } from './run-templates.ts';
@@ -41,6 +42,7 @@ export class Render {
   readonly releases: Releases;
   readonly findings: Finding[] = [];
   readonly lacks: Lack[] = [];
+  guesses: readonly Caveat[] = [];
   /** All that it took from outside the chart's folder, by which a later run knows that it would end the same. */
   readonly filesRead = new Map<string, SourceText | undefined>();
   readonly lookups = new Map<string, { readonly query: Query; readonly objects: readonly Manifest[] }>();
@@ -57,7 +59,7 @@ export class Render {
 
   get caveats(): Caveat[] {
     const caveats = this.lacks.map(({ caveat }) => caveat);
-    if (!this.failed) return caveats;
+    if (!this.failed) return [...caveats, ...this.guesses];
     const { file, line } = this.findings.find(({ severity }) => severity === 'error') ?? {};
     return [
       ...caveats,
@@ -195,6 +197,7 @@ function renderInto(render: Render, files: ChartFiles, context: BuildContext): v
   const cluster = checkRequest(render, chart, context);
   if (!request.skipSchemaValidation) render.findings.push(...checkSchemas(installed, values));
   render.run = runChart(render, render.release, cluster, context);
+  render.guesses = guessCaveats(request.name, render.release, render.run);
   const output = readOutput(render.run.outputs, installed, request, releases);
   render.findings.push(...output.findings);
   // Helm stops at what it lacks. What the rest would give is still worth showing.

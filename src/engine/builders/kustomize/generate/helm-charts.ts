@@ -3,7 +3,7 @@ import { at, booleanAt, scalarAt, textAt } from '../../../model/node.ts';
 import { headOriginOf } from '../../../model/origin.ts';
 import { joinPath, shownFolder } from '../../../model/paths.ts';
 import type { ChartRequest } from '../../chart-renderer.ts';
-import { dependenciesOf, foldersOf, NO_DEPENDENCIES } from '../../releases/dependencies.ts';
+import { dependenciesOf, foldersOf, inUse, NO_DEPENDENCIES } from '../../releases/dependencies.ts';
 import { describeRelease } from '../../releases/release.ts';
 import { type FoundChart, findRemoteChart, rendererOf, shownUrl } from '../../releases/remote-chart.ts';
 import type { Level } from '../core/level.ts';
@@ -85,18 +85,18 @@ export function inflateChart(level: Level, entry: ChartEntry): void {
   const request = requestOf(level, entry, folder);
   // kustomize fetches no dependency, but the chart that it pulls has them.
   const fetched = folder !== undefined && chart.source?.isStandIn ? dependenciesOf(folder, run.context) : undefined;
-  const dependencies = fetched ?? NO_DEPENDENCIES;
   const rendered =
     folder === undefined
       ? undefined
       : helm?.render({ ...request, chart: folder, subcharts: fetched?.subcharts }, run.context);
+  const dependencies = inUse(fetched ?? NO_DEPENDENCIES, rendered);
   const ids = {
     id: `${shownFolder(level.folder)}#${run.releases.length + 1}`,
     deployer: '',
     rendered: rendered?.failed === false,
   };
   run.releases.push(...describeRelease(ids, chart, dependencies, request, run.context));
-  run.remoteCharts.push(...dependencies.remote);
+  run.remoteCharts.push(...(fetched?.remote ?? []));
   if (!helm || !rendered || folder === undefined) {
     const pull = chart.pull && `Fetch it: ${chart.pull.command}`;
     run.leaveOut(node, `Helm chart ${name}`, pull ?? `Put the chart in ${entry.folder}.`);
