@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
-import { readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
@@ -72,6 +72,16 @@ test('takes revisions as git diff does, from any folder, and writes nothing', ()
   ]);
   expect(shell.run('diff --exit-code HEAD HEAD', { cwd }).code).toBe(0);
   expect(shell.run('diff mian', { cwd })).toMatchObject({ code: 2, err: expect.stringContaining('no revision mian') });
+});
+
+test('an edit of values that no chart is rendered with does not pass for no change', () => {
+  const { cwd, git } = repository();
+  mkdirSync(join(cwd, 'chart'));
+  writeFileSync(join(cwd, 'chart/Chart.yaml'), 'apiVersion: v2\nname: shop\nversion: 1.0.0\n');
+  writeFileSync(join(cwd, 'values-prod.yaml'), 'level: warn\n');
+  git('add', '-A');
+  writeFileSync(join(cwd, 'values-prod.yaml'), 'level: error\n');
+  expect(shell.run('diff', { cwd }).out).toMatch(/values-prod.yaml:1: No chart is rendered with these values/);
 });
 
 test('compares two folders, outside any repository', () => {

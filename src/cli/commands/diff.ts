@@ -1,5 +1,5 @@
 import { dirname, join, relative, resolve, sep } from 'node:path';
-import { type Diff, diff, hasChanges } from '../../engine/query/diff/index.ts';
+import { type Diff, type DiffCaveat, diff, hasChanges } from '../../engine/query/diff/index.ts';
 import { mergeDiffs, withBuildName } from '../../engine/query/diff/merge.ts';
 import type { Scenario } from '../../engine/scenario.ts';
 import { isArchiveName } from '../../intake/archive-names.ts';
@@ -7,6 +7,7 @@ import type { Invocation } from '../arguments.ts';
 import { forBuild } from '../config/index.ts';
 import { Repository } from '../git/repository.ts';
 import { disksOf } from '../git/revisions.ts';
+import { unusedValuesCaveats } from '../git/unused-values.ts';
 import { mountOf } from '../input/archives.ts';
 import { REAL_DISK, statOf } from '../input/disk.ts';
 import { isChart } from '../input/folders.ts';
@@ -29,6 +30,8 @@ interface Sides {
   readonly pathOf: PathOf;
   /** The config's name for the one build that they stand for. */
   readonly name?: string;
+  /** About edits that the scenarios do not show. */
+  readonly caveats?: readonly DiffCaveat[];
 }
 
 const isOnDisk = (path: string): boolean => statOf(REAL_DISK, path) !== undefined;
@@ -82,12 +85,18 @@ async function readRevisions(repository: Repository, invocation: Invocation): Pr
   const isCovered = (path: string): boolean =>
     charts.some((build) => build.paths.some((chart) => isInside(resolve(chart), path)));
   const rest = { ...invocation, isIgnored: (path: string) => isIgnored?.(path) || isCovered(path) };
+  const withNamed = (sides: Sides): Sides[] => {
+    const folders = paths.length > 0 ? paths.map((path) => resolve(path)) : [top];
+    const scenarios = [...named, sides].map(({ after }) => after);
+    const unused = unusedValuesCaveats(disks, top, folders, scenarios);
+    return [...named, { ...sides, caveats: unused.filter(({ file = '' }) => !isIgnored?.(join(top, file))) }];
+  };
   try {
-    return [...named, await read({ ...rest, paths: [top] })];
+    return withNamed(await read({ ...rest, paths: [top] }));
   } catch (error) {
     if (!(error instanceof LimitError) || paths.length === 0) throw error;
     tell(`${error.message} So only the paths that you named are read, and what they refer to.`);
-    return [...named, await read({ ...rest, paths })];
+    return withNamed(await read({ ...rest, paths }));
   }
 }
 
@@ -123,7 +132,9 @@ export async function findDiff(invocation: Invocation): Promise<{ found: Diff; p
       return name === undefined ? found : withBuildName(found, name);
     });
   const [only, other] = diffs;
-  return { found: only && !other ? only : mergeDiffs(diffs), pathOf: (all[0] as Sides).pathOf };
+  const found = only && !other ? only : mergeDiffs(diffs);
+  const caveats = [...all.flatMap((sides) => sides.caveats ?? []), ...found.caveats];
+  return { found: { ...found, caveats }, pathOf: (all[0] as Sides).pathOf };
 }
 
 export async function run(invocation: Invocation): Promise<Outcome> {

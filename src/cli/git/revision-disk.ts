@@ -53,7 +53,15 @@ export class RevisionDisk implements Disk {
   stat(path: string): Stat {
     const real = this.realPath(path);
     const blob = this.#blobs.get(real);
-    if (blob) return { kind: 'file', size: this.#repository.contentOf(blob).length };
+    const repository = this.#repository;
+    // The size takes a run of git, unless the file was prefetched, and most callers ask only for the kind.
+    if (blob)
+      return {
+        kind: 'file',
+        get size(): number {
+          return repository.contentOf(blob).length;
+        },
+      };
     if (this.#folders.has(real) || isInside(real, this.#repository.top)) return { kind: 'folder', size: 0 };
     if (!this.#under || this.#blobs.has(real)) throw absent();
     return this.#under.stat(real);

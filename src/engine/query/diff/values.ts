@@ -35,6 +35,13 @@ function settingsOf(release: DeployedRelease | undefined): Map<string, Setting> 
   ]);
 }
 
+/** An item without an edited line has moved in its list, for the same cause as the others. */
+function withCausesOfList(change: ValuesChange, all: readonly ValuesChange[]): ValuesChange {
+  const list = change.causes.length === 0 ? /^.*?\[(?=\d)/.exec(change.name)?.[0] : undefined;
+  const other = list && all.find(({ name, causes }) => name.startsWith(list) && causes.length > 0);
+  return other ? { ...change, causes: other.causes } : change;
+}
+
 /** The changes to the chart and the values of each release that neither revision renders. */
 export function valuesChanges(
   build: string,
@@ -46,7 +53,7 @@ export function valuesChanges(
     const either = pair.after ?? pair.before;
     if (!either || pair.before?.rendered || pair.after?.rendered) return [];
     const [was, is] = [settingsOf(pair.before), settingsOf(pair.after)];
-    return [...new Set([...is.keys(), ...was.keys()])].flatMap((name): ValuesChange[] => {
+    const changes = [...new Set([...is.keys(), ...was.keys()])].flatMap((name): ValuesChange[] => {
       const [before, after] = [was.get(name), is.get(name)];
       if (before && after && sameValue(before.value, after.value)) return [];
       const traced = tracer.between(NO_CONTAINERS, { before: before?.winner, after: after?.winner });
@@ -62,5 +69,6 @@ export function valuesChanges(
         { build, release: releaseLabel(either), name, change, ...valuesOf(before, after, includeSecrets), causes },
       ];
     });
+    return changes.map((change) => withCausesOfList(change, changes));
   });
 }
