@@ -11,7 +11,7 @@ const LIST = inWorker('seldom-needed.ts');
 const STAND_INS = inWorker('stand-ins.ts');
 
 /**
- * Leaves out of the worker's first download the code of the engine that `everyday.ts` does not run, and all that only
+ * Leaves out of the worker's first download the code of the engine that `run-example.ts` does not run, and all that only
  * such code uses. `resolvers` are the build's plugins that put one module in place of another.
  */
 export function standIns(resolvers: readonly Plugin[]): Plugin {

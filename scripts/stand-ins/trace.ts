@@ -3,7 +3,7 @@ import { build, type Plugin, type Rolldown } from 'vite';
 import { type Declaration, isEngine, type Module, type Modules } from './modules.ts';
 import { type Part, partsOf } from './parts.ts';
 
-const EVERYDAY = fileURLToPath(new URL('everyday.ts', import.meta.url));
+const RUN_EXAMPLE = fileURLToPath(new URL('run-example.ts', import.meta.url));
 
 /** The module's code, in which each part notes its number when it is run. */
 function traced({ code }: Module, parts: readonly Part[], firstNumber: number): string {
@@ -21,7 +21,7 @@ function traced({ code }: Module, parts: readonly Part[], firstNumber: number): 
   return pieces.join('') + code.slice(insertions.at(-1)?.[0]);
 }
 
-/** Runs `everyday.ts`. Returns, for each declaration of the engine, the parts that were not run, in order. */
+/** Runs `run-example.ts`. Returns, for each declaration of the engine, the parts that were not run, in order. */
 export async function findUnrun(modules: Modules, plugins: readonly Plugin[]): Promise<Map<Declaration, Part[]>> {
   const numbered: [Declaration, Part][] = [];
   const tracing: Plugin = {
@@ -49,7 +49,7 @@ export async function findUnrun(modules: Modules, plugins: readonly Plugin[]): P
     build: {
       write: false,
       minify: false,
-      lib: { entry: EVERYDAY, formats: ['es'] },
+      lib: { entry: RUN_EXAMPLE, formats: ['es'] },
       // Code counts as run even where nothing uses its result.
       rolldownOptions: { treeshake: false },
     },
