@@ -33,6 +33,8 @@ test('the table fits any width', async ({ page }) => {
     await expect(finalValue(page, 'LOG_LEVEL')).toHaveText('debug');
     const overflow = () => document.querySelector('.sheet').scrollWidth + document.documentElement.scrollWidth;
     expect(await page.evaluate(overflow)).toBeLessThanOrEqual(2 * 360);
+    const name = page.getByRole('button', { name: /^Container:/ }).getByText('/ app');
+    expect(await name.evaluate((each) => each.scrollWidth - each.clientWidth), 'The name is not cut off').toBe(0);
     await expectAccessible(page);
     await row(page, 'LOG_LEVEL').getByRole('button', { name: 'shadowed info' }).click();
     await expect((await editor(page)).getByText('info')).toBeInViewport();

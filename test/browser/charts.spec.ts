@@ -42,7 +42,7 @@ function watchScripts(context) {
 
 test('a chart is dropped with values files, which are ordered, switched and overridden', async ({ page, context }) => {
   const scripts = watchScripts(context);
-  const helmCode = [/--generate-name/, /toRawJson/, /gzipped tar/, /The template prints it/];
+  const helmCode = [/--generate-name/, /toRawJson/, /gzipped tar/, /would flow into it, and is not set/];
   const folder = write({
     ...chartOf('1.0.0', 'old.example'),
     'prod.yaml': 'logLevel: warn\n',

@@ -129,7 +129,7 @@ test('a kustomize build is set up and looked into', async ({ page }) => {
     await open(page, { files: TREE, settings: { kustomizeRoot: 'base' } });
     await expect(finalValue(page, 'TAG')).toHaveText('empty');
     const release = page.getByRole('combobox', { name: 'kustomize release' });
-    await expect(release.getByRole('option', { name: /^kustomize 4\.5\.7/ })).toContainText('kubectl');
+    await expect(release.getByRole('option', { name: /4\.5\.7/ })).toContainText('kubectl');
     await release.selectOption('4.5.7');
     await expect(finalValue(page, 'TAG')).toHaveText(/^‹.*›$/);
     await page.getByRole('button', { name: /^Build environment/ }).click();

@@ -69,7 +69,13 @@ export default function BuildBar({ overview }: { overview: Overview }): ReactEle
               <Chevron aria-hidden size={13} className="text-muted" />
             </Button>
           )}
-          {system && <ReleasePicker system={system} named className="field-sizing-content @max-xl:max-w-[7.5rem]" />}
+          {system && (
+            <ReleasePicker
+              system={system}
+              named={build.builder !== 'kustomize'}
+              className="field-sizing-content @max-xl:max-w-[7.5rem]"
+            />
+          )}
           {kustomize && !isCluster && <BuildEnvButton bareKeys={kustomize.bareKeys} />}
           {isCluster && <ReadFromSource systems={inUse.filter(({ id }) => CONTROLLERS.includes(id))} />}
           {failed && <span className="chip bg-danger-soft text-danger">build fails</span>}

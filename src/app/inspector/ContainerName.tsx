@@ -15,7 +15,7 @@ export function ContainerName({ container: named }: { container: Named }): React
         {workload}
         {variant && ` (${variant})`}{' '}
       </span>
-      <span className="max-w-[calc(100%-3ch)] shrink-0 truncate">
+      <span className="max-w-[calc(100%-2ch)] shrink-0 truncate">
         <span className="font-normal text-muted">/</span> {container}
         {role !== 'regular' && <span className="font-normal text-muted"> {role}</span>}
       </span>
