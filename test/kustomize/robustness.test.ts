@@ -30,7 +30,7 @@ describe('input past a limit is refused by name', () => {
     ['200 levels in one object', jsonPatched(POD, `- {op: add, path: ${'/a'.repeat(300)}}\n`)],
     [
       '2,097,152 characters in one value',
-      overlay(POD.replace('example.com/app', 'x'.repeat(300_000)), `replacements:\n${doubling.repeat(60)}`),
+      overlay(POD.replace('example.com/app', 'x'.repeat(1_100_000)), `replacements:\n${doubling.repeat(60)}`),
     ],
     ['5,000 states in one regular expression', selecting('a{1000}'.repeat(6))],
   ])('%s', (limit, files) => {
