@@ -3,8 +3,8 @@ import { readFile } from 'node:fs/promises';
 import { fileURLToPath } from 'node:url';
 import tailwindcss from '@tailwindcss/vite';
 import react from '@vitejs/plugin-react';
-import { defineConfig, type Plugin, transformWithOxc } from 'vite';
-import { standIns } from './scripts/stand-ins/plugin.ts';
+import { defineConfig, type Plugin, runnerImport, transformWithOxc } from 'vite';
+import { standIns } from './scripts/stand-ins-plugin.ts';
 
 const POLICY = [
   "default-src 'none'",
@@ -37,6 +37,20 @@ const lazyBuilders = (): Plugin => ({
   },
 });
 
+/** Resolves the first visit's example, and puts its screen into the page. */
+const exampleScreen = (): Plugin => ({
+  name: 'example-screen',
+  apply: 'build',
+  load: {
+    filter: { id: /\/example-screen\.ts$/ },
+    async handler(id) {
+      const path = id.replace(/example-screen\.ts$/, 'resolve-example.ts');
+      const { module } = await runnerImport<{ reply: unknown }>(path, { plugins: [lazyBuilders()] });
+      return `export const EXAMPLE_SCREEN = ${JSON.stringify(module.reply)};`;
+    },
+  },
+});
+
 /** Writes sw.js, with the list of files that it is to store. */
 const serviceWorker = (): Plugin => ({
   name: 'service-worker',
@@ -58,10 +72,19 @@ const serviceWorker = (): Plugin => ({
 export default defineConfig({
   // Relative addresses let the built site work from any sub-path.
   base: './',
-  plugins: [lazyBuilders(), react(), tailwindcss(), contentSecurityPolicy(), serviceWorker()],
+  plugins: [lazyBuilders(), exampleScreen(), react(), tailwindcss(), contentSecurityPolicy(), serviceWorker()],
   // The dev server would find the workers' dependencies late, and reload the page for them.
   optimizeDeps: { entries: ['index.html', 'src/app/**/*.worker.ts', 'src/app/*/tasks.ts'] },
-  worker: { format: 'es', plugins: () => [lazyBuilders(), standIns([lazyBuilders()])] },
+  worker: {
+    format: 'es',
+    plugins: () => [lazyBuilders(), standIns()],
+    rolldownOptions: {
+      // Otherwise the worker's lazy chunks import its entry, which a browser may then run a second time.
+      output: {
+        codeSplitting: { groups: [{ name: 'engine', tags: ['$initial'], test: (id) => !id.includes('.worker.') }] },
+      },
+    },
+  },
   // Monaco is one large chunk, and loads after the table.
   build: { outDir: 'dist', target: 'es2023', chunkSizeWarningLimit: 4000, modulePreload: { polyfill: false } },
 });

@@ -5,7 +5,7 @@ import { once } from 'node:events';
 import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { gzipSync } from 'node:zlib';
+import { deflateRawSync, gzipSync } from 'node:zlib';
 import { chromium } from '@playwright/test';
 import { build } from 'vite';
 import { findChromium } from '../test/browser/support/chromium.mjs';
@@ -20,7 +20,7 @@ const median = (numbers) => numbers.toSorted((a, b) => a - b)[numbers.length >> 
 
 function report(name, figure, unit, target = Number.POSITIVE_INFINITY) {
   const verdict = Number.isFinite(target) ? `target ${target}${figure > target ? ', MISSED' : ''}` : '';
-  console.log(`${name.padEnd(52)}${figure.toFixed(1).padStart(8)} ${unit.padEnd(7)}${verdict}`);
+  console.log(`${name.padEnd(62)}${figure.toFixed(1).padStart(8)} ${unit.padEnd(7)}${verdict}`);
   if (figure > target) process.exitCode = 1;
 }
 
@@ -94,14 +94,14 @@ async function typeAndTime(page) {
   return times;
 }
 
-async function measureScripts(page, site, requests) {
+async function measureScripts(page, site, requests, what, target) {
   await page.getByRole('table').waitFor();
   const firstTableAt = await page.evaluate(() => window.firstTableAt);
   const scripts = new Set(
     requests.filter(({ path, at }) => path.endsWith('.js') && at <= firstTableAt).map(({ path }) => path),
   );
   const bytes = [...scripts].reduce((sum, path) => sum + gzipSync(readFileSync(join(site, path))).length, 0);
-  report(`Gzipped JavaScript before the first table (${scripts.size} files)`, bytes / 1000, 'kB', TARGETS.kilobytes);
+  report(`Gzipped JavaScript before the first table, ${what}`, bytes / 1000, 'kB', target);
 }
 
 async function measureLesson(page) {
@@ -171,14 +171,17 @@ const requests = [];
 server.on('request', ({ url }) => requests.push({ path: url, at: Date.now() }));
 await once(server, 'listening');
 const address = `http://127.0.0.1:${server.address().port}/`;
+const link = `#v1=${deflateRawSync(JSON.stringify({ files: { 'app.yaml': cluster(1) } })).toString('base64url')}`;
 const browser = await chromium.launch({ executablePath: findChromium() });
 try {
   console.log(`Chromium ${browser.version()}, ${cpus().length} × ${cpus()[0].model}`);
   for (const [fragment, measure] of [
-    ['', (page) => measureScripts(page, site, requests)],
+    ['', (page) => measureScripts(page, site, requests, 'on a first visit', TARGETS.kilobytes)],
+    [link, (page) => measureScripts(page, site, requests, 'from a link')],
     ['#lesson=env-and-envfrom', measureLesson],
     ['', (page) => measureLarge(page, large)],
   ]) {
+    requests.length = 0;
     const page = await visit(browser, address + fragment);
     await measure(page);
     await page.context().close();

@@ -133,12 +133,19 @@ test('the first table takes at most 180 kB of script, and an input that needs mo
   await open(page);
   await expect(finalValue(page, 'LOG_LEVEL')).toHaveText('debug');
   await expect(table(page)).not.toContainText('correct-horse');
+  const drawnFirst = await table(page).innerText();
   await wholeEngine;
   const bytes = [...sizes.values()].reduce((sum, size) => sum + size, 0);
-  expect([...sizes.keys()].join()).toContain('engine.worker');
+  expect(sizes.size).toBeGreaterThan(0);
   expect(bytes, JSON.stringify([...sizes])).toBeLessThanOrEqual(180_000);
   expect(withHelm).toEqual([]);
   await context.unrouteAll({ behavior: 'ignoreErrors' });
+  // A filter makes the worker answer, and it must draw what the site's build did.
+  const filter = page.getByRole('searchbox', { name: /Filter/ });
+  await filter.fill('POD_IP');
+  await expect(table(page).getByRole('rowheader')).toHaveCount(1);
+  await filter.fill('');
+  await expect.poll(() => table(page).innerText()).toBe(drawnFirst);
 
   const other = await context.newPage();
   await open(other, {

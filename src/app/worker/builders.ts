@@ -1,12 +1,12 @@
 // The site's build puts this file in place of `engine/builders/index.ts`, so that no import can load them all.
 import type { Builder, Detection } from '../../engine/builders/builder.ts';
-import { detection as gitops } from '../../engine/builders/gitops/detect.ts';
-import { detection as helm } from '../../engine/builders/helm/detect.ts';
-import { detection as kustomize } from '../../engine/builders/kustomize/detect.ts';
 import { builder as plain } from '../../engine/builders/plain/index.ts';
 import type { Scenario } from '../../engine/scenario.ts';
 
-const DETECTIONS = [gitops, helm, kustomize];
+const detections = import.meta.glob<Detection>('../../engine/builders/*/detect.ts', {
+  eager: true,
+  import: 'detection',
+});
 const loaders = import.meta.glob<Builder>(['../../engine/builders/*/index.ts', '!**/plain/*'], { import: 'builder' });
 
 /** Those that are loaded so far. */
@@ -17,7 +17,7 @@ const isLoaded = ({ id }: Detection): boolean => BUILDERS.some((builder) => buil
 /** The builders that these files or settings may need, and that are not loaded yet. */
 export function buildersToLoad({ files, settings = {} }: Scenario): Detection[] {
   const texts = Object.entries(files);
-  return DETECTIONS.filter(
+  return Object.values(detections).filter(
     (each) =>
       !isLoaded(each) && (each.isNeededBy?.(settings) || texts.some(([path, text]) => each.isNeededFor(path, text))),
   );

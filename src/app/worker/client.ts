@@ -3,7 +3,9 @@ import type { Scenario } from '../../engine/scenario.ts';
 import { sizeOf, textOf } from '../state/files.ts';
 import { useTableQuery } from '../state/table-query.ts';
 import { useWorkbench } from '../state/workbench.ts';
+import { EXAMPLE } from '../workbench/example.ts';
 import { Connection } from './connection.ts';
+import { EXAMPLE_SCREEN } from './example-screen.ts';
 import type { Overview, Screen, TableQuery, TaskContext, Update } from './protocol.ts';
 
 interface EngineState {
@@ -142,6 +144,14 @@ async function send(request: Request): Promise<void> {
   }
 }
 
+/** Draws a first visit's table without the engine, whose download then does not hold it up. */
+async function showExample(request: Request, screen: Screen): Promise<void> {
+  // Not before `running` is set, since a listener may edit the view.
+  queueMicrotask(() => useEngine.setState({ screen, resolved: request.scenario, loads: request.loads }));
+  await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
+  await send(wanted());
+}
+
 /** Keeps one request in flight. Edits made meanwhile are never queued: only the newest state is sent next. */
 function pump(): void {
   if (running) return;
@@ -151,7 +161,8 @@ function pump(): void {
     if (useEngine.getState().busySince) useEngine.setState({ busySince: undefined });
     return;
   }
-  running = send(request).then(() => {
+  const isFirstVisit = request.scenario === EXAMPLE && !connection && !useEngine.getState().failure;
+  running = (isFirstVisit && EXAMPLE_SCREEN ? showExample(request, EXAMPLE_SCREEN) : send(request)).then(() => {
     running = undefined;
     pump();
   });

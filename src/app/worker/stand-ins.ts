@@ -1,20 +1,20 @@
-import type { FUNCTIONS } from './seldom-needed.ts';
+type Functions = Readonly<Record<string, (...args: unknown[]) => unknown>>;
 
-const state: { functions?: typeof FUNCTIONS; isMissed: boolean } = { isMissed: false };
+const state: { functions?: Functions; isMissed: boolean } = { isMissed: false };
 
 /** Loads the functions of `seldom-needed.ts`. From then on their stand-ins pass each call on. */
 export async function loadWholeEngine(): Promise<void> {
-  state.functions ??= (await import('./seldom-needed.ts')).FUNCTIONS;
+  state.functions ??= (await import('./seldom-needed.ts')) as unknown as Functions;
 }
 
-/** What the site's first download holds in place of one of them. `scripts/stand-ins` writes the calls. */
+/** What the site's build puts in place of an import of one of those functions. */
 export const standIn =
-  (number: number) =>
+  (name: string) =>
   (...args: unknown[]): unknown => {
-    const real = state.functions?.[number];
+    const real = state.functions?.[name];
     if (real) return real(...args);
     state.isMissed = true;
-    throw new Error('The whole engine is not loaded.');
+    throw new Error(`${name} is not loaded`);
   };
 
 /** The result of `work`, or undefined where it called a function that is not loaded, whatever it made of that. */
