@@ -56,6 +56,8 @@ export interface ChartRequest {
   readonly values: readonly ValuesLayer[];
   /** Paths in `FileSet` of files that together take the place of the chart's own `values.yaml`. */
   readonly chartValuesFiles?: readonly string[];
+  /** True where the chart's own values are also passed with `-f`, below `values`, so that their nulls count as the user's. */
+  readonly repeatsDefaults?: boolean;
   /**
    * Present where the dependencies are fetched before Helm runs: those of them that the files have. Any other of a Helm
    * repository is left out without a word.

@@ -30,6 +30,8 @@ const mergesImages = fluxReleases.change(
   'An entry of images merges into the kustomization’s entry of that name. Before, it replaced that.',
 );
 
+const NOT_LOCAL = /^(?:\/|file:\/\/\/|git::|gh:|ssh:\/\/|https?:\/\/|git@|github\.com[:/])/i;
+
 /** Flux's own entry wins field by field, with the tag and the digest as one. */
 function mergedImage(earlier: Node, image: MapNode): Node {
   if (earlier.type !== 'map') return image;
@@ -103,11 +105,17 @@ function build(step: Step, tree: Tree, source: Source): readonly Manifest[] {
   if (isScanned) tree.use([{ path: folder, role: 'search', endings: ['.yaml', '.yml'] }]);
   const scanned = isScanned ? scanFolder(tree, folder, ignoredBy(tree, source)) : [];
   const resources = scanned.map((path) => stringNode(`./${relativePath(folder, path)}`, written ?? spec));
+  const foreign = itemsAt(spec, 'components').find((item) => NOT_LOCAL.test(textAt(item) ?? ''));
+  if (foreign) {
+    const realError = `component path '${textAt(foreign)}' must be local and relative`;
+    step.fail(foreign, 'A component has to be a folder of the same source, relative to path.', { realError });
+  }
   const components = componentsOf(spec, tree, folder);
   const generated = objectNode({ resources: listNode(resources, written) }, written);
   const options = {
     edit: (own: MapNode | undefined): MapNode => edited(step, own ?? generated, components),
     readsAnyPath: true,
+    isLenient: true,
     withoutHelm: 'Flux does not run Helm inside kustomize. Use a HelmRelease.',
   };
   const added = [...scanned, ...components.map(({ text }) => joinPath(folder, text))];

@@ -1,7 +1,7 @@
 import { mapNode } from '../../../model/build.ts';
 import { derived } from '../../../model/caches.ts';
 import type { MissingKey } from '../../../model/derivation.ts';
-import type { MapNode, Node } from '../../../model/node.ts';
+import { isNull, type MapNode, type Node } from '../../../model/node.ts';
 import type { ChartRequest } from '../../chart-renderer.ts';
 import { type Installed, install, placedCharts } from '../chart/dependencies.ts';
 import type { Chart } from '../chart/load.ts';
@@ -19,6 +19,15 @@ export interface ReleaseValues {
   readonly values: MapNode;
 }
 
+/** Only the nulls of a map, with the maps that lead to them. */
+function nullsIn(map: MapNode): MapNode {
+  const entries = [...map.entries].flatMap(([key, child]): [string, Node][] => {
+    const kept = child.type === 'map' ? nullsIn(child) : child;
+    return (kept.type === 'map' ? kept.entries.size > 0 : isNull(kept)) ? [[key, kept]] : [];
+  });
+  return { ...map, entries: new Map(entries) };
+}
+
 export function releaseValues(chart: Chart, request: ChartRequest, context: LayerContext): ReleaseValues {
   const users = usersValues(request.values, context);
   const defaults = new Map<Chart, Layer[]>();
@@ -29,14 +38,15 @@ export function releaseValues(chart: Chart, request: ChartRequest, context: Laye
   addDefaults(chart, 0);
   const defaultsOf = (each: Chart): MapNode =>
     (defaults.get(each) ?? []).map(({ values }) => values).reduce(mergeValues, mapNode([]));
-  const installed = install(chart, defaultsOf, users.values, context.releases);
+  const given = request.repeatsDefaults ? mergeValues(nullsIn(defaultsOf(chart)), users.values) : users.values;
+  const installed = install(chart, defaultsOf, given, context.releases);
   const layers = placedCharts(installed)
     .flatMap(({ installed: each, prefix }) => (defaults.get(each.chart) ?? []).map((layer) => ({ ...layer, prefix })))
     .sort((a, b) => a.writer.rank - b.writer.rank);
   return {
     installed,
     layers: [...layers, ...users.layers],
-    values: coalesce(installed, users.values, context.releases),
+    values: coalesce(installed, given, context.releases),
   };
 }
 

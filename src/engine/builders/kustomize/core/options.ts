@@ -9,6 +9,8 @@ export interface KustomizeOptions {
   readonly objects?: readonly MapNode[];
   /** As `--load-restrictor LoadRestrictionsNone`. */
   readonly readsAnyPath?: boolean;
+  /** As Flux reads the kustomization that it edits: it drops unknown fields, and takes a number where text belongs. */
+  readonly isLenient?: boolean;
   /** Makes `helmCharts` fail, as without `--enable-helm`. It is the remedy to give. */
   readonly withoutHelm?: string;
   /** The objects that a chart's `lookup` may find. */

@@ -13,7 +13,7 @@ import { Failure, fail, type Run } from '../core/run.ts';
 import { scalarsAt } from '../load/kustomization.ts';
 import { firstDocument } from '../load/load.ts';
 import { type ChartEntry, remoteChartOf } from './helm-entry.ts';
-import { valuesLayersOf } from './helm-values.ts';
+import { repeatsDefaults, valuesLayersOf } from './helm-values.ts';
 
 const namespaceMissed = defineRule(
   'chart-ignores-namespace',
@@ -45,6 +45,7 @@ function requestOf(level: Level, entry: ChartEntry, chart: string | undefined): 
     name: rawAt(node, 'releaseName') || rawAt(node, 'nameTemplate') || 'release-name',
     namespace: releaseNamespaceOf(level, entry),
     values: valuesLayersOf(level, entry, chart),
+    repeatsDefaults: repeatsDefaults(entry),
     // `helm template` has no cluster to look anything up in.
     present: [],
     kubeVersion: rawAt(node, 'kubeVersion') || undefined,

@@ -8,6 +8,7 @@ import type { Level } from '../core/level.ts';
 import { fail, type Run } from '../core/run.ts';
 import { firstDocument } from '../load/load.ts';
 import type { ChartEntry } from './helm-entry.ts';
+import { changedIn, rereadValues } from './helm-values-file.ts';
 
 const inlineLoses = defineRule(
   'values-inline-ignored',
@@ -65,7 +66,8 @@ function combined(
     values,
   });
   if (mode === 'replace') return [layerOf(inline)];
-  const values = valuesIn(run, path);
+  const reread = path === undefined ? undefined : rereadValues(run, run.fileAt(path), inline);
+  const values = reread ?? valuesIn(run, path);
   const isFileStronger = mode === 'merge';
   const nulls = nullsOf(isFileStronger ? values : inline);
   for (const { path: keys, node } of isFileStronger ? [] : nulls) {
@@ -77,12 +79,26 @@ function combined(
   }
   const own = layerOf(without(inline, nulls));
   const other: ValuesLayer[] =
-    values && nulls.length > 0
+    values && (reread || nulls.length > 0)
       ? [{ kind: 'inline', title: 'valuesFile', detail: path, values: without(values, nulls) }]
       : file;
   if (!isFileStronger) return [...other, own];
   noteLosses(run, inline, values, 'valuesMerge: merge lets the values file win', 'Delete valuesMerge.');
   return [own, ...other];
+}
+
+/** True where kustomize hands Helm the chart's own `values.yaml` again, below `valuesInline`, as the user's values. */
+export const repeatsDefaults = ({ inline, mode, valuesFile }: ChartEntry): boolean =>
+  !valuesFile && (mode === 'override' || entriesAt(inline).size === 0);
+
+/** What changes in the chart's own values as kustomize merges `valuesInline` with them. */
+function rereadDefaults(run: Run, entry: ChartEntry, path: string | undefined): ValuesLayer[] {
+  const { inline } = entry;
+  if (!inline?.entries.size || path === undefined || !repeatsDefaults(entry)) return [];
+  const reread = rereadValues(run, run.fileAt(path), inline);
+  if (!reread) return [];
+  const values = changedIn(without(reread, nullsOf(inline)), valuesIn(run, path));
+  return [{ kind: 'inline', title: 'chart default', detail: 'as kustomize reads it', values }];
 }
 
 /** The values of one item of `helmCharts`, weakest first. `chart` is the chart's folder, where the files have it. */
@@ -98,7 +114,7 @@ export function valuesLayersOf({ run, folder }: Level, entry: ChartEntry, chart:
   const [given] = valuesFile && !isFileUnused ? pathOf(valuesFile) : [];
   // The chart's own file changes nothing where it is the weaker one.
   const path = valuesFile || mode !== 'merge' || !defaults || !inline ? given : chartValues;
-  const layers = combined(run, entry, path, defaults);
+  const layers = [...rereadDefaults(run, entry, chartValues), ...combined(run, entry, path, defaults)];
   for (const additional of additionalFiles.flatMap(pathOf)) {
     if (inline)
       noteLosses(run, inline, valuesIn(run, additional), 'additionalValuesFiles come after it', 'Change it there.');

@@ -1,13 +1,13 @@
 import type { ScenarioFile } from '../../../model/file-set.ts';
 import { defineRule } from '../../../model/finding.ts';
 import { at, itemsAt, listAt, type MapNode, type Node, type Scalar } from '../../../model/node.ts';
-import { headOriginOf } from '../../../model/origin.ts';
+import { headOriginOf, placeOf } from '../../../model/origin.ts';
 import { shownFolder } from '../../../model/paths.ts';
 import { kubectlDialect } from '../../../read/dialect.ts';
 import { readDocuments } from '../../../read/documents.ts';
 import { kustomizeReleases, mergedSources } from '../core/releases.ts';
 import { rawAt } from '../core/resources.ts';
-import { fail, type Run } from '../core/run.ts';
+import { Failure, fail, type Run } from '../core/run.ts';
 import { hasKustomizationField } from '../detect.ts';
 import { firstDocument, startOf } from './load.ts';
 import { decode, type Fields, Since } from './shape.ts';
@@ -16,6 +16,12 @@ const repeatedField = defineRule(
   'kustomization-repeats-field',
   'warning',
   'A kustomization has a field twice, and the first is dropped.',
+);
+
+const fluxOverlooks = defineRule(
+  'flux-overlooks-field',
+  'warning',
+  'Flux drops an unknown field of the kustomization at its `path`, or turns a number into text, where `kustomize build` fails.',
 );
 
 export const targetedPatches = kustomizeReleases.change(
@@ -157,12 +163,26 @@ function checkType(node: MapNode, run: Run): void {
   }
 }
 
-function decodeKustomization(run: Run, root: Node): MapNode {
+function decodeKustomization(run: Run, root: Node, isStrict = true): MapNode {
   const fields = targetedPatches.in(run.settings) ? KUSTOMIZATION : { ...KUSTOMIZATION, patches: PATHS };
-  return decode(root, fields, { releases: run.settings, isStrict: true }) as MapNode;
+  return decode(root, fields, { releases: run.settings, isStrict }) as MapNode;
 }
 
-function loadKustomization(run: Run, folder: string, from: Scalar | undefined): MapNode {
+function decodeLeniently(run: Run, root: Node): MapNode {
+  try {
+    return decodeKustomization(run, root);
+  } catch (error) {
+    if (!(error instanceof Failure)) throw error;
+    const node = decodeKustomization(run, root, false);
+    const { summary, remedy, fixes } = error.finding;
+    const effect =
+      'Flux builds all the same: it drops an unknown field, and prints any other value as text, so 1.10 as 1.1.';
+    run.findings.push(fluxOverlooks({ at: placeOf(error.finding), summary: `${summary} ${effect}`, remedy, fixes }));
+    return node;
+  }
+}
+
+function loadKustomization(run: Run, folder: string, from: Scalar | undefined, isLenient = false): MapNode {
   const [file, second] = run.kustomizationsIn(folder);
   if (!file) {
     fail(from, `${shownFolder(folder)} has no kustomization.yaml.`, { remedy: 'Add one there, or name its files.' });
@@ -176,7 +196,7 @@ function loadKustomization(run: Run, folder: string, from: Scalar | undefined): 
     const summary = `${key} is written twice. kustomize keeps this one and drops the one on line ${headOriginOf(earlier)?.line}.`;
     run.findings.push(repeatedField({ at: headOriginOf(later), summary, remedy: 'Join the two.' }));
   }
-  return decodeKustomization(run, document?.root ?? startOf(file));
+  return (isLenient ? decodeLeniently : decodeKustomization)(run, document?.root ?? startOf(file));
 }
 
 /** Reads and checks the kustomization of a folder. `from` is the text that names the folder. */
@@ -188,8 +208,8 @@ export function readKustomization(run: Run, folder: string, from: Scalar | undef
 
 /** The kustomization that the build begins with, as its caller has edited it. */
 export function readTopKustomization(run: Run, folder: string): MapNode {
-  const { edit, objects } = run.options;
+  const { edit, objects, isLenient } = run.options;
   if (!edit) return readKustomization(run, folder, undefined);
   const hasFile = !objects && run.kustomizationsIn(folder).length > 0;
-  return decodeKustomization(run, edit(hasFile ? loadKustomization(run, folder, undefined) : undefined));
+  return decodeKustomization(run, edit(hasFile ? loadKustomization(run, folder, undefined, isLenient) : undefined));
 }
