@@ -192,6 +192,20 @@ describe('another repository', () => {
     expect(Object.keys(open(files, { repository: other }).statuses)).toEqual(['shop/deploy']);
   });
 
+  test.each([
+    ['v1.0.0', true],
+    ['shop-1.4', true],
+    ['>=1', true],
+    ['0d521c6', true],
+    ['develop', false],
+  ])('or the revision %s of the only Application is a caveat: %s', (targetRevision, isCaveat) => {
+    const { caveats } = open({
+      'argo/a.yaml': application('a', { path: 'a', targetRevision }),
+      'a/pod.yaml': pod('a'),
+    });
+    expect(caveats.includes(targetRevision)).toBe(isCaveat);
+  });
+
   test('or a tag of this one is a caveat', () => {
     const files = {
       'argo/all.yaml': [

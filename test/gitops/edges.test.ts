@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { kustomization, open, pod } from './repository.ts';
+import { application, kustomization, open, pod } from './repository.ts';
 
 describe('valuesInline and a values file', () => {
   const TEMPLATE = `apiVersion: v1
@@ -77,4 +77,13 @@ describe('the kustomization at a Flux path', () => {
     const { finding } = building('resources: [pod.yaml]\n', { components: [component], ignoreMissingComponents: true });
     expect(finding('gitops-deploy-fails').realError).toContain('must be local and relative');
   });
+});
+
+test('an image of an Application that sets nothing fails, as kustomize edit does', () => {
+  const { finding, textAt } = open({
+    'argo/app.yaml': application('app', { path: 'app', kustomize: { images: ['web'] } }),
+    'app/kustomization.yaml': { resources: ['pod.yaml'] },
+    'app/pod.yaml': pod('web'),
+  });
+  expect(textAt(finding('gitops-deploy-fails'))).toBe('argo/app.yaml: - web');
 });

@@ -8,6 +8,8 @@ import type { ObjectIndex, Placed } from './objects.ts';
 /** What `flux bootstrap` calls the source of the repository that it sets up. */
 const BOOTSTRAP = 'flux-system';
 const MAIN_REVISIONS = /^(?:|HEAD|(?:refs\/heads\/)?(?:main|master))$/;
+/** What looks like a tag, a range of versions or a commit. */
+const PINNED_REVISIONS = /^(?:refs\/tags\/|[=<>~^*]|v\d|[\da-f]{7,64}$)|\d\.[\dx*]/;
 
 export const sourceType = (kind: string): string => `${kind}.source.toolkit.fluxcd.io`;
 
@@ -39,9 +41,9 @@ export const normalizedUrl = (url: string): string =>
 export const pathIn = ({ top, part }: Pick<Repository, 'top' | 'part'>, path: string): string =>
   joinPath(top, relativePath(part, path));
 
-/** False for a tag or a side branch, which the files may well differ from. */
+/** False for a tag, a commit, or a branch other than the first that is named, since the files may well differ from those. */
 export const isAtHand = (repository: Repository, revision: string): boolean =>
-  MAIN_REVISIONS.test(revision) || revision === repository.revision;
+  MAIN_REVISIONS.test(revision) || (revision === repository.revision && !PINNED_REVISIONS.test(revision));
 
 export function revisionOf(source: Node | undefined): Scalar | undefined {
   const fields = ['commit', 'name', 'semver', 'tag', 'branch'];

@@ -30,8 +30,12 @@ const needsOptions = defineRule(
 const IMAGE = /^(?:([^=]+)=)?(.*?)(?::([^:/@]+))?(?:@(.+))?$/s;
 
 /** As `kustomize edit set image`, where `*` keeps what the kustomization has. */
-function setImage(images: readonly Node[], written: Scalar): Node[] {
+function setImage(step: Step, images: readonly Node[], written: Scalar): Node[] {
   const [, old, name = '', newTag, digest] = IMAGE.exec(written.text) ?? [];
+  if (!old && !newTag && !digest) {
+    const more = { remedy: 'Write name:tag, name@digest or name=other.', realError: 'invalid format of image' };
+    step.fail(written, 'This entry of images sets neither a name nor a tag.', more);
+  }
   const earlier = images.find((image) => textAt(image, 'name') === (old ?? name));
   const field = (key: string, text: string | undefined): Node | undefined =>
     text === '*' ? at(earlier, key) : text ? stringNode(text, written) : undefined;
@@ -86,7 +90,7 @@ function edited(step: Step, source: Node, kustomization: MapNode, components: re
   );
   const images = itemsAt(options, 'images')
     .filter((item) => item.type === 'scalar')
-    .reduce((all, item) => setImage(all, expanded(step, source, item)), itemsAt(kustomization, 'images'));
+    .reduce((all, item) => setImage(step, all, expanded(step, source, item)), itemsAt(kustomization, 'images'));
   const replicas = itemsAt(options, 'replicas').reduce(
     (all, item) =>
       setByName(
