@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
+import { maskReport, prepareShare, resolve } from '../../src/index.ts';
 import { recorded } from '../support/cases.ts';
-import { secret } from '../support/manifests.ts';
+import { configMap, secret } from '../support/manifests.ts';
 import { description, envWith, place, release, TEMPLATE } from './chart.ts';
 
 describe('a failing template', () => {
@@ -94,4 +95,39 @@ test('a template’s error masks a password, but not a name that has the same wo
   const container = envWith('{{ fail (print "tokenName or " .Values.password) }}');
   const { finding } = release({ container, defaults: 'secretKey: token\napiKey: shop\n', prod: 'password: sesame\n' });
   expect(finding('helm-template-error').realError).toMatch(/\(shop\/templates.*tokenName or •+$/);
+});
+
+test('an object that lookup does not find is a caveat, unless the files are the whole cluster', () => {
+  const container = envWith('{{ dig "data" "X" "none" (lookup "v1" "ConfigMap" .Release.Namespace "site") }}');
+  const caveatsOf = (more) => release({ container, ...more }).container.caveats ?? [];
+  expect(caveatsOf({ settings: { complete: false } })).toMatchObject([
+    { file: TEMPLATE, line: 10, message: expect.stringContaining('ConfigMap site') },
+  ]);
+  expect(caveatsOf({ settings: { complete: true } })).toEqual([]);
+  for (const path of ['live.yaml', 'chart/templates/site.yaml'])
+    expect(caveatsOf({ files: { [path]: configMap('site', 'X: a') }, settings: { complete: false } })).toEqual([]);
+});
+
+test.each([
+  ['a slip in the file', { 'prod.yaml': 'db:\n  login: quince\n host: "a\n' }, ['-f', 'prod.yaml']],
+  [
+    'a slip in an earlier file',
+    { 'a.yaml': 'a: [', 'b.yaml': 'db: {}\nmore:\n  a: quince\n' },
+    ['-f', 'a.yaml,b.yaml'],
+  ],
+  ['a comma in --set', {}, ['--set', 'db.login=a,quince']],
+])('values that feed a Secret stay hidden despite %s', (_, values, args) => {
+  const keys = 'X: {{ .Values.db.login | b64enc }}\nY: {{ toJson .Values.more | b64enc }}';
+  const files = { 'c/Chart.yaml': description('c'), 'c/templates/secret.yaml': secret('db', keys), ...values };
+  const scenario = { files, settings: { helmArgs: ['shop', 'c', ...args] } };
+  const report = resolve(scenario);
+  expect(report.failed).toBe(true);
+  expect(JSON.stringify([maskReport(report), prepareShare(scenario).scenario])).not.toContain('quince');
+});
+
+test('a chart’s name stays in an error, even where a key in its values is the same text', () => {
+  const files = { 'chart/Chart.yaml': description('shop-of-many-things') };
+  const container = envWith('{{ fail "no host" }}');
+  const { finding } = release({ container, files, defaults: 'accessKey: shop-of-many-things\n' });
+  expect(finding('helm-template-error').realError).toContain('(shop-of-many-things/templates/pod.yaml');
 });

@@ -267,3 +267,12 @@ test('no fix edits the chart', () => {
   expect(findings.map(({ rule }) => rule)).toEqual(expect.arrayContaining(['forward-reference', 'wrong-type']));
   expect(findings.flatMap(({ fixes = [] }) => fixes)).toEqual([]);
 });
+
+test('a value that is retyped in args is found and mended', () => {
+  const container = 'command: [run]\nargs: ["--wait={{ .Values.wait }}", "--most={{ .Values.most }}"]';
+  const result = release({ container, prod: 'wait: 5\nmost: 1000000\n' });
+  const finding = result.finding('helm-value-retyped');
+  expect([place(finding), finding.summary]).toEqual(['prod.yaml:2', expect.stringMatching(/^args\[1\] is not/)]);
+  expect(result.container.args).toEqual(['--wait=5', '--most=1e+06']);
+  expect(result.fixed('helm-value-retyped').container.args).toEqual(['--wait=5', '--most=1000000']);
+});

@@ -187,6 +187,7 @@ test.each([
   ['a first line without its colon', BASE.replace('apiVersion: v1', 'apiVersion v1'), 'colon'],
   ['a curly closing quote', BASE.replace('"info"', '"info”'), 'curly'],
   ['a curly opening quote', BASE.replace('"info"', '“info"'), 'curly'],
+  ['colour codes', BASE.replace(/^( *)(\w+):/gm, '$1\u001b[36m$2\u001b[0m:'), 'colour code'],
   ['an en dash', BASE.replace('- name: URL', '– name: URL'), 'typographic dash'],
   ['an invisible character in a name', BASE.replace('LOG_LEVEL', '\u200bLOG_LEVEL'), 'U+200B'],
   [

@@ -120,3 +120,28 @@ describe('a HelmRelease without its chart', () => {
     });
   });
 });
+
+describe('a chart that no release deploys', () => {
+  const chart = { ...CHART, 'charts/shop/values.yaml': 'level: info\nlogin: a\nregion: north\n' };
+  const withEdit = (path, settings) =>
+    diff(
+      { files: { ...chart, [path]: 'level: warn\n' }, settings },
+      { files: { ...chart, [path]: 'level: debug\n' }, settings },
+    );
+
+  test.each(['charts/shop/values-prod.yaml', 'charts/shop/prod.yaml', 'deploy/values-prod.yaml'])(
+    'an edit to %s is a caveat, unless a build is made with it',
+    (file) => {
+      expect(withEdit(file)).toMatchObject({ changes: [], idleEdits: [], caveats: [{ file, line: 1 }] });
+      expect(withEdit(file, { helmArgs: ['shop', 'charts/shop', '-f', file] })).toMatchObject({
+        changes: [{ name: 'LEVEL', after: 'debug' }],
+        caveats: [],
+      });
+    },
+  );
+
+  test('an edit to its own values is none', () => {
+    const after = { ...chart, 'charts/shop/values.yaml': chart['charts/shop/values.yaml'].replace('info', 'warn') };
+    expect(diff({ files: chart }, { files: after })).toMatchObject({ changes: [{ name: 'LEVEL' }], caveats: [] });
+  });
+});

@@ -23,6 +23,9 @@ test.each([
   ['the output of env -0', 'A=1\nB=2\0C=3\n\0', { A: '1\nB=2', C: '3\n' }],
   ['a prompt in front of env -0', '$ kubectl exec api -- env -0\nA=1\0B=2\0$ ', { A: '1', B: '2' }],
   ['CRLF below a prompt without it', '$ kubectl exec -t api -- env\nA=1\r\nB=2\r\n$ ', { A: '1', B: '2' }],
+  ['mixed line ends', 'HOSTNAME=api\r\nA=1\r\nB=2\nC=3\r\n', { HOSTNAME: 'api', A: '1', B: '2', C: '3' }],
+  ['zsh’s mark behind HOME', 'A=5%\nHOME=/root%   \n$ ', { A: '5%', HOME: '/root' }],
+  ['a last value that ends in a percent sign', 'A=5%', { A: '5%' }],
   ['carriage returns alone', 'A=1\rB=2\r', { A: '1', B: '2' }],
   ['an indent', 'I get:\n\n    A=1\n    B=2\n', { A: '1', B: '2' }],
   ['a quotation', '> A=1\n> B=2\n', { A: '1', B: '2' }],
@@ -145,4 +148,8 @@ describe('fuzzing', () => {
 
 test('behind a value that is whole, any printable name begins a variable', () => {
   expect(parse('A=1\nmy name=2\n@x=3\n', { A: '1' })).toEqual({ A: '1', 'my name': '2', '@x': '3' });
+});
+
+test('zsh’s mark is no part of the last value, where the files know that value', () => {
+  expect(parse('A=1%\nB=2%\nbox% ', { A: '1', B: '2' })).toEqual({ A: '1%', B: '2' });
 });

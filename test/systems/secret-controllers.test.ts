@@ -35,6 +35,13 @@ test('a template’s keys replace the fetched ones, unless it merges', () => {
   ]);
 });
 
+test('a template’s key without an action has its text for a value, and is secret', () => {
+  const template = { data: { HOST: 'db.example', URL: 'postgres://{{ .USER }}' } };
+  const { row, value } = read(external({ data, target: { template } }));
+  expect(row('HOST')).toMatchObject({ value: 'db.example', secret: true });
+  expect(value('URL')).toEqual([{ unknown: 'key URL of Secret db' }]);
+});
+
 test('the creation policy may merge into a Secret, or make none', () => {
   const merged = read(external({ data, target: { creationPolicy: 'Merge' } }), secret('db', 'HOST: db', 'stringData'));
   expect([keysOf(merged), merged.value('HOST')]).toEqual([['HOST', 'USER'], 'db']);

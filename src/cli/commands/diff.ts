@@ -133,7 +133,9 @@ export async function findDiff(invocation: Invocation): Promise<{ found: Diff; p
     });
   const [only, other] = diffs;
   const found = only && !other ? only : mergeDiffs(diffs);
-  const caveats = [...all.flatMap((sides) => sides.caveats ?? []), ...found.caveats];
+  const unused = all.flatMap((sides) => sides.caveats ?? []);
+  // The engine names those of the unused values files that a scenario holds.
+  const caveats = [...unused, ...found.caveats.filter(({ file }) => !unused.some((each) => each.file === file))];
   return { found: { ...found, caveats }, pathOf: (all[0] as Sides).pathOf };
 }
 

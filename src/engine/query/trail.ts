@@ -50,7 +50,7 @@ function testText({ keyword, holds, text }: TemplateTest, subjects: readonly str
     const others = subjects.filter((each) => !text.includes(`.Values.${each}`));
     return `\`${text}\` ${holds ? 'holds' : 'does not hold'}${others.length > 0 ? `, by ${listed(others)}` : ''}.`;
   }
-  return `The template’s ${keyword} on ${on} ${holds ? 'holds' : 'does not hold'}.`;
+  return `The template’s ${keyword} reads ${on}, and its test ${holds ? 'holds' : 'does not hold'}.`;
 }
 
 /** An `or` or `and` is told as a part of the test on its line. */

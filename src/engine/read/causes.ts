@@ -3,6 +3,11 @@ import type { Problem } from './document.ts';
 
 /** What a trip through a chat, a wiki or a word processor does to YAML. The parser names none of these. */
 const CAUSES: readonly (readonly [RegExp, string])[] = [
+  [
+    // biome-ignore lint/suspicious/noControlCharactersInRegex: the escape character is what it looks for
+    /\u001b\[[\d;]*m|(?<=^ {0,80})(?:\^\[|\u241b)?\[[\d;]+m/m,
+    'This is a terminal’s colour code. Print the manifest again without colour, or copy it from the screen.',
+  ],
   [/^(?:```|~~~)/m, 'This is a Markdown fence, not YAML. Take the fences away.'],
   [
     /[\u00a0\u2000-\u200b\u202f\u3000](?<=^[ -]{0,80}(?:[-\w./]{1,80}:)?.)/m,

@@ -120,6 +120,11 @@ export class Secrecy {
     return this.set.copies;
   }
 
+  /** A chart's default for a user name or a key is often the chart's own name, which hides nothing. */
+  isChartName(text: string): boolean {
+    return this.#evidence.releases.some(({ chart }) => chart?.name === text);
+  }
+
   #scan(file: string, options: FileScan): readonly SecretRange[] {
     const role = this.#scanned.roles.get(file) ?? 'text';
     return this.#scanned.withoutPaths(scanFile(file, this.#evidence.files[file] ?? '', role, options));

@@ -32,7 +32,7 @@ export function withoutFragments(text: string, fragments: readonly string[], isA
 }
 
 function scrub(text: string, near: readonly SecretRange[], names: readonly string[], secrecy: Secrecy): string {
-  const copies = secrecy.copies.in(text);
+  const copies = secrecy.copies.in(text).filter(({ value }) => !secrecy.isChartName(value));
   const plain = copies.length > 0 ? (withMasks(text, copies) as string) : text;
   if (near.length === 0 && names.length === 0) return plain;
   const fragments = near.flatMap(({ value }) => fragmentsOf(value));

@@ -52,7 +52,9 @@ function matchBuilds(
   });
   const [only] = matches;
   const [added, other] = later.values();
-  if (matches.length === 1 && only && !only.after && added && !other) return [{ before: only.before, after: added }];
+  // A chart that was there all along, and has only lost its release, takes no build's place.
+  const isNew = added && !other && !(added.builder === 'helm' && exists(added, 'before'));
+  if (matches.length === 1 && only && !only.after && isNew) return [{ before: only.before, after: added }];
   return [
     ...matches,
     ...Array.from(later.values(), (after) => ({ before: exists(after, 'before') ? after : undefined, after })),

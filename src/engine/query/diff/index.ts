@@ -14,6 +14,7 @@ import { Tracer } from './causes.ts';
 import { Edits } from './edits.ts';
 import { findingsBetween } from './findings.ts';
 import { IdleEdits } from './idle.ts';
+import { looseValues } from './loose-values.ts';
 import { isSpread, Scope } from './scope.ts';
 import { findByTrial, trialsFor } from './trial.ts';
 import type { Diff, DiffCaveat, Revision } from './types.ts';
@@ -48,7 +49,9 @@ function caveatsOf(id: string, reports: Both<Report>, edits: Edits, touched: Rea
     return report.caveats.flatMap((caveat) => {
       const isOnChange = caveat.containers?.some((each) => touched.has(each)) ?? true;
       const isNear = isOnChange || edits.touches(side, caveat.file);
-      return isOnChange || hidesContainers(caveat) ? [{ ...caveat, side, isNear }] : [];
+      const { file, line } = caveat;
+      const isEdited = file !== undefined && line !== undefined && edits.within(side, file, line, line).length > 0;
+      return isOnChange || isEdited || hidesContainers(caveat) ? [{ ...caveat, side, isNear }] : [];
     });
   });
 }
@@ -110,9 +113,15 @@ export function diff(before: Scenario, after: Scenario, options: DiffOptions = {
     return { id: pair.id, failed, caveats, ...(scope.holds(pair) ? whole : scope.narrowed(whole, pair, reports)) };
   });
   for (const reports of Object.values(built)) reports.return(undefined);
-  if (!options.builds?.length && !engine.chosenBuild(after)) for (const file of unread) idle.addUnread(file);
+  const isEveryBuild = !options.builds?.length && !engine.chosenBuild(after);
+  const loose = isEveryBuild ? looseValues(engine, { before, after }, edits, pairs) : undefined;
+  for (const file of unread) if (loose && !loose.has(file)) idle.addUnread(file);
 
-  const caveats = parts.flatMap((part) => part.caveats).sort((a, b) => Number(b.isNear) - Number(a.isNear));
+  const hasChart = inScope.some((pair) => pair.after?.builder === 'helm');
+  const caveats = [
+    ...[...(loose?.values() ?? [])].filter(({ file }) => hasChart || scope.has(file)),
+    ...parts.flatMap((part) => part.caveats),
+  ].sort((a, b) => Number(b.isNear) - Number(a.isNear));
   const found: Diff = {
     changes: parts.flatMap((part) => part.changes),
     arguments: parts.flatMap((part) => part.arguments),

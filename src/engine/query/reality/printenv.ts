@@ -43,10 +43,21 @@ function linesOf(output: string): string[] {
   // `kubectl exec -t` ends every line with CRLF, and some terminals copy each line at their full width.
   const ended = lines.slice(0, -1);
   const assignments = ended.filter((line) => ASSIGNMENT.test(line));
-  if ((assignments.length > 0 ? assignments : ended).every((line) => line.endsWith('\r')))
+  // No value of the runtime's or the kubelet's ends in a carriage return, so there it tells of mixed line ends.
+  const isMixed = assignments.some((line) => /^(?:HOME|HOSTNAME|PATH|KUBERNETES_\w+)=.*\r$/.test(line));
+  if (isMixed || (assignments.length > 0 ? assignments : ended).every((line) => line.endsWith('\r')))
     lines = lines.map((line) => line.replace(/\r$/, ''));
   const isPadded = lines.some((line) => /^KUBERNETES_SERVICE_PORT=\d+ +$/.test(line));
   return isPadded ? lines.map((line) => line.trimEnd()) : lines;
+}
+
+/** zsh puts this behind output that lacks its last newline. */
+const END_MARK = /% *$/;
+
+/** A value may end in a percent sign of its own, so the mark goes only where the value is known without it. */
+function withoutEndMark(name: string, value: string, wanted: Value | undefined): string {
+  const bare = value.replace(END_MARK, '');
+  return bare === wanted || (ONE_LINE_NAMES.has(name) && value !== wanted) ? bare : value;
 }
 
 /**
@@ -117,7 +128,8 @@ export function parsePrintenv(output: string, expected: ReadonlyMap<string, Valu
       skippedLines += lines.slice(end, at).filter((line) => line.trim()).length;
     }
     const text = Array.from({ length: end - start }, (_, index) => lines[start + index] ?? '').join('\n');
-    variables.set(name, text.slice(name.length + 1));
+    const value = text.slice(name.length + 1);
+    variables.set(name, END_MARK.test(value) && nameAt(at) === undefined ? withoutEndMark(name, value, wanted) : value);
   }
   return { variables, skippedLines };
 }

@@ -31,12 +31,17 @@ function plansOfSpec(owner: ApiObject, spec: Node | undefined, namespace: string
   const items = itemsAt(spec, 'data');
   const fetched = items.map((item) => [textAt(item, 'secretKey') ?? '', at(item, 'secretKey')] as const);
   const hasDataFrom = keepsFetched && itemsAt(spec, 'dataFrom').length > 0;
+  // `template.data` beats both `templateFrom` and the fetched keys.
+  const literals = [...templated].flatMap(([key, node]) =>
+    !isGeneric && node.type === 'scalar' && !node.parts && !node.text.includes('{{') ? [[key, node.text] as const] : [],
+  );
   const plan: Plan = {
     owner,
     kind,
     namespace,
     name: textAt(target, 'name') || ownName,
     keys: new Map([...(keepsFetched ? fetched : []), ...templated].filter(([key]) => key)),
+    literals: new Map(literals),
     sourceOf(key) {
       const text = templated.get(key);
       const used = items.filter((item) => {

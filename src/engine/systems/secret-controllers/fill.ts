@@ -32,8 +32,10 @@ export function fill(plan: Plan, base: ApiObject | undefined, keepsOthers: boole
     else
       displaced.set(key, { ...past, loss: 'removed', reason: `${subject} replaces all the data of ${kind} ${name}.` });
   }
-  for (const [key, from] of keys)
-    plain.set(key, { ...stringNode(unknown(`key ${key} of ${kind} ${name}`), from), replaces: displaced.get(key) });
+  for (const [key, from] of keys) {
+    const value = plan.literals?.get(key) ?? unknown(`key ${key} of ${kind} ${name}`);
+    plain.set(key, { ...stringNode(value, from), replaces: displaced.get(key) });
+  }
   const own = withLost(
     mapNode(plain),
     [...displaced.values()].filter(({ loss }) => loss === 'removed'),

@@ -14,6 +14,8 @@ export interface Plan {
   readonly name: string;
   /** Each with the text that names it. */
   readonly keys: ReadonlyMap<string, Node | undefined>;
+  /** The keys whose value the object itself gives in full. */
+  readonly literals?: ReadonlyMap<string, string>;
   /** The fields that decide a key's value or, for the empty key, the further keys. */
   sourceOf(key: string): readonly (Node | undefined)[];
   takeOver(given: ApiObject): Takeover;

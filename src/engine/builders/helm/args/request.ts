@@ -77,6 +77,7 @@ export function requestOf(
     kubeVersion: lastFlag(line, '--kube-version')?.text || undefined,
     apiVersions: textsOf('--api-versions'),
     hasCluster: command !== 'template' || isOn(line, '--validate') || lastFlag(line, '--dry-run')?.text === 'server',
+    looksUp: true,
     isUpgrade: isOn(line, '--is-upgrade') || (command === 'upgrade' && !isOn(line, '--install')),
     includeCrds: includesCrds(line),
     skipHooks: isOn(line, '--no-hooks'),

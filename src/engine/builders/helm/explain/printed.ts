@@ -11,6 +11,7 @@ import {
   textAt,
 } from '../../../model/node.ts';
 import { isWithin, joinPath } from '../../../model/paths.ts';
+import { type Value, valueText } from '../../../model/value.ts';
 import type { Container, Row } from '../../../report.ts';
 import type { Render } from '../render/render-release.ts';
 
@@ -21,12 +22,22 @@ export interface PrintedContainer {
 }
 
 /** A variable whose value the chart printed, into `env` or into a ConfigMap or Secret. */
-export interface PrintedValue {
-  readonly container: Container;
+export interface PrintedValue extends PrintedText {
   readonly row: Row;
-  readonly node: Scalar;
   /** For a value in `env`. */
   readonly entry?: Node;
+}
+
+/** What the chart printed for a variable, or for an item of `command` or `args`. */
+export interface PrintedText {
+  readonly container: Container;
+  /** The variable's name, or `args[0]`. */
+  readonly name: string;
+  readonly variable?: string;
+  readonly value: Value;
+  /** Before `$(VAR)` is expanded. */
+  readonly written: Value;
+  readonly node: Scalar;
 }
 
 const POD_SPECS = [['spec'], ['spec', 'template', 'spec'], ['spec', 'jobTemplate', 'spec', 'template', 'spec']];
@@ -82,10 +93,11 @@ export function printedContainers(render: Render, containers: readonly Container
 export function printedValues(render: Render, { container, spec }: PrintedContainer): PrintedValue[] {
   const entries = new Map(itemsAt(spec, 'env').map((entry) => [textAt(entry, 'name'), entry]));
   return container.ownEnv.flatMap((row): PrintedValue[] => {
+    const { name, value } = row;
     const { holder, file } = row.winner;
     const object =
       holder?.key === undefined ? undefined : objectOf(render, holder.kind, holder.namespace, holder.name, true);
-    const entry = holder ? undefined : entries.get(row.name);
+    const entry = holder ? undefined : entries.get(name);
     const held = (field: string): Node | undefined => entriesAt(object, field).get(holder?.key ?? '');
     const node = holder
       ? (held('stringData') ?? held('data'))
@@ -93,7 +105,21 @@ export function printedValues(render: Render, { container, spec }: PrintedContai
         ? entry.entries.get('value')
         : undefined;
     return node?.type === 'scalar' && (node.source?.file === file || !scalarAt(node))
-      ? [{ container, row, node, entry }]
+      ? [{ container, name, variable: name, value, written: row.winner.written ?? value, row, node, entry }]
       : [];
+  });
+}
+
+/** The same for the items of `command` and `args`. */
+export function printedWords({ container, spec }: PrintedContainer): PrintedText[] {
+  return (['command', 'args'] as const).flatMap((field) => {
+    const items = itemsAt(spec, field);
+    return container.words
+      .filter((word) => word.field === field)
+      .flatMap(({ value, written }, index) => {
+        const node = items[index];
+        const isPrinted = node?.type === 'scalar' && node.text === valueText(written);
+        return isPrinted ? [{ container, name: `${field}[${index}]`, value, written, node }] : [];
+      });
   });
 }

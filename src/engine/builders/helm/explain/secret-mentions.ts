@@ -2,6 +2,8 @@ import { derived } from '../../../model/caches.ts';
 import { type Origin, originIn, originOf, type SourceText } from '../../../model/origin.ts';
 import { placedCharts } from '../chart/dependencies.ts';
 import { globMatcher } from '../chart/glob.ts';
+import { withSubcharts } from '../chart/load.ts';
+import type { Render } from '../render/render-release.ts';
 import { isUsers } from '../values/layers.ts';
 import { walk } from '../values/paths.ts';
 import { nodeIn, type ReleaseValues } from '../values/release-values.ts';
@@ -59,4 +61,36 @@ export function valuesNamedBySecrets({ installed, layers }: ReleaseValues, faile
     }
   }
   return [...origins].filter((origin) => origin !== undefined);
+}
+
+const VALUES_LINE = /^([ \t]*(?:- )?)(?:["']?([\w.-]+)["']?[ \t]*[:=])?(.*)/gm;
+const NO_SECRET = /^\s*(?:true|false|null|""|''|\{\}|\[\]|[|>][-+]?|#.*)?\s*$/;
+
+/** The lines that have one of these keys, and those that are indented below them. */
+function linesUnder(source: SourceText, keys: ReadonlySet<string>): Origin[] {
+  const origins: Origin[] = [];
+  let depth = Number.POSITIVE_INFINITY;
+  for (const { 0: line, 1: indent = '', 2: key = '', 3: value = '', index } of source.text.matchAll(VALUES_LINE)) {
+    if (line.trim() === '') continue;
+    if (indent.length <= depth) depth = keys.has(key) ? indent.length : Number.POSITIVE_INFINITY;
+    const end = index + line.length;
+    if (Number.isFinite(depth) && !NO_SECRET.test(value)) origins.push(originIn(source, end - value.length, end));
+  }
+  return origins;
+}
+
+/** The same for values that Helm cannot read. Their paths are not known, so the last key of a path decides. */
+export function textNamedBySecrets({ chart, request, filesRead }: Render): Origin[] {
+  const charts = chart ? withSubcharts(chart) : [];
+  const paths = charts.flatMap(({ templates }) =>
+    [...templates.values()].flatMap((each) => secretMentionsOf(each).paths),
+  );
+  const keys = new Set(paths.flatMap((path) => path.slice(-1)));
+  const sources = [...charts.map(({ values }) => values), ...filesRead.values()];
+  const flags = request.values.flatMap((layer) =>
+    layer.kind === 'flag' && layer.text.split(/[^\w-]+/).some((word) => keys.has(word))
+      ? (originOf(layer.from) ?? [])
+      : [],
+  );
+  return [...sources.flatMap((source) => (source ? linesUnder(source, keys) : [])), ...flags];
 }

@@ -8,14 +8,14 @@ import { chartSetsFindings } from '../findings/chart-sets.ts';
 import { formFindings } from '../findings/forms.ts';
 import { listFindings } from '../findings/lists.ts';
 import { droppedFindings, unreadFindings } from '../findings/unread.ts';
-import { valueFindings } from '../findings/value-traps.ts';
+import { valueFindings, wordFindings } from '../findings/value-traps.ts';
 import { isComplete, type Render, type Rendered, usesServerSide } from '../render/render-release.ts';
 import { describeLayers, isUsers } from '../values/layers.ts';
 import { followersOf } from './followers.ts';
 import { keysOf, unsetKeysOf } from './keys.ts';
-import { type PrintedContainer, printedContainers, printedValues } from './printed.ts';
+import { type PrintedContainer, printedContainers, printedValues, printedWords } from './printed.ts';
 import { Reading } from './reading.ts';
-import { valuesNamedBySecrets } from './secret-mentions.ts';
+import { textNamedBySecrets, valuesNamedBySecrets } from './secret-mentions.ts';
 import { secretValuesOf } from './secret-values.ts';
 import { envKeysOf, skippedVariables } from './skipped.ts';
 
@@ -37,6 +37,7 @@ function containerFindings(render: Rendered, printed: PrintedContainer): Finding
   const known = foundByContainer(render);
   const findings = known.get(printed.container) ?? [
     ...printedValues(render, printed).flatMap((value) => valueFindings(render, value)),
+    ...printedWords(printed).flatMap((word) => wordFindings(render, word)),
     ...chartSetsFindings(render.release, printed),
   ];
   known.set(printed.container, findings);
@@ -86,7 +87,7 @@ export function summarize(
       containers: printed.map(({ container }) => container.id),
       serverSideApply: usesServerSide(render),
       get likelySecretValues(): readonly Origin[] {
-        return release ? valuesNamedBySecrets(release, failed) : [];
+        return release ? valuesNamedBySecrets(release, failed) : textNamedBySecrets(render);
       },
       get keys(): readonly ValuesKey[] {
         return keysIn(render).leaves;

@@ -7,7 +7,7 @@ import { at, isNull, type Node, type Scalar } from '../../../model/node.ts';
 import { headOriginOf, originOf, placeOf, placeText } from '../../../model/origin.ts';
 import { partsOf, valueText } from '../../../model/value.ts';
 import { withSubcharts } from '../chart/load.ts';
-import type { PrintedValue } from '../explain/printed.ts';
+import type { PrintedText, PrintedValue } from '../explain/printed.ts';
 import { switchesOf, switchesText } from '../explain/switches.ts';
 import { type Render, type Rendered, usesServerSide } from '../render/render-release.ts';
 import { pastsOf } from '../values/merge.ts';
@@ -82,8 +82,8 @@ function changeOf({ value, text }: Scalar, printed: string): string | undefined 
     : 'a number, and prints it in its shortest form';
 }
 
-function retypedFindings(render: Rendered, { row, node }: PrintedValue): Finding[] {
-  const printed = valueText(row.winner.written ?? row.value);
+function retypedFindings(render: Rendered, { name, variable, written, node }: PrintedText): Finding[] {
+  const printed = valueText(written);
   if (typeof node.value !== 'string') return [];
   return scalarInputs(node).flatMap((input) => {
     const isUsersOwn = isFromUser(render.release, input);
@@ -92,9 +92,9 @@ function retypedFindings(render: Rendered, { row, node }: PrintedValue): Finding
     if (!change || (!isUsersOwn && !change.includes('exponent'))) return [];
     return retyped({
       at: originOf(input),
-      summary: `${row.name} is not the text that you wrote: Helm reads ${nameOf(render.release, input)} as ${change}.`,
+      summary: `${name} is not the text that you wrote: Helm reads ${nameOf(render.release, input)} as ${change}.`,
       remedy: isUsersOwn ? 'Put it in quotes.' : 'Set it in quotes in your own values.',
-      variable: row.name,
+      variable,
       fixes: [mayBeQuoted(render, input, 0) && input.source?.file !== HELM_ARGS ? quoteValue(input) : undefined],
     });
   });
@@ -135,9 +135,9 @@ function unquotedFindings(render: Rendered, { row, node, entry }: PrintedValue):
   ];
 }
 
-function defaultFindings({ release, run }: Rendered, { row, node }: PrintedValue): Finding[] {
+function defaultFindings({ release, run }: Rendered, { name, variable, value, node }: PrintedText): Finding[] {
   return run.usage.replaced.flatMap(({ node: given, by, at: place }) => {
-    if (given.type !== 'scalar' || isNull(given) || !isFromUser(release, given) || valueText(row.value) === given.text)
+    if (given.type !== 'scalar' || isNull(given) || !isFromUser(release, given) || valueText(value) === given.text)
       return [];
     // An empty text that repeats the chart's own default is how the chart is asked for its fallback.
     if (given.text === '' && pastsOf(given).some((past) => past.node.type === 'scalar' && past.node.text === ''))
@@ -149,12 +149,12 @@ function defaultFindings({ release, run }: Rendered, { row, node }: PrintedValue
     const template = originOf(place);
     return defaultWins({
       at: originOf(given),
-      summary: `${nameOf(release, given)} is shadowed by the template’s default: ${by} at ${placeText(template)} takes false, 0 and "" for no value, so ${row.name} gets the fallback.`,
+      summary: `${nameOf(release, given)} is shadowed by the template’s default: ${by} at ${placeText(template)} takes false, 0 and "" for no value, so ${name} gets the fallback.`,
       remedy:
         given.text === ''
           ? 'Only a change to the template lets an empty text through.'
           : `${given.source?.file === HELM_ARGS ? 'Use --set-string' : 'Put it in quotes'}: text that is not empty counts as a value.`,
-      variable: row.name,
+      variable,
       related: template && [template],
       fixes: [
         given.text !== '' &&
@@ -185,21 +185,21 @@ function switchFindings({ release }: Rendered, { row, node }: PrintedValue): Fin
   });
 }
 
-function missingFindings({ release }: Rendered, { row, node }: PrintedValue): Finding[] {
-  const printed = valueText(row.winner.written ?? row.value);
+function missingFindings({ release }: Rendered, { name, variable, written, node }: PrintedText): Finding[] {
+  const printed = valueText(written);
   const [leak] = /%!\w\(<nil>\)|<nil>/.exec(printed) ?? [];
   const { missing = [], template } = node.derivation ?? {};
   const all = switchesOf(release, [{ values: scalarInputs(node).filter(isNull), missing }]);
-  // A key that the values show as empty is meant to be optional.
-  const keys = leak ? all : all.filter(({ file }) => file === undefined);
+  // A key that the values show as empty is meant to be optional, and a script has many that they do not show.
+  const keys = leak ? all : all.filter(({ file }) => file === undefined && variable !== undefined);
   if (keys.length === 0) return [];
   return [
     missingValue({
       at: originOf(template),
       severity: leak ? 'warning' : 'info',
-      summary: `${switchesText(keys)} ${keys.length > 1 ? 'have' : 'has'} no value, so the template prints ${leak ?? 'nothing'} into ${row.name}.`,
+      summary: `${switchesText(keys)} ${keys.length > 1 ? 'have' : 'has'} no value, so the template prints ${leak ?? 'nothing'} into ${name}.`,
       remedy: `Set ${keys.length > 1 ? 'them' : 'it'} in your values.`,
-      variable: row.name,
+      variable,
       related: keys.flatMap((key) => placeOf(key) ?? []),
     }),
   ];
@@ -207,16 +207,16 @@ function missingFindings({ release }: Rendered, { row, node }: PrintedValue): Fi
 
 const HELM_ACTION = /\{\{[^}]*(?:\.(?:Values|Release|Chart|Capabilities|Files)\b|\b(?:include|tpl) )/;
 
-function bracesFindings({ release, run }: Rendered, { row, node }: PrintedValue): Finding[] {
-  if (!HELM_ACTION.test(valueText(row.value))) return [];
+function bracesFindings({ release, run }: Rendered, { name, variable, value, node }: PrintedText): Finding[] {
+  if (!HELM_ACTION.test(valueText(value))) return [];
   return scalarInputs(node)
     .filter((input) => HELM_ACTION.test(input.text) && !run.usage.expanded.has(input))
     .map((input) =>
       notExpanded({
         at: headOriginOf(input),
-        summary: `${row.name} gets {{ … }} as it is written: this chart does not pass ${nameOf(release, input)} to tpl, and Helm renders no values by itself.`,
+        summary: `${name} gets {{ … }} as it is written: this chart does not pass ${nameOf(release, input)} to tpl, and Helm renders no values by itself.`,
         remedy: 'Write the text itself, or use $(NAME) to refer to another variable.',
-        variable: row.name,
+        variable,
       }),
     );
 }
@@ -245,3 +245,9 @@ const TRAPS = [
 /** What went wrong between the values and one variable's text. */
 export const valueFindings = (render: Rendered, value: PrintedValue): Finding[] =>
   TRAPS.flatMap((find) => find(render, value)).map((finding) => ({ ...finding, containers: [value.container.id] }));
+
+/** The same for an item of `command` or `args`. */
+export const wordFindings = (render: Rendered, word: PrintedText): Finding[] =>
+  [retypedFindings, defaultFindings, missingFindings, bracesFindings]
+    .flatMap((find) => find(render, word))
+    .map((finding) => ({ ...finding, containers: [word.container.id] }));

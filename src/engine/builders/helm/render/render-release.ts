@@ -21,7 +21,7 @@ import { sourceAt } from '../sources.ts';
 import { type ReleaseValues, releaseValues } from '../values/release-values.ts';
 import { apiVersionsOf, type Cluster, kubeVersionOf } from './capabilities.ts';
 import { guessCaveats } from './guesses.ts';
-import { found, lookupDatum, type Query } from './lookup.ts';
+import { found, type Lookup, lookupCaveats, lookupDatum } from './lookup.ts';
 import { type ChartObject, readOutput } from './read-output.ts';
 import { type Run, runTemplates } from './run-templates.ts';
 
@@ -29,6 +29,8 @@ import { type Run, runTemplates } from './run-templates.ts';
 export interface Request extends ChartRequest {
   /** True where a values file that is absent makes Helm fail. */
   readonly needsFiles?: boolean;
+  /** True where `lookup` would ask a cluster, which may hold more than `present`. */
+  readonly looksUp?: boolean;
   /** Keeps the objects of some templates alone, by their paths in the chart. */
   readonly showOnly?: readonly string[];
 }
@@ -45,7 +47,7 @@ export class Render {
   guesses: readonly Caveat[] = [];
   /** All that it took from outside the chart's folder, by which a later run knows that it would end the same. */
   readonly filesRead = new Map<string, SourceText | undefined>();
-  readonly lookups = new Map<string, { readonly query: Query; readonly objects: readonly Manifest[] }>();
+  readonly lookups = new Map<string, Lookup>();
   chart: Chart | undefined;
   release: ReleaseValues | undefined;
   run: Run | undefined;
@@ -160,9 +162,10 @@ function runChart(render: Render, release: ReleaseValues, cluster: Cluster, { se
       releases,
       caches,
       isInteger: ({ writer }) => integerWriters.has(writer?.id ?? ''),
-      lookup(query) {
+      lookup(query, from) {
         const objects = found(query, request.present, settings.namespace);
-        render.lookups.set(query.join('\n'), { query, objects });
+        const key = query.join('\n');
+        if (!render.lookups.has(key)) render.lookups.set(key, { query, objects, from });
         return lookupDatum(query, objects, settings.namespace);
       },
     });
@@ -213,6 +216,11 @@ function renderInto(render: Render, files: ChartFiles, context: BuildContext): v
     mayBeChangedBy,
   };
   render.manifests = shownObjects(output.objects, request).map(({ node }) => ({ node, ...common }));
+  if (request.looksUp && !context.settings.complete)
+    render.guesses = [
+      ...render.guesses,
+      ...lookupCaveats(render.lookups.values(), render.manifests, request.namespace),
+    ];
 }
 
 /** Renders a release. It does not fail on bad input. */
@@ -223,6 +231,9 @@ export function renderRelease(request: Request, releases: Releases, files: Chart
   } catch (error) {
     if (!(error instanceof HelmFailure)) throw error;
     render.failed = true;
+    // The secrets of the files behind a faulty one are still to be found.
+    for (const layer of render.release ? [] : request.values)
+      if (layer.kind === 'file') render.filesRead.set(layer.path, sourceAt(context, layer.path));
     // With a chart or a file absent, a template's failure is only the echo of that.
     const isEcho = render.release && render.lacks.some(({ finding }) => finding.severity === 'error');
     if (!isEcho) render.findings.push(...error.findings);

@@ -26,7 +26,8 @@ export interface RunOptions {
   readonly releases: Releases;
   readonly caches: Caches;
   isInteger(scalar: Scalar): boolean;
-  lookup(query: Query): Datum | undefined;
+  /** `from` is the template that is being rendered. */
+  lookup(query: Query, from: SourceText | undefined): Datum | undefined;
 }
 
 /** What one template printed. */
@@ -124,12 +125,14 @@ export function runTemplates(root: Installed, values: MapNode, options: RunOptio
   // The deepest come first, so that a parent's definition of a name replaces its subchart's.
   renderables.sort((a, b) => depthOf(b) - depthOf(a) || byText(b.name, a.name));
 
-  const lookup = (...query: Query): Datum | undefined => options.lookup(query);
+  let current: SourceText | undefined;
+  const lookup = (...query: Query): Datum | undefined => options.lookup(query, current);
   const functions = helmFunctions({ release: helmReleases.chosen(releases), lookup });
   const templates = new Templates({ caches: options.caches, functions, missingKey: 'zero' });
   for (const { name, source } of renderables) templates.add(name, source);
   const outputs = renderables.flatMap(({ name, source, basePath, top, when }): Output[] => {
     if (baseName(name).startsWith('_')) return [];
+    current = source;
     top.value.set('Template', asValues(dict(Object.entries({ Name: str(name), BasePath: str(basePath) }))));
     const text = decidedBy(templates.render(name, asValues(top)), when);
     return name.endsWith('NOTES.txt') ? [] : [{ name, source, text: withoutNoValue(text) }];
