@@ -1,6 +1,17 @@
 import { describe, expect, test } from 'vitest';
 import { createEngine } from '../../src/index.ts';
-import { chart, ciphertext, configMap, encrypted, helmRelease, kustomization, open, pod, yaml } from './repository.ts';
+import {
+  application,
+  chart,
+  ciphertext,
+  configMap,
+  encrypted,
+  helmRelease,
+  kustomization,
+  open,
+  pod,
+  yaml,
+} from './repository.ts';
 
 const KNOWN = { kind: 'ConfigMap', name: 'known' };
 const ABSENT = { kind: 'Secret', name: 'absent' };
@@ -156,4 +167,11 @@ describe('a patch that is not among the files', () => {
     expect([row('A').value, row('A').mayBeOverriddenBy]).toEqual(['a', ['cluster/absent.yaml']]);
     expect(container().caveats).not.toEqual([]);
   });
+});
+
+test('a lookup that finds nothing is a caveat under Flux, and not under Argo CD, which asks no cluster', () => {
+  const templates = chartWith('{{ if lookup "v1" "Secret" "shop" "old" }}\n- { name: A, value: a }\n{{ end }}');
+  const caveatsOf = (deployer) => open({ 'cluster/web.yaml': deployer, ...templates }).caveats;
+  expect(caveatsOf(helmRelease('web'))).toContain('looks up Secret old');
+  expect(caveatsOf(application('web', { path: 'charts/web' }))).toBe('');
 });

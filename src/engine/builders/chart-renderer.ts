@@ -65,6 +65,8 @@ export interface ChartRequest {
   readonly subcharts?: readonly Subchart[];
   /** What `lookup` finds. */
   readonly present: readonly Manifest[];
+  /** True where `lookup` would ask a cluster, which may hold more than `present`. */
+  readonly looksUp?: boolean;
   /** The release of Helm. Default: the `helm` setting. */
   readonly helm?: string;
   /** Default: the `kubernetes` setting, or else what that release of Helm assumes. */

@@ -121,6 +121,7 @@ export function deployHelmRelease(step: Step): readonly Manifest[] {
     chartValuesFiles: valuesFilesOf(step, chartSpec, choice),
     helm: context.settings.helm ?? (isHelm4 ? undefined : '3.19.0'),
     hasCluster: true,
+    looksUp: true,
     includeCrds: textAt(spec, 'install', 'crds') !== 'Skip' && !booleanAt(spec, 'install', 'skipCRDs'),
     skipHooks: booleanAt(spec, 'install', 'disableHooks'),
     skipTests: !booleanAt(spec, 'test', 'enable'),

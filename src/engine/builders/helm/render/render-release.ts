@@ -29,8 +29,6 @@ import { type Run, runTemplates } from './run-templates.ts';
 export interface Request extends ChartRequest {
   /** True where a values file that is absent makes Helm fail. */
   readonly needsFiles?: boolean;
-  /** True where `lookup` would ask a cluster, which may hold more than `present`. */
-  readonly looksUp?: boolean;
   /** Keeps the objects of some templates alone, by their paths in the chart. */
   readonly showOnly?: readonly string[];
 }
