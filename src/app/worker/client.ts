@@ -101,9 +101,11 @@ function watch({ scenario, loads }: Request): () => void {
   const timer = setInterval(() => {
     // Ticks are counted, not the clock read, so that a computer that slept does not find its worker stuck.
     ticks += 1;
-    useEngine.setState({ busySince: began });
-    const size = sizeOf(scenario.files);
     const next = wanted();
+    const { revision, resolved } = useEngine.getState();
+    // The example's table is whole while the engine is still on its way.
+    if (revision > 0 || resolved !== next.scenario) useEngine.setState({ busySince: began });
+    const size = sizeOf(scenario.files);
     const superseded = !sameInput(scenario, next.scenario);
     const { base, perMegabyte, perFile } = PATIENCE[superseded ? 'superseded' : 'alone'];
     const seconds = Math.round(base + (perMegabyte * size) / 1e6 + perFile * Object.keys(scenario.files).length);
