@@ -143,7 +143,7 @@ export const HOSTILE = {
   },
   'a text that doubles in a template': {
     files: () => chart('{{ $s := "x" }}{{ range until 99 }}{{ $s = print $s $s }}{{ end }}'),
-    refusal: 'characters',
+    refusal: 'steps',
   },
   'a million unclosed actions': { files: () => chart('{{ '.repeat(1_000_000)) },
   'a --set with 100,000 dots': withArguments(['--set', `${'a.'.repeat(100_000)}a=1`]),

@@ -49,7 +49,7 @@ test('no system fails on a field of the wrong type, in any release', () => {
     },
   );
   fc.assert(property, { seed: 4, numRuns: 150 });
-}, 60_000);
+});
 
 test('no operator fails on a field of the wrong type', () => {
   const files = { 'app.yaml': readFileSync(new URL('operators/resources.yaml', import.meta.url), 'utf8') };
@@ -59,4 +59,4 @@ test('no operator fails on a field of the wrong type', () => {
     expect(JSON.stringify([report.findings, report.caveats])).not.toMatch(/NaN|undefined[^-]|\[object /);
   });
   fc.assert(property, { seed: 4, numRuns: 20 });
-}, 60_000);
+});

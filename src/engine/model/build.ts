@@ -16,6 +16,11 @@ export function plainNode(value: number | boolean | null, { source, start, end, 
   return { type: 'scalar', source, start, end, keyStart, value, text: String(value), style: 'plain' };
 }
 
+/** The key of a map's entry as a string node, at the place where it is written. */
+export function keyNode(key: string, { source, start, keyStart = start }: Span, style: Scalar['style']): Scalar {
+  return { type: 'scalar', source, start: keyStart, end: keyStart + key.length, value: key, text: key, style };
+}
+
 export function listNode(items: readonly Node[], { source, start, end, keyStart }: Span = NOWHERE): ListNode {
   return { type: 'list', source, start, end, keyStart, items };
 }

@@ -1,3 +1,4 @@
+import { keyNode } from '../../../model/build.ts';
 import { defineRule } from '../../../model/finding.ts';
 import {
   at,
@@ -99,16 +100,7 @@ export class Renderer {
     if (node.type === 'scalar') return this.scalar(node, parameters, isFinal);
     if (node.type === 'list') return { ...node, items: node.items.map((item) => this.node(item, parameters, isFinal)) };
     const entries = Array.from(node.entries, ([key, child]): [string, Node] => {
-      const { source, keyStart = child.start } = child;
-      const asScalar: Scalar = {
-        type: 'scalar',
-        source,
-        start: keyStart,
-        end: keyStart + key.length,
-        value: key,
-        text: key,
-        style: 'double',
-      };
+      const asScalar = keyNode(key, child, 'double');
       return [this.scalar(asScalar, parameters, isFinal).text, this.node(child, parameters, isFinal)];
     });
     return { ...node, entries: new Map(entries) };

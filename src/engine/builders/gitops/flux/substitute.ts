@@ -1,4 +1,5 @@
 import { LIMITS } from '../../../limits.ts';
+import { keyNode } from '../../../model/build.ts';
 import { type Finding, inputLimit } from '../../../model/finding.ts';
 import { contentOf, type MapNode, type Node, type Scalar, textAt, type Writer } from '../../../model/node.ts';
 import { originOf, type Span } from '../../../model/origin.ts';
@@ -122,16 +123,7 @@ class Substitution {
 
   #key(key: string, child: Node, path: readonly string[], parent: Node): string {
     if (!key.includes('$')) return key;
-    const { source, keyStart = child.start } = child;
-    const scalar: Scalar = {
-      type: 'scalar',
-      source,
-      start: keyStart,
-      end: keyStart + key.length,
-      value: key,
-      text: key,
-      style: 'plain',
-    };
+    const scalar = keyNode(key, child, 'plain');
     const result = this.#scalar(scalar, 'key', path, parent);
     return result.type === 'scalar' ? result.text : key;
   }
