@@ -14,4 +14,4 @@ spec:
           image: shop/api:2.4
           env:
             - name: LOG_LEVEL
-              value: { { .Values.log.level | quote } }
+              value: {{ .Values.log.level | quote }}
