@@ -131,3 +131,15 @@ test('a chart’s name stays in an error, even where a key in its values is the 
   const { finding } = release({ container, files, defaults: 'accessKey: shop-of-many-things\n' });
   expect(finding('helm-template-error').realError).toContain('(shop-of-many-things/templates/pod.yaml');
 });
+
+test('a dependency whose version was raised, and not fetched again, is a caveat', () => {
+  const caveatsFor = (version) => {
+    const wanted = `dependencies:\n- name: db\n  repository: https://charts.example\n  version: ${version}\n`;
+    const files = { 'chart/Chart.yaml': description('shop', wanted), 'chart/charts/db/Chart.yaml': description('db') };
+    return release({ files }).report.caveats;
+  };
+  expect(caveatsFor('1.x')).toEqual([]);
+  expect(caveatsFor('2.0.0')).toMatchObject([
+    { file: 'chart/Chart.yaml', line: 7, message: expect.stringContaining('db 2.0.0') },
+  ]);
+});

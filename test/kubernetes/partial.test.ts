@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { configMap, pod, run, service } from '../support/manifests.ts';
+import { configMap, pod, run, secret, service } from '../support/manifests.ts';
 
 test('an absent ConfigMap is not provided, and may override only what comes before it', () => {
   const { container, row, warnings } = run([
@@ -192,4 +192,10 @@ test('a bare env list says nothing of the pod’s account or the container’s r
     [{ unknown: 'service account of the pod' }],
     [{ unknown: 'requests.cpu of the container' }],
   ]);
+});
+
+test('a key whose value is a template is not said to be missing', () => {
+  const reader = pod('env: [{name: A, valueFrom: {secretKeyRef: {name: db, key: login}}}]');
+  const { report } = run([secret('db', 'login: {{ .Values.login | b64enc }}'), reader]);
+  expect(report.findings.map(({ rule }) => rule)).toEqual(['unrendered-template']);
 });

@@ -6,6 +6,7 @@ import { describe, expect, test } from 'vitest';
 import { MASK } from '../../src/engine/model/secrecy.ts';
 import { resolve } from '../../src/engine/resolve.ts';
 import { exportTable } from '../../src/scenario/export/index.ts';
+import { prose } from '../../src/scenario/export/quoting.ts';
 
 function exported(data, format, { env = [], ...options } = {}) {
   const container = { name: 'app', image: 'app', envFrom: [{ configMapRef: { name: 'c' } }], env };
@@ -143,4 +144,8 @@ describe.each(['markdown', 'dotenv', 'shell', 'json'])('%s', (format) => {
     ]);
     expect(exported({ DB_PASSWORD: 'hunter' }, format, { includeSecrets: true })).toContain('hunter');
   });
+});
+
+test('a question mark stays outside the code span of a name', () => {
+  expect(prose('Did you mean db.login?')).toBe('Did you mean `db.login`?');
 });

@@ -58,7 +58,10 @@ function keyDefinitions(
     via,
     entry,
   };
-  const caveat = state === 'not-provided' ? `${source} is not provided.` : object && moreKeysOf(object);
+  // YAML reads a template's {{ … }} as a map.
+  const isTemplate = ['data', 'stringData'].some((field) => at(object?.node, field, key)?.type === 'map');
+  const doubt = isTemplate ? `The value of ${key} is not text.` : object && moreKeysOf(object);
+  const caveat = state === 'not-provided' ? `${source} is not provided.` : doubt;
   if (state === 'not-provided' && !isFormer) {
     const message = notProvidedText(source, holder.namespace);
     context.defined.caveats.push({

@@ -19,7 +19,7 @@ export const prose = (text: string): string =>
     .trim()
     .split(/\s+/)
     .map((word) => {
-      const [, opening = '', core = '', closing = ''] = /^(\(?)(.*?)([).,;:]{0,3})$/su.exec(word) ?? [];
+      const [, opening = '', core = '', closing = ''] = /^(\(?)(.*?)([).,;:?]{0,3})$/su.exec(word) ?? [];
       const isPlain =
         /^(?:\p{L}[\p{L}\d’']*(?:-[\p{L}\d]+)*|\d[\d,]*|)$/u.test(core) && !/^gh-\d|^[\da-f]{7,}$/i.test(core);
       return isPlain ? word : opening + code(core) + closing;

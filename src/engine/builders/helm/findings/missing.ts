@@ -1,9 +1,11 @@
 import type { Caveat } from '../../../model/caveat.ts';
 import { defineRule, type Finding } from '../../../model/finding.ts';
 import type { MissingChart } from '../../../model/helm-summary.ts';
+import { at } from '../../../model/node.ts';
 import { headOriginOf, type Origin, placeOf } from '../../../model/origin.ts';
 import { shownFolder } from '../../../model/paths.ts';
 import { shellWord } from '../args/split-command.ts';
+import { isInRange } from '../chart/dependencies.ts';
 import type { Chart } from '../chart/load.ts';
 import type { Dependency } from '../chart/metadata.ts';
 
@@ -31,6 +33,17 @@ export const withoutLogin = (address: string): string => address.replace(/(?<=:\
 export const absentDependencies = ({ metadata, subcharts }: Chart): Dependency[] =>
   metadata.dependencies.filter(({ name }) => !subcharts.some((each) => each.metadata.name === name));
 
+/** For each dependency that `charts` has only in another version, as after an edit of `Chart.yaml`. */
+export function staleCaveats({ metadata, subcharts, folder }: Chart): Caveat[] {
+  return metadata.dependencies.flatMap(({ name, version, repository, node }) => {
+    const versions = subcharts.flatMap((each) => (each.metadata.name === name ? each.metadata.version : []));
+    if (!version || !repository || versions.length === 0 || versions.some((each) => isInRange(version, each)))
+      return [];
+    const message = `${metadata.name} depends on ${name} ${version}, and is rendered with the ${versions[0]} in its charts folder. \`helm dependency update ${shellWord(shownFolder(folder))}\` fetches the other.`;
+    return [{ ...headOriginOf(at(node, 'version') ?? node), message }];
+  });
+}
+
 export function dependencyLack(
   { name, version, repository, node }: Dependency,
   parent: Chart,
@@ -38,21 +51,24 @@ export function dependencyLack(
 ): Lack {
   const folder = shownFolder(parent.folder);
   const command = `helm dependency update ${shellWord(folder)}`;
-  const at = headOriginOf(node);
+  const place = headOriginOf(node);
   const what = [`${name} ${version}`.trim(), withoutLogin(repository)].filter(Boolean).join(' from ');
   return {
     name: `chart ${name}`,
     chart: {
-      ...at,
+      ...place,
       name,
       version: version || undefined,
       repository: withoutLogin(repository) || undefined,
       parent: folder,
       command,
     },
-    caveat: { ...at, message: `The chart ${name}, which ${parent.metadata.name} depends on, is not among the files.` },
+    caveat: {
+      ...place,
+      message: `The chart ${name}, which ${parent.metadata.name} depends on, is not among the files.`,
+    },
     finding: missingDependency({
-      at,
+      at: place,
       severity: isOutermost ? 'error' : 'warning',
       summary: `${parent.metadata.name} depends on ${what}, which is not in its charts folder.${isOutermost ? '' : ' Helm goes on without it.'}`,
       remedy: `Run \`${command}\`, and add the charts folder to the files.`,

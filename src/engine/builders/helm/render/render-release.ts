@@ -14,7 +14,7 @@ import { type Chart, type ChartFiles, countCharts, loadChart, tooManyCharts } fr
 import { type Dependency, fieldText, invalidChart } from '../chart/metadata.ts';
 import { checkSchemas } from '../chart/schema.ts';
 import { HelmFailure } from '../failure.ts';
-import { absentDependencies, dependencyLack, type Lack, valuesLack } from '../findings/missing.ts';
+import { absentDependencies, dependencyLack, type Lack, staleCaveats, valuesLack } from '../findings/missing.ts';
 import { templateFinding } from '../findings/template-error.ts';
 import { helm4, helmReleases } from '../releases.ts';
 import { sourceAt } from '../sources.ts';
@@ -198,7 +198,7 @@ function renderInto(render: Render, files: ChartFiles, context: BuildContext): v
   const cluster = checkRequest(render, chart, context);
   if (!request.skipSchemaValidation) render.findings.push(...checkSchemas(installed, values));
   render.run = runChart(render, render.release, cluster, context);
-  render.guesses = guessCaveats(request.name, render.release, render.run);
+  render.guesses = [...staleCaveats(chart), ...guessCaveats(request.name, render.release, render.run)];
   const output = readOutput(render.run.outputs, installed, request, releases);
   render.findings.push(...output.findings);
   // Helm stops at what it lacks. What the rest would give is still worth showing.
