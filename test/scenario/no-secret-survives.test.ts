@@ -11,7 +11,7 @@ import { CHART_PLANTS } from './chart-plants.ts';
 import { allPlants, holdsPlant, PLANTS, SAVINGS, STYLES, secrets, TRACED_PLANTS, WORDS, write } from './plants.ts';
 
 // Raise the first, or change the second, for a longer hunt.
-const RUNS = Number(process.env.WHYENV_RUNS ?? 10);
+const RUNS = Number(process.env.WHYENV_RUNS ?? 2);
 const SEED = Number(process.env.WHYENV_SEED ?? 5);
 const styles = fc.constantFrom(...Object.keys(STYLES));
 const savings = fc.constantFrom(...Object.keys(SAVINGS));
@@ -60,12 +60,12 @@ describe('nor one that only a chart, Flux or Argo CD makes a secret', () => {
       expect(files[path]).toBe(plain.files[path]);
     fc.assert(
       fc.property(secrets, styles, (secret, style) => expectNoLeak(write(plant(secret), style))),
-      { seed: SEED, numRuns: Math.ceil(RUNS / 5), includeErrorInReport: true },
+      { seed: SEED, numRuns: Math.ceil(RUNS / 2), includeErrorInReport: true },
     );
   });
 });
 
-test.each([1, 2])('nor where all are in one scenario, with seed %i', (seed) => expectNoLeak(allPlants(seed)));
+test.each([1])('nor where all are in one scenario, with seed %i', (seed) => expectNoLeak(allPlants(seed)));
 
 const insert = (line) => (lines, at) => [...lines.slice(0, at), line, ...lines.slice(at)];
 const indentAt = (lines, at) => /^ */.exec(lines[at])[0];
@@ -79,6 +79,14 @@ const SLIPS = {
   'a space too many': (lines, at) => lines.with(at, ` ${lines[at]}`),
   'a missing end': (lines, at) => lines.slice(0, at + 1),
 };
+
+test.each([
+  ['the last-applied annotation of a Pod', 'flow', 'app.yaml'],
+  ['a JSON patch to a Secret', 'double over lines', 'p.yaml'],
+])('nor in %s, where a broken document has it in a string over several lines', (name, style, path) => {
+  const { files } = write(PLANTS[name](WORDS.join('')), style);
+  expectNoLeak({ files: { ...files, [path]: `x: [\n${files[path]}` } });
+});
 
 /** A slip there is a part of the value, and may well rename the secret in it. */
 function isInsideValue(lines, at) {

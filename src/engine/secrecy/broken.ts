@@ -1,5 +1,6 @@
 import { isWords } from '../model/secret-values.ts';
 import { guessed, type Hit, hitsAround, moved } from './hit.ts';
+import { inlineHits } from './inline.ts';
 import { base64Hits, isBase64Text } from './secret-objects.ts';
 
 const MOST_LINES = 200;
@@ -34,6 +35,25 @@ export function wholeLinesOf(text: string): { start: number; end: number }[] {
     0,
     MOST_LINES,
   );
+}
+
+/** The secrets in strings that go on over lines with a backslash, which may stand in the middle of a name or a value. */
+export function continuedHits(text: string): Hit[] {
+  const strings = text.includes('\\\n') ? [...text.matchAll(/"((?:[^"\\\n]|\\[\s\S]){1,8192})"/g)] : [];
+  return strings.flatMap(({ 0: whole, 1: written = '', index }) => {
+    if (!written.includes('\\\n')) return [];
+    const kept = [...written.matchAll(/\\\n[ \t]*|\\.|./g)].filter(([piece]) => !piece.includes('\n'));
+    const offsets = kept.flatMap(({ 0: piece, index: at }) => Array.from(piece, (_, step) => index + 1 + at + step));
+    const joined = kept.map(([piece]) => piece).join('');
+    const isData = /\bdata\b/.test(text) && isBase64Text(joined) && !isWords(joined);
+    const hits = isData ? base64Hits(joined, guessed('base64 that may go into a Secret')) : inlineHits(joined);
+    return hits.map((hit) => ({
+      ...hit,
+      start: offsets[hit.start] ?? index,
+      end: (offsets[hit.end - 1] ?? index) + 1,
+      breaksAt: index + whole.length,
+    }));
+  });
 }
 
 /** The values of a broken patch that do not say where they go: base64 for some `data`, and a variable by its position. */

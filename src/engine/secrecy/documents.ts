@@ -9,7 +9,7 @@ import { countLines, embeddedSource, readYaml, splitDocuments } from '../read/do
 import { cutLongList } from '../read/long-list.ts';
 import { parseJson } from '../read/parse-json.ts';
 import { readQuickly } from '../read/quick-yaml.ts';
-import { objectStarts, unplacedHits, wholeLinesOf } from './broken.ts';
+import { continuedHits, objectStarts, unplacedHits, wholeLinesOf } from './broken.ts';
 import { commentHits } from './comments.ts';
 import { distinct, type Extra, type Hit, moved, NO_HITS, type Seen } from './hit.ts';
 import { inlineHits } from './inline.ts';
@@ -167,7 +167,7 @@ function scanPiece(
     isBroken &&
     (scan.target === 'secret' || looksLikeSecret(isOnlyComments ? text.replace(/^([ \t]*)#+ ?/gm, '$1') : text));
   if (isBroken && !isSecret && !isOnlyComments && (scan.depth === 0 || /\bop\b/.test(text))) {
-    hits.push(unplacedHits(text));
+    hits.push(unplacedHits(text), continuedHits(text));
     for (const { start, end } of mayCut ? wholeLinesOf(text) : []) {
       const line = {
         file: source.file,
