@@ -139,8 +139,10 @@ test('a kustomize build is set up and looked into', async ({ page }) => {
     await expect(finalValue(page, 'TAG')).toHaveText('empty');
     await page.getByRole('textbox', { name: 'Another variable' }).fill('TAG="v=3"');
     await page.keyboard.press('Enter');
-    await expect(finalValue(page, 'TAG')).toHaveText('v=3');
     await page.keyboard.press('Escape');
+    // A value from the shell is masked unless it is plainly no secret.
+    await page.getByRole('button', { name: 'Reveal secrets' }).click();
+    await expect(finalValue(page, 'TAG')).toHaveText('v=3');
 
     await release.selectOption('Other…');
     await page.getByRole('button', { name: /^Environment/ }).click();
