@@ -1,6 +1,16 @@
 import { readFileSync } from 'node:fs';
 import { changeFragment, chooseWork, dialog, greeting, storedIn } from './sharing-support.ts';
-import { editorText, expect, expectAccessible, finalValue, fragmentOf, open, paste, test } from './support/app.ts';
+import {
+  editorText,
+  expect,
+  expectAccessible,
+  finalValue,
+  fragmentOf,
+  open,
+  paste,
+  replaceText,
+  test,
+} from './support/app.ts';
 
 const stored = (page) => expect.poll(() => storedIn(page));
 
