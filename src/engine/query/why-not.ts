@@ -143,6 +143,9 @@ function imageHints({ container }: Question): Hint[] {
   return [{ kind: 'image', text }];
 }
 
+/** A value that was lost is a known cause, and a slip the likeliest one, wherever it was found. */
+const rankOf = ({ kind }: Hint): number => (kind === 'lost' ? 0 : kind === 'slip' ? 1 : 2);
+
 /** Says why a container does not get a variable of this name. */
 export function whyNot(report: Report, container: Container, name: string): WhyNot {
   const row = container.env.find((each) => each.name === name);
@@ -158,8 +161,8 @@ export function whyNot(report: Report, container: Container, name: string): WhyN
   const open = openHints(question);
   const unknown = caveatHints(question, caveats);
   const likely = [
-    ...mentionHints(question, 'slips'),
     ...lost,
+    ...mentionHints(question, 'slips'),
     ...chart.hints.filter(({ kind }) => kind !== 'switched-off'),
     ...(lost.length > 0 || chart.hints.some(({ kind }) => kind !== 'switched-off') ? [] : findingHints(question)),
     ...chart.hints.filter(({ kind }) => kind === 'switched-off'),
@@ -174,8 +177,7 @@ export function whyNot(report: Report, container: Container, name: string): WhyN
   const isPlaced =
     isCited || others.length > 0 || likely.some((hint) => hint.variable?.endsWith(name) || isNamesake(hint, name));
   const elsewhere = isPlaced ? others : textHints(question);
-  // A slip is the likeliest cause, wherever it was found.
-  const ordered = [...likely, ...elsewhere].sort((a, b) => Number(b.kind === 'slip') - Number(a.kind === 'slip'));
+  const ordered = [...likely, ...elsewhere].sort((a, b) => rankOf(a) - rankOf(b));
   const hints = [...ordered, ...open, ...unknown, ...(isCited ? [] : envKeyHints(question)), ...imageHints(question)];
   const cited = ordered.find(({ kind, file }) => STANDING.has(kind) && file !== undefined);
   const cause =
