@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { listSystems } from '../../src/engine/catalog.ts';
 import { resolve } from '../../src/engine/resolve.ts';
+import { maskReport } from '../../src/scenario/mask.ts';
 import { redact } from '../../src/scenario/redact.ts';
 import { prepareShare } from '../../src/scenario/share.ts';
 import { loadCases, scenarioOf } from '../support/cases.ts';
@@ -180,4 +181,17 @@ describe('releases', () => {
   test('that were chosen stay', () => {
     expect(pinned({ files: {}, settings: { kubernetes: '1.29' } })).toEqual({ kubernetes: '1.29' });
   });
+});
+
+test('a password stays masked in a value that references make very long', () => {
+  const password = ['Zq7v', 'Kx2L', 'w9Rt'].join('');
+  const entries = [
+    ['URL', `postgres://app:${password}@db`],
+    ['FILL', 'x'.repeat(5000)],
+    ['BROUGHT_IN', '$(FILL) $(URL)'],
+    ['WRITTEN', `$(FILL) redis://:${password}2@cache`],
+  ];
+  const { ownEnv } = maskReport(resolve({ files: { 'app.yaml': pod(entries) } })).containers[0];
+  expect(ownEnv.filter(({ secret }) => secret).map(({ name }) => name)).toEqual(['URL', 'BROUGHT_IN', 'WRITTEN']);
+  expect(JSON.stringify(ownEnv)).not.toContain(password);
 });

@@ -7,7 +7,7 @@ import { type Origin, originOf, placeOf } from '../model/origin.ts';
 import { isHidden } from '../model/secrecy.ts';
 import { kindOfName } from '../model/secret-names.ts';
 import { isWords, judgeValue } from '../model/secret-values.ts';
-import { knownText, type Value } from '../model/value.ts';
+import { knownText, sizeOf, type Value } from '../model/value.ts';
 import type { Candidate, Container, Word } from '../report.ts';
 import { commandHits } from './commands.ts';
 import { guessed, type Hit, hitsAround, NO_HITS, type Seen, type Verdict } from './hit.ts';
@@ -47,6 +47,12 @@ export function valueHits(value: Value): readonly Hit[] {
   return hits.length === 0 ? NO_HITS : hits.filter((hit) => isHidden(hit) && hit.value !== '\uFFFC');
 }
 
+/** In characters. What `$(VAR)` has made longer is no connection string, and each of its parts is read where it is written. */
+const LONGEST_EXPANSION = 4096;
+
+const ownHits = ({ value, steps }: Candidate | Word): readonly Hit[] =>
+  steps?.length && sizeOf(value) > LONGEST_EXPANSION ? NO_HITS : valueHits(value);
+
 export interface ContainerSecrets {
   /** What `valueHits` gives, where it gives any. */
   readonly hits: ReadonlyMap<Candidate | Word, readonly Hit[]>;
@@ -69,12 +75,12 @@ export const secretsOfContainer = derived((container: Container): ContainerSecre
     if (holder?.kind === 'Service' || holder?.kind === 'Secret') continue;
     if (secret && judgeValue(name, knownText(value)) === 'guessed')
       follow(candidate, `${knownText(value)}\n${knownText(written ?? '')}`, guessed(`the value of ${name}`, name));
-    else note(candidate, valueHits(value));
+    else note(candidate, ownHits(candidate));
   }
   const { words, image = '' } = container;
   const inCommand = commandHits([image.replace(/[:@][^/]*$/, ''), ...words.map(({ value }) => knownText(value))]);
   for (const [index, word] of words.entries())
-    note(word, [...valueHits(word.value), ...(inCommand.get(index + 1) ?? []).filter(isHidden)]);
+    note(word, [...ownHits(word), ...(inCommand.get(index + 1) ?? []).filter(isHidden)]);
   return { hits, flows };
 });
 
