@@ -62,8 +62,10 @@ test.each([
   const report = resolve({ files: { 'app.yaml': text } });
   const { summary, hints } = whyNot(report, report.containers[0], 'LOG_LEVEL');
   expect(summary).not.toContain('Nothing');
-  expect(hints[0].text).toContain(words);
-  expect(text.split('\n')[hints[0].line - 1]).toMatch(/LOG_LEVEL/i);
+  // Where the slip costs a value, that loss is told first.
+  const [cause] = hints[0].kind === 'lost' && hints[1].kind === 'slip' ? hints.slice(1) : hints;
+  expect(cause.text).toContain(words);
+  expect(text.split('\n')[cause.line - 1]).toMatch(/LOG_LEVEL/i);
 });
 
 test('a file that nothing reads is cited', () => {
