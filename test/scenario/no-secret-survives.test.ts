@@ -84,8 +84,10 @@ test.each([
   ['the last-applied annotation of a Pod', 'flow', 'app.yaml'],
   ['a JSON patch to a Secret', 'double over lines', 'p.yaml'],
 ])('nor in %s, where a broken document has it in a string over several lines', (name, style, path) => {
-  const { files } = write(PLANTS[name](WORDS.join('')), style);
-  expectNoLeak({ files: { ...files, [path]: `x: [\n${files[path]}` } });
+  for (const front of ['', '"', '\\']) {
+    const { files } = write(PLANTS[name](front + WORDS.join('')), style);
+    expectNoLeak({ files: { ...files, [path]: `x: [\n${files[path]}` } });
+  }
 });
 
 /** A slip there is a part of the value, and may well rename the secret in it. */

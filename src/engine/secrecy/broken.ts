@@ -43,14 +43,15 @@ export function continuedHits(text: string): Hit[] {
   return strings.flatMap(({ 0: whole, 1: written = '', index }) => {
     if (!written.includes('\\\n')) return [];
     const kept = [...written.matchAll(/\\\n[ \t]*|\\.|./g)].filter(([piece]) => !piece.includes('\n'));
-    const offsets = kept.flatMap(({ 0: piece, index: at }) => Array.from(piece, (_, step) => index + 1 + at + step));
-    const joined = kept.map(([piece]) => piece).join('');
+    // One character for each piece, without its backslash.
+    const joined = kept.map(([piece]) => (piece === '\\n' ? '\n' : piece.at(-1))).join('');
+    const offsetOf = (at: number): number => index + 1 + (kept[at]?.index ?? 0);
     const isData = /\bdata\b/.test(text) && isBase64Text(joined) && !isWords(joined);
     const hits = isData ? base64Hits(joined, guessed('base64 that may go into a Secret')) : inlineHits(joined);
     return hits.map((hit) => ({
       ...hit,
-      start: offsets[hit.start] ?? index,
-      end: (offsets[hit.end - 1] ?? index) + 1,
+      start: offsetOf(hit.start),
+      end: offsetOf(hit.end - 1) + (kept[hit.end - 1]?.[0].length ?? 0),
       breaksAt: index + whole.length,
     }));
   });
