@@ -174,6 +174,13 @@ describe('an ApplicationSet', () => {
   };
   const go = { goTemplate: true };
 
+  test('that is pasted alone is the only manifest, as it is where a chart renders it', () => {
+    const spec = applicationSpec({ repoURL: 'https://example.com/other.git', path: 'web' });
+    const { report } = open({ 'out.yaml': applicationSet([list({ n: 'a' })], '{{ n }}', spec) });
+    expect(report.gitops.deployers.map(({ kind }) => kind)).toContain('Application');
+    expect(report.manifests.map(({ kind }) => kind)).toEqual(['ApplicationSet']);
+  });
+
   test('traces a parameter to its element, and leaves an unknown key as written', () => {
     const { levels, row, textAt, finding } = generating(
       [list({ n: 'a', values: { level: 'debug' } }, { n: 'b' })],

@@ -24,6 +24,8 @@ export interface Manifest {
   readonly needs?: readonly string[];
   /** Set where kubectl never sends it. */
   readonly unsent?: Finding;
+  /** True for what only a controller makes, and what leads to no other manifest. The report's `manifests` leave it out. */
+  readonly isUnlisted?: boolean;
   /** Set where the user pasted only a part of a pod, such as `container`, and the reader supplied the rest. */
   readonly fragment?: string;
 }

@@ -101,7 +101,9 @@ export function runStages(build: Build, repository: Repository, context: BuildCo
   const report = withLists(
     { systems, builds: repository.builds, build, failed: built.failed, ...ran.answers, ...answers },
     () =>
-      built.manifests.flatMap(({ node, unsent, fragment }) => (unsent || fragment ? [] : [toJson(node) as JsonObject])),
+      built.manifests.flatMap(({ node, unsent, fragment, isUnlisted }) =>
+        unsent || fragment || isUnlisted ? [] : [toJson(node) as JsonObject],
+      ),
     () => describeObjects(objects, answers, repository.files),
   );
   return withSecrecy(report, secrecy);

@@ -89,7 +89,7 @@ function run(subject: Subject, surroundings: Surroundings): Outcome {
   return outcome;
 }
 
-function subjectOf({ manifest, cluster, type, namespace, name }: Placed): Subject {
+export function subjectOf({ manifest, cluster, type, namespace, name }: Placed): Subject {
   const kind = type.slice(0, type.indexOf('.')) as Subject['kind'];
   const id = `${kind}/${namespace}/${name}${cluster && `@${cluster}`}`;
   return { id, kind, name, namespace, cluster, node: manifest.node, unsent: manifest.unsent };

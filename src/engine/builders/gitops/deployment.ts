@@ -3,7 +3,7 @@ import { defineRule, type Finding } from '../../model/finding.ts';
 import type { Manifest } from '../../model/manifest.ts';
 import { at } from '../../model/node.ts';
 import { headOriginOf, placeText } from '../../model/origin.ts';
-import { type Chain, jsonOf, type Link } from './chain.ts';
+import { type Chain, jsonOf, type Link, subjectOf } from './chain.ts';
 import { isCommonType } from './clusters.ts';
 import type { Placed } from './objects.ts';
 
@@ -85,6 +85,12 @@ export class Deployment {
     ]);
   }
 
+  /** Whether an ApplicationSet made it, and it deploys nothing that is at hand. */
+  #isIdleApplication(object: Placed): boolean {
+    if (this.#byId.get(object.by ?? '')?.subject.kind !== 'ApplicationSet') return false;
+    return !this.#byId.get(subjectOf(object).id)?.outcome.manifests.length;
+  }
+
   /** What the API server gets. Two copies from one deployer are both sent, as `kubectl apply` would send them. */
   manifests(): Manifest[] {
     const marks = new Map<string | undefined, Partial<Manifest>>();
@@ -103,6 +109,7 @@ export class Deployment {
       return copies.map(({ manifest }) => ({
         ...manifest,
         ...marks.get(object.by),
+        ...(this.#isIdleApplication(object) && { isUnlisted: true }),
         ...(missing.length > 0 && { mayBeChangedBy: [...new Set([...(manifest.mayBeChangedBy ?? []), ...missing])] }),
       }));
     });
