@@ -34,7 +34,7 @@ export const LIMITS = {
   helmArgumentText: 256 * 1024,
   helmListIndexes: 200_000,
   /** Work for the Go templates of one chart or generator. A function call is one step, and so are 64 characters. */
-  templateSteps: 1_000_000,
+  templateSteps: 2_000_000,
   /** Templates that include one another. */
   templateDepth: 300,
   /** Characters of one text that a template makes. */

@@ -105,3 +105,7 @@ test.each([
 ])('%.70s meets a limit', (template, words) => {
   expect(faultOf(template).reason).toContain(words);
 });
+
+test('a template may read as much YAML as the CRDs of a large public chart', () => {
+  expect(render('{{ len (printf "a: %s" (repeat 4500000 "x") | fromYaml).a }}').output.text).toBe('4500000');
+});
