@@ -222,7 +222,8 @@ export abstract class Evaluator implements Call {
       const result = callee.call.apply(this, args);
       this.site = lastArgument;
       if (result.kind === 'string') session.spendText(result.value.length);
-      session.spend(result.pieces ? result.pieces.length / 2 : result.kind === 'list' ? result.value.length / 4 : 0);
+      if (result.pieces) session.spendPieces(result.pieces.length);
+      else if (result.kind === 'list') session.spend(result.value.length / 4);
       return callee.traces ? result : receiver ? methodResult(result, receiver, args) : derived(result, args);
     } catch (error) {
       const isOwn = error instanceof CallError || error instanceof TemplateError;

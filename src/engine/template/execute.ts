@@ -204,7 +204,7 @@ class Execution extends Evaluator {
     const { session, element: outerElement } = this;
     const at = this.spanOf(branch);
     for (let index = 0; index < count; index += 1) {
-      session.spend(1);
+      session.spend(4);
       const entry = entries?.[index];
       const child = entry?.[1] ?? items?.[index] ?? int(index, over.type, { from: [over], unknown: unknownIn(over) });
       const element = session.take(child.kind === 'nil' ? { ...child, type: BOXED } : child, over);
@@ -228,6 +228,7 @@ export function execute(
   scope?: Decision,
 ): TracedText {
   const output: Piece[] = [];
+  session.spend(8);
   new Execution(session, names, template, data, output, scope).run();
   return tracedText(output);
 }

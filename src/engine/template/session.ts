@@ -16,6 +16,9 @@ export type MissingKeyOption = 'invalid' | 'zero' | 'error';
 /** Handling this many characters takes about as long as one step. */
 const CHARACTERS_IN_A_STEP = 64;
 
+/** Past this, a text's pieces take far longer each, in garbage collection. */
+const MANY_PIECES = 200_000;
+
 const count = (limit: number): string => limit.toLocaleString('en-US');
 
 /** What all the renders of one set of templates share: their functions, their budget, and what they did. */
@@ -63,6 +66,11 @@ export class Session implements Usage {
       );
     }
     this.spend(Math.max(0, length) / CHARACTERS_IN_A_STEP);
+  }
+
+  /** For a text whose origins are in this many pieces. */
+  spendPieces(pieces: number): void {
+    this.spend(pieces / 2 + 8 * Math.max(0, pieces - MANY_PIECES));
   }
 
   /** Pays for one pass over a value, and so stops at a map that holds itself. */

@@ -113,7 +113,7 @@ function tidy(site: Site, old: Aliased): Node | undefined {
 /** Merges a patch, whose nodes are already credited to the step, into a node. Undefined means that the node goes. */
 export function merge(site: Site, old: Node | undefined, patch: Node | undefined): Node | undefined {
   if (!patch) return old && tidy(site, old);
-  site.step.run.spend(30);
+  site.step.run.spend(50);
   if (isNull(patch)) return undefined;
   if (patch.type === 'scalar' && (!old || old.type === 'scalar'))
     return old ? mergeScalar(site, old, patch) : guarded(patch);
