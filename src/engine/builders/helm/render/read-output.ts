@@ -12,13 +12,18 @@ import { PieceIndex, piece, type TracedText } from '../../../template/traced-tex
 import type { ChartRequest } from '../../chart-renderer.ts';
 import { type Installed, placedCharts } from '../chart/dependencies.ts';
 import { HelmFailure } from '../failure.ts';
-import { helm4 } from '../releases.ts';
+import { helm4, helmReleases } from '../releases.ts';
 import type { Output } from './run-templates.ts';
 
 const invalidOutput = defineRule(
   'helm-invalid-output',
   'error',
   'What a template prints is no YAML, or no Kubernetes object.',
+);
+
+const endStays = helmReleases.change(
+  '4.2.0',
+  'The white space at the end of a template stays, and so counts in a last block of text that keeps its line ends.',
 );
 
 const INSTALL_ORDER =
@@ -39,7 +44,7 @@ export interface ChartObject {
 }
 
 /** Helm cuts at each line that begins with `---`, whatever follows on it, and trims what is between. */
-function splitOutput({ text, pieces }: TracedText): TracedText[] {
+function splitOutput({ text, pieces }: TracedText, keepsEnd: boolean): TracedText[] {
   const first = text.search(/\S/);
   if (first < 0) return [];
   const index = new PieceIndex(pieces);
@@ -47,8 +52,9 @@ function splitOutput({ text, pieces }: TracedText): TracedText[] {
   for (let start = first + (text.startsWith('---', first) ? 3 : 0); start < text.length; ) {
     const found = text.indexOf('\n---', start);
     const end = found < 0 ? text.length : found;
-    const own = text.slice(start, end).trim();
-    const from = end - text.slice(start, end).trimStart().length;
+    const untrimmed = text.slice(start, end).trimStart();
+    const own = keepsEnd && found < 0 ? untrimmed : untrimmed.trimEnd();
+    const from = end - untrimmed.length;
     // The branches that were skipped at its end stay with it.
     const rest = index.slice(from + own.length, end).filter((each) => each.text === '');
     const body = index.slice(from, from + own.length);
@@ -136,7 +142,7 @@ export function readOutput(
   const ordinary: ChartObject[] = [];
   const hooks: ChartObject[] = [];
   for (const { name, source, text } of outputs.toSorted((a, b) => byText(a.name, b.name))) {
-    for (const document of splitOutput(text)) {
+    for (const document of splitOutput(text, endStays.in(releases))) {
       const node = rootOf(readTraced(document, kubectlDialect), name, source);
       if (node?.type !== 'map') continue;
       const hook = entriesAt(node, 'metadata', 'annotations').get('helm.sh/hook');
