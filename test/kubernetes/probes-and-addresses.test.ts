@@ -74,6 +74,14 @@ describe('an address as the host of a URL', () => {
     expect(severities([text, `${service('db', 80)}  ipFamilies: [IPv6]\n`])).toEqual(['warning']);
   });
 
+  test('in front of a port and outside a URL, is left alone until the files show IPv6', () => {
+    const text = reader('$(IP):8125');
+    expect([severities([text]), severities([text, `${service('db', 80)}  ipFamilies: [IPv6]\n`])]).toEqual([
+      [],
+      ['warning'],
+    ]);
+  });
+
   test.each([
     ['$(IP):8125', 1],
     ['redis://user@$(IP)/0', 1],

@@ -1,5 +1,7 @@
 import { fixOf, replaceInside } from '../fixes/edits.ts';
 import type { ContainerContext } from '../kubelet/context.ts';
+import { derived } from '../model/caches.ts';
+import type { ApiObject } from '../model/cluster.ts';
 import type { Definition } from '../model/definition.ts';
 import { defineRule, type Finding } from '../model/finding.ts';
 import { at, itemsAt, type Node, type Scalar, textAt, textOf } from '../model/node.ts';
@@ -31,25 +33,29 @@ function familyOf(value: Value): 'IPv6' | 'unknown' | undefined {
   return !more && typeof part === 'object' && UNKNOWN_ADDRESS.test(part.unknown) ? 'unknown' : undefined;
 }
 
-/** A place in the files that shows IPv6 to be the first family of a Service or a pod. */
-function signOfIpv6({ cluster }: ContainerContext): Origin | undefined {
-  const isSign = (node: Node | undefined): boolean => textAt(node) === 'IPv6' || isIpv6(textAt(node) ?? '');
-  const places = [
-    ...cluster.list('Pod').flatMap(({ node }) => [at(node, 'status', 'hostIP'), at(node, 'status', 'podIP')]),
-    ...cluster
-      .list('Service')
-      .flatMap(({ node }) => [at(node, 'spec', 'clusterIP'), itemsAt(node, 'spec', 'ipFamilies')[0]]),
-  ];
-  return headOriginOf(places.find(isSign));
-}
+const isSign = (node: Node | undefined): boolean => textAt(node) === 'IPv6' || isIpv6(textAt(node) ?? '');
 
-/** Whether a reference stands, without brackets, as the host of a URL or in front of a port. */
-function standsAsHost(written: string, reference: string): boolean {
+const signAmong = derived((objects: readonly ApiObject[]): Node | undefined =>
+  objects
+    .flatMap(({ node, kind }) =>
+      kind === 'Pod'
+        ? [at(node, 'status', 'hostIP'), at(node, 'status', 'podIP')]
+        : [at(node, 'spec', 'clusterIP'), itemsAt(node, 'spec', 'ipFamilies')[0]],
+    )
+    .find(isSign),
+);
+
+/** A place in the files that shows IPv6 to be the first family of a Service or a pod. */
+const signOfIpv6 = ({ cluster }: ContainerContext): Origin | undefined =>
+  headOriginOf(signAmong(cluster.list('Pod')) ?? signAmong(cluster.list('Service')));
+
+/** Whether a reference stands, without brackets, as the host of a URL or, unless `onlyInUrl`, in front of a port. */
+function standsAsHost(written: string, reference: string, onlyInUrl: boolean): boolean {
   for (let start = written.indexOf(reference); start >= 0; start = written.indexOf(reference, start + 1)) {
     const end = start + reference.length;
     const [before, after] = [written.slice(Math.max(0, start - LOOK_BACK), start), written.slice(end, end + 3)];
     const isPartOfName = /[\w$.-]$/.test(before) || /^[\w.-]/.test(after);
-    if (!isPartOfName && (BEFORE_HOST.test(before) || PORT_AFTER.test(after))) return true;
+    if (!isPartOfName && (BEFORE_HOST.test(before) || (!onlyInUrl && PORT_AFTER.test(after)))) return true;
   }
   return false;
 }
@@ -67,9 +73,11 @@ function referenceFinding(
   step: ExpansionStep,
 ): Finding[] {
   const family = step.outcome === 'expanded' && familyOf(step.value);
-  if (!family || !standsAsHost(textOf(node), step.text)) return [];
-  const reference = isSecret ? '$(…)' : step.text;
+  if (!family) return [];
   const sign = family === 'unknown' ? signOfIpv6(context) : undefined;
+  // `$(POD_IP):8080` is everywhere, and is not worth a note while nothing shows IPv6.
+  if (!standsAsHost(textOf(node), step.text, family === 'unknown' && !sign)) return [];
+  const reference = isSecret ? '$(…)' : step.text;
   const condition = sign ? `${placeText(sign)} shows that this cluster has IPv6. If` : 'On an IPv6 cluster, where';
   const cause =
     family === 'IPv6' ? `${reference} is an IPv6 address, so` : `${condition} ${reference} is an IPv6 address,`;
