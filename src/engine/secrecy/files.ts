@@ -129,6 +129,10 @@ class Scans implements Cache {
 /** Long files that supply no value unless a build names them. Only a link or a saved file has to look into them. */
 const BULK_OF_A_CHART = /\.md$|(?:^|\/)crds\//;
 
+/** A chart may read its CRDs for their names, and a schema holds no value of a container. */
+const isOnlyDefinitions = (text: string): boolean =>
+  /^kind: CustomResourceDefinition\s/m.test(text) && !/^kind:(?! CustomResourceDefinition\s)/m.test(text);
+
 /** A scenario's files, each with the way in which it is read for secrets. */
 export class ScannedFiles {
   readonly roles = new Map<string, Role>();
@@ -164,7 +168,9 @@ export class ScannedFiles {
     };
     const folders = inputs.filter(({ role }) => role === 'folder');
     const isUnread = (file: string): boolean =>
-      BULK_OF_A_CHART.test(file) && !named.has(file) && folders.some(({ path }) => isWithin(joinPath('', file), path));
+      BULK_OF_A_CHART.test(file) &&
+      (!named.has(file) || isOnlyDefinitions(files[file] ?? '')) &&
+      folders.some(({ path }) => isWithin(joinPath('', file), path));
     for (const [file, text] of Object.entries(files)) {
       const role = named.get(file) ?? guessRole(file, text);
       if (isUnread(file)) this.roles.set(file, role);
