@@ -134,11 +134,11 @@ export const HOSTILE = {
     refusal: 'steps',
   },
   'YAML that a template writes and reads without end': {
-    files: () => chart('{{ range until 999999 }}{{ $_ := toYaml $.Values | fromYaml }}{{ end }}', configMap(100)),
+    files: () => chart('{{ range 999999 }}{{ $_ := toYaml $.Values | fromYaml }}{{ end }}', configMap(100)),
     refusal: 'steps',
   },
   'tpl on new text without end': {
-    files: () => chart('{{ range until 999999 }}{{ tpl (printf "{{ %d }}" .) $ }}{{ end }}'),
+    files: () => chart('{{ range 999999 }}{{ tpl (printf "{{ %d }}" .) $ }}{{ end }}'),
     refusal: 'steps',
   },
   'a text that doubles in a template': {
