@@ -10,6 +10,8 @@ import './resolve.ts';
 export interface SystemInfo
   extends DefaultReleases,
     Pick<System, 'id' | 'title' | 'about' | 'evidence' | 'activation'> {
+  /** True for Kubernetes and the builders' programs, and false for operators and webhooks. */
+  readonly isBuiltIn: boolean;
   /** The setting that chooses its release, where releases are modelled. */
   readonly setting?: ReleaseSetting;
   /** Newest first. */
@@ -47,6 +49,7 @@ export function listSystems(): SystemInfo[] {
     about,
     evidence,
     activation,
+    isBuiltIn: !SYSTEMS.some((system) => system.id === id),
     setting: releases?.setting,
     newest: releases?.newest,
     forComplete: releases?.forComplete,

@@ -1,4 +1,3 @@
-import { isKustomizationName } from '../engine/builders/kustomize/detect.ts';
 import { baseName } from '../engine/model/paths.ts';
 import { isDockerfileName } from '../engine/runtime/names.ts';
 
@@ -14,13 +13,13 @@ const WORKFLOW = /(?:^|\/)\.github\/workflows\//;
 const TOOL_SETTINGS = /^apiVersion: *["']?(?:skaffold\/|v1alpha1\b)|^kind: *["']?Config["']?\s*$/m;
 const OBJECT_BODY = /^(?:spec|data|stringData|items):/m;
 
-/** By its name alone, whether a folder's file is worth reading. */
-export const mayMatter = (path: string): boolean =>
-  /\.(?:ya?ml|json)$/i.test(path) || isKustomizationName(path) || isDockerfileName(path);
+/** By its name alone, whether a folder's file is worth reading. `markers` are those of all builders. */
+export const mayMatter = (path: string, markers: readonly string[]): boolean =>
+  /\.(?:ya?ml|json)$/i.test(path) || markers.includes(baseName(path)) || isDockerfileName(path);
 
-/** Whether a file that was read is a manifest, a kustomization, a Chart.yaml, a Dockerfile or an image's config. */
-export function matters(path: string, text: string): boolean {
-  if (isKustomizationName(path) || isChartFile(path) || isDockerfileName(path) || /"Env"\s*:/.test(text)) return true;
+/** Whether a file that was read is a manifest, a builder's marker, a Dockerfile or an image's config. */
+export function matters(path: string, text: string, markers: readonly string[]): boolean {
+  if (markers.includes(baseName(path)) || isDockerfileName(path) || /"Env"\s*:/.test(text)) return true;
   if (WORKFLOW.test(path) || (TOOL_SETTINGS.test(text) && !OBJECT_BODY.test(text))) return false;
   return /\bapiVersion["']?\s*:/.test(text) && /\bkind["']?\s*:/.test(text);
 }

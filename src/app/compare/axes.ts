@@ -3,6 +3,7 @@ import type { Build } from '../../engine/report.ts';
 import type { Settings, Side } from '../../engine/scenario.ts';
 import { releaseOf } from '../environment/switches.ts';
 import { folderLabel } from '../ui/folder-names.ts';
+import { wordingOf } from '../worker/detections.ts';
 import type { Overview } from '../worker/protocol.ts';
 
 /** `opened` stands for the files as they were opened. A link cannot hold those, so it drops the field. */
@@ -70,8 +71,8 @@ function buildAxis({ builds, build, kustomize }: Overview, settings: Settings): 
     label: each.id === '.' ? 'the top folder' : folderLabel(each.id),
     side: sideOf(each),
   }));
-  const areAll = (id: string): boolean => all.every(({ builder }) => builder === id);
-  const title = areAll('kustomize') ? 'two overlays' : areAll('gitops') ? 'two clusters' : 'two builds';
+  const areAlike = all.every(({ builder }) => builder === build.builder);
+  const title = `two ${(areAlike && wordingOf(build.builder).plural) || 'builds'}`;
   const holds = (side: Side): boolean =>
     /^kustomizeRoot(?:,helmArgs|,destination)*$/.test(Object.keys(side.settings ?? {}).join());
   return [{ id: 'builds', title, choices, start: { left: sideOf(other), right: sideOf(build) }, holds }];
@@ -124,8 +125,7 @@ export function axesOf(
   const isInvolved = ({ id }: SystemInfo): boolean => overview.systems.includes(id);
   const isChosen = ({ id, setting }: SystemInfo): boolean =>
     setting ? settings[setting] !== undefined : settings.webhooks?.includes(id) === true;
-  const isBuiltIn = ({ id }: SystemInfo): boolean =>
-    ['kubernetes', 'kustomize', 'helm', 'flux', 'argo-cd'].includes(id);
+  const isBuiltIn = (system: SystemInfo): boolean => system.isBuiltIn;
   const axesWhere = (test: (system: SystemInfo) => boolean): Axis[] =>
     systems
       .filter(test)

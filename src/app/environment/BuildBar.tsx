@@ -5,6 +5,7 @@ import { useWorkbench } from '../state/workbench.ts';
 import { Button } from '../ui/Button.tsx';
 import { Deferred } from '../ui/Deferred.tsx';
 import { Popover } from '../ui/Popover.tsx';
+import { wordingOf } from '../worker/detections.ts';
 import type { Overview } from '../worker/protocol.ts';
 import { BuildEnvPanel } from './BuildEnvPanel.tsx';
 import { BuildPicker } from './BuildPicker.tsx';
@@ -14,13 +15,6 @@ import { useSystems } from './use-systems.ts';
 
 const ChartRequest = lazy(() => import('./ChartRequest.tsx'));
 const ValuesPanel = lazy(() => import('./helm/ValuesPanel.tsx'));
-
-/** By builder: the command that it stands for, and the setting of its release. */
-const COMMANDS = new Map([
-  ['kustomize', { command: 'kustomize build', setting: 'kustomize' }],
-  ['helm', { command: 'helm template', setting: 'helm' }],
-  ['gitops', { command: 'deploy from', setting: 'flux' }],
-]);
 
 const CONTROLLERS = ['flux', 'argo-cd'];
 
@@ -42,7 +36,7 @@ function BuildEnvButton({ bareKeys }: { bareKeys: readonly string[] }): ReactEle
 /** The build's command line as controls: what to build, with which release, and with what shell or values. */
 export default function BuildBar({ overview }: { overview: Overview }): ReactElement {
   const { build, chartlessValues, failed, kustomize, missingCharts, systems, valuesSources } = overview;
-  const { command = 'kubectl apply', setting } = COMMANDS.get(build.builder) ?? {};
+  const { command, setting } = wordingOf(build.builder);
   const inUse = useSystems().filter(({ id }) => systems.includes(id));
   const system = inUse.find((each) => setting && each.setting === setting);
   const isCluster = build.builder === 'gitops';

@@ -4,14 +4,8 @@ import { type Settings, withBuild } from '../../engine/scenario.ts';
 import { useWorkbench } from '../state/workbench.ts';
 import { folderLabel } from '../ui/folder-names.ts';
 import { useEngine } from '../worker/client.ts';
+import { wordingOf } from '../worker/detections.ts';
 import type { Overview } from '../worker/protocol.ts';
-
-const GROUPS = new Map([
-  ['gitops', 'Clusters'],
-  ['kustomize', 'Kustomizations'],
-  ['helm', 'Charts'],
-  ['plain', 'Plain manifests'],
-]);
 
 /** By build: what chose it when it was last shown, so that a chart gets its values files and flags back. */
 const lastChoices = new Map<string, Settings>();
@@ -27,7 +21,7 @@ function groupsOf({ build, builds, kustomize }: Overview): Map<string, Build[]> 
     if (!ids.has(each.id)) groups.set(label, [...(groups.get(label) ?? []), each]);
     ids.add(each.id);
   }
-  for (const each of builds) add(GROUPS.get(each.builder) ?? each.builder, each);
+  for (const each of builds) add(wordingOf(each.builder).heading, each);
   for (const folder of kustomize?.folders ?? [])
     add('Included by others', { id: folder, builder: 'kustomize', folder, settings: { kustomizeRoot: folder } });
   add(kustomize ? 'Not found' : 'Chosen', build);

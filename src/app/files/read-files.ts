@@ -7,6 +7,7 @@ import { isArchiveName } from '../../intake/archive-names.ts';
 import { isChartFile, matters, mayMatter } from '../../intake/choose.ts';
 import { decodeText } from '../../intake/decode.ts';
 import { endOf } from '../ui/folder-names.ts';
+import { MARKERS } from '../worker/detections.ts';
 import { namedBy } from './named-by.ts';
 import { type Found, type Picked, walk } from './walk.ts';
 
@@ -105,9 +106,9 @@ class Reading {
   /** Takes what counts by itself. A file that turns out not to is read again if it is wanted later. */
   async takeStartingFiles(): Promise<void> {
     const all = new Map(this.#unread);
-    const isWanted = (path: string): boolean => isSingle(path) || mayMatter(path) || isChartArchive(path);
+    const isWanted = (path: string): boolean => isSingle(path) || mayMatter(path, MARKERS) || isChartArchive(path);
     await this.#read(isWanted, LIMITS.inputSize, (path, text) => {
-      if (isSingle(path) || matters(path, text)) this.#take(path, text);
+      if (isSingle(path) || matters(path, text, MARKERS)) this.#take(path, text);
       else this.#unread.set(path, all.get(path) as Found);
     });
   }
@@ -131,7 +132,8 @@ class Reading {
       this.spare.set(path, text);
       this.#size += text.length;
     };
-    const isLikely = (path: string): boolean => mayMatter(path) || /\.(?:env|properties|conf|ini|toml)\b/.test(path);
+    const isLikely = (path: string): boolean =>
+      mayMatter(path, MARKERS) || /\.(?:env|properties|conf|ini|toml)\b/.test(path);
     for (const isWanted of [isLikely, () => true])
       await this.#read(isWanted, LARGEST_SPARE, keep, () => isFull(LARGEST_SPARE));
     for (const path of this.#unread.keys()) this.skipped.set(path, noRoom);

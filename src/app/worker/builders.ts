@@ -2,11 +2,8 @@
 import type { Builder, Detection } from '../../engine/builders/builder.ts';
 import { builder as plain } from '../../engine/builders/plain/index.ts';
 import type { Scenario } from '../../engine/scenario.ts';
+import { DETECTIONS } from './detections.ts';
 
-const detections = import.meta.glob<Detection>('../../engine/builders/*/detect.ts', {
-  eager: true,
-  import: 'detection',
-});
 const loaders = import.meta.glob<Builder>(['../../engine/builders/*/index.ts', '!**/plain/*'], { import: 'builder' });
 
 /** Those that are loaded so far. */
@@ -17,7 +14,7 @@ const isLoaded = ({ id }: Detection): boolean => BUILDERS.some((builder) => buil
 /** The builders that these files or settings may need, and that are not loaded yet. */
 export function buildersToLoad({ files, settings = {} }: Scenario): Detection[] {
   const texts = Object.entries(files);
-  return Object.values(detections).filter(
+  return DETECTIONS.filter(
     (each) =>
       !isLoaded(each) && (each.isNeededBy?.(settings) || texts.some(([path, text]) => each.isNeededFor(path, text))),
   );

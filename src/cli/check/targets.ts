@@ -2,9 +2,9 @@ import { resolve } from 'node:path';
 import type { Invocation } from '../arguments.ts';
 import { forBuild } from '../config/index.ts';
 import type { NamedBuild } from '../config/parse.ts';
-import { markersIn } from '../input/build-inputs.ts';
 import { REAL_DISK } from '../input/disk.ts';
 import { flagForChart } from '../input/helm-args.ts';
+import { markersIn } from '../input/markers.ts';
 import { isInside } from '../input/paths.ts';
 
 /** One reading of files: a build of the config, or all else that the paths hold. */

@@ -5,15 +5,15 @@ import { type ContainerSpec, containersOf, keyOf, type LiveObject } from './obje
 import { ownerOf } from './owners.ts';
 
 /** A ConfigMap or Secret that a container reads: one key as `variable`, or else all. */
-interface Source {
+interface DataReference {
   readonly kind: string;
   readonly name: string;
   readonly variable?: string;
   readonly prefix?: string;
 }
 
-export function sourcesOf({ env = [], envFrom = [] }: ContainerSpec): Source[] {
-  const named = (configMap?: { name: string }, secret?: { name: string }): Source[] => [
+export function sourcesOf({ env = [], envFrom = [] }: ContainerSpec): DataReference[] {
+  const named = (configMap?: { name: string }, secret?: { name: string }): DataReference[] => [
     ...(configMap ? [{ kind: 'ConfigMap', name: configMap.name }] : []),
     ...(secret ? [{ kind: 'Secret', name: secret.name }] : []),
   ];

@@ -3,7 +3,7 @@ import { listed } from '../../engine/model/prose.ts';
 import { suggestion } from '../arguments.ts';
 import { UsageError } from '../usage.ts';
 
-interface Source {
+interface ConfigFile {
   readonly name: string;
   readonly document: Document;
   readonly lines: LineCounter;
@@ -14,10 +14,10 @@ export class Entry {
   readonly line: number;
   /** `builds.shop.values`. */
   readonly path: string;
-  readonly #source: Source;
+  readonly #source: ConfigFile;
   readonly #node: Node | undefined;
 
-  private constructor(source: Source, path: string, node: unknown, head: unknown) {
+  private constructor(source: ConfigFile, path: string, node: unknown, head: unknown) {
     this.#source = source;
     this.path = path;
     this.line = source.lines.linePos((isNode(head) && head.range?.[0]) || 0).line || 1;

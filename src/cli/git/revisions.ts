@@ -2,6 +2,7 @@ import { join, resolve } from 'node:path';
 import { listed } from '../../engine/model/prose.ts';
 import { mayMatter } from '../../intake/choose.ts';
 import { type Disk, REAL_DISK } from '../input/disk.ts';
+import { MARKERS } from '../input/markers.ts';
 import { tell } from '../output/terminal.ts';
 import { UsageError } from '../usage.ts';
 import { INDEX, type Repository } from './repository.ts';
@@ -37,7 +38,7 @@ export function diskSince(repository: Repository, word: string): Disk {
 function againstWorkTree(repository: Repository, revision: string): [Disk, Disk] {
   const untracked = repository.untracked();
   const hidden = new Set(untracked.map((path) => join(repository.top, path)));
-  const telling = untracked.filter(mayMatter);
+  const telling = untracked.filter((path) => mayMatter(path, MARKERS));
   if (telling.length > 0)
     tell(`An untracked file counts only where a build names it, or after git add -N: ${listed(telling)}.`);
   const workTree: Disk = {

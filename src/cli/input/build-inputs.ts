@@ -1,21 +1,15 @@
 import { isUtf8 } from 'node:buffer';
 import { join, parse, resolve } from 'node:path';
 import type { BuildInput } from '../../engine/builders/builder.ts';
-import { BUILDERS } from '../../engine/builders/index.ts';
 import { defaultEngine } from '../../engine/resolve.ts';
 import type { Settings } from '../../engine/scenario.ts';
 import { decodeText } from '../../intake/decode.ts';
 import { tell } from '../output/terminal.ts';
-import { type Disk, statOf } from './disk.ts';
+import { statOf } from './disk.ts';
 import { filesIn, isLoop, readWholeFolder } from './folders.ts';
+import { markersIn } from './markers.ts';
 import { isInside } from './paths.ts';
 import { readBytes, shortPath, type Texts } from './reader.ts';
-
-export const MARKERS = BUILDERS.flatMap(({ markers = [] }) => markers);
-
-/** The files that make a folder a build, such as its kustomization. */
-export const markersIn = (disk: Disk, folder: string): string[] =>
-  MARKERS.map((name) => join(folder, name)).filter((path) => statOf(disk, path)?.kind === 'file');
 
 async function readInput(
   path: string,

@@ -7,6 +7,7 @@ import { decodeText } from '../../intake/decode.ts';
 import { tell } from '../output/terminal.ts';
 import { readArchive } from './archives.ts';
 import { type Disk, type Entry, statOf } from './disk.ts';
+import { MARKERS } from './markers.ts';
 import { cannotRead, decode, readBytes, shortPath, type Texts } from './reader.ts';
 
 function entriesOf(disk: Disk, folder: string): Entry[] {
@@ -55,10 +56,10 @@ export function* filesIn(
 
 /** Reads the files of a folder that can bear on an environment by themselves. */
 export function readFolder(folder: string, texts: Texts): void {
-  for (const path of filesIn(texts.disk, folder, (each) => mayMatter(each) && !texts.disk.isIgnored?.(each))) {
+  for (const path of filesIn(texts.disk, folder, (each) => mayMatter(each, MARKERS) && !texts.disk.isIgnored?.(each))) {
     const bytes = readBytes(texts.disk, path);
     // Without its NULs, a manifest in UTF-16 is still known for one, even where it lacks its byte order mark.
-    if (matters(path.replaceAll(sep, '/'), bytes.toString('latin1').replaceAll('\0', '')))
+    if (matters(path.replaceAll(sep, '/'), bytes.toString('latin1').replaceAll('\0', ''), MARKERS))
       texts.add(path, decode(shortPath(path), bytes));
   }
 }

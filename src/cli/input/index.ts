@@ -4,10 +4,11 @@ import { HELM_ARGS } from '../../engine/model/helm-summary.ts';
 import type { Scenario, Settings } from '../../engine/scenario.ts';
 import type { Invocation } from '../arguments.ts';
 import { type Flags, UsageError } from '../usage.ts';
-import { markersIn, readBuildInputs } from './build-inputs.ts';
+import { readBuildInputs } from './build-inputs.ts';
 import { chooseBuilds, rootFolders } from './choices.ts';
 import { type Disk, ignoring, REAL_DISK, statOf } from './disk.ts';
 import { flagForChart, pathsOfFlags } from './helm-args.ts';
+import { markersIn } from './markers.ts';
 import {
   type Named,
   onlyChart,

@@ -4,7 +4,7 @@ import type { FileSet } from '../model/file-set.ts';
 import type { Finding } from '../model/finding.ts';
 import type { Manifest } from '../model/manifest.ts';
 import { isWithin } from '../model/paths.ts';
-import type { ReleaseLine } from '../model/release.ts';
+import type { ReleaseLine, ReleaseSetting } from '../model/release.ts';
 import type { Build, Container, Report } from '../report.ts';
 import type { CheckedSettings, Settings } from '../scenario.ts';
 
@@ -74,6 +74,18 @@ export interface BuildResult {
   summarize?(containers: readonly Container[]): BuildSummary;
 }
 
+/** How the app and the command line speak of a builder's builds. */
+export interface Wording {
+  /** What stands before a build's name: `kustomize build`. */
+  readonly command: string;
+  /** The heading of its builds in a list: `Charts`. */
+  readonly heading: string;
+  /** For several of its builds, as in "two overlays". Default: `builds`. */
+  readonly plural?: string;
+  /** The setting whose release is offered beside the command. */
+  readonly setting?: ReleaseSetting;
+}
+
 /** The part of a builder that is always loaded: the `detection` that its folder's `detect.ts` exports. */
 export interface Detection {
   /** The name of its folder. */
@@ -82,6 +94,11 @@ export interface Detection {
   readonly rank: number;
   /** The names of the files that make a folder one of its builds, such as `kustomization.yaml`. */
   readonly markers?: readonly string[];
+  /** True where all that lies below one of its markers belongs to that folder, as in a chart. */
+  readonly ownsSubfolders?: boolean;
+  /** True where a build's containers may be written anywhere among the files, whatever its folder. */
+  readonly isSpread?: boolean;
+  readonly wording: Wording;
   /** False where this file cannot give the builder anything to do. It must be quick. */
   isNeededFor(path: string, text: string): boolean;
   /** True for settings that ask for the builder, whatever the files are. */
@@ -105,6 +122,8 @@ export interface Builder extends Detection {
   find(context: BuildContext): readonly Build[];
   /** The build that the settings ask for, where it is this builder's. */
   chosen(context: BuildContext): Build | undefined;
+  /** Its own note for files whose builds are all this builder's, where the settings choose none. */
+  noteChoice?(summary: string): Finding;
   /** What a build reads, as far as the files at hand tell. It does not fail on broken text. */
   inputs(build: Build, context: BuildContext): readonly BuildInput[];
   /** What all of its files name, where that is more than its builds read. Default: the inputs of each that it finds. */

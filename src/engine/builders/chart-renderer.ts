@@ -9,7 +9,7 @@ import type { BuildContext, Builder, BuildInput } from './builder.ts';
 
 export type SetFlag = '--set-json' | '--set' | '--set-string' | '--set-file' | '--set-literal';
 
-interface Column {
+interface Titled {
   /** The heading and second line of the layer's column. */
   readonly title: string;
   readonly detail?: string;
@@ -24,13 +24,13 @@ export interface ValuesFile {
 }
 
 /** Values that stand inside another object, such as a HelmRelease's `spec.values`. */
-export interface InlineValues extends Column {
+export interface InlineValues extends Titled {
   readonly kind: 'inline';
   readonly values: MapNode;
 }
 
 /** What follows one `--set` flag or one of its kin: `a.b=1,c[0]=x`. */
-export interface Assignments extends Column {
+export interface Assignments extends Titled {
   readonly kind: 'flag';
   readonly flag: SetFlag;
   readonly text: string;

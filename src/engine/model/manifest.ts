@@ -24,11 +24,14 @@ export interface Manifest {
   readonly needs?: readonly string[];
   /** Set where kubectl never sends it. */
   readonly unsent?: Finding;
-  /** True for what only a controller makes, and what leads to no other manifest. The report's `manifests` leave it out. */
-  readonly isUnlisted?: boolean;
+  /** True for what only a controller makes, and what leads to no other manifest. */
+  readonly isByproduct?: boolean;
   /** Set where the user pasted only a part of a pod, such as `container`, and the reader supplied the rest. */
   readonly fragment?: string;
 }
+
+/** Whether the build's real program puts this object out. The others are only there to be explained. */
+export const isOutput = ({ unsent, fragment, isByproduct }: Manifest): boolean => !(unsent || fragment || isByproduct);
 
 /** True for an object that was read from a cluster, whose name and status are then facts. */
 export const isDumped = (node: MapNode): boolean =>

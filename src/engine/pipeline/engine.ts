@@ -10,16 +10,11 @@ import type { Build, BuildFindings, Report } from '../report.ts';
 import type { Settings } from '../scenario.ts';
 import { type Scenario, withBuild } from '../scenario.ts';
 import { checkScenario, internSettings } from './check-scenario.ts';
-import { chosenBuild, findBuilds, inputsOf } from './find-builds.ts';
+import { builderOf, chosenBuild, findBuilds, inputsOf } from './find-builds.ts';
 import { checkStages, type Repository, runStages } from './run-stages.ts';
 
 const internalError = defineRule('internal-error', 'error', 'whyenv itself failed on this input.');
 const severalBuilds = defineRule('several-builds', 'info', 'The files hold several things that could be built.');
-const severalRoots = defineRule(
-  'kustomize-several-roots',
-  'info',
-  'The files hold several kustomizations that could be built.',
-);
 
 /** The report on no files at all. */
 export const EMPTY_REPORT: Report = {
@@ -46,20 +41,23 @@ function reportOrFailure<Result>(work: () => Result): Result | Report {
 }
 
 /** Says which build was taken, where the settings chose none of several. */
-function withChoiceNoted(repository: Repository): Repository {
+function withChoiceNoted(repository: Repository, context: BuildContext): Repository {
   const { builds, findings } = repository;
   const [first, ...others] = builds.map(({ id }) => id);
   if (others.length === 0) return repository;
   const summary = `${first} is built. The files also hold ${listed(others)}.`;
-  const note = builds.every(({ builder }) => builder === 'kustomize')
-    ? severalRoots({ at: undefined, summary, remedy: 'Choose the kustomize root to build another.' })
-    : severalBuilds({ at: undefined, summary, remedy: 'Choose another build to see its containers.' });
+  const [builder, another] = new Set(builds.map((build) => builderOf(build, context)));
+  const note =
+    (!another && builder?.noteChoice?.(summary)) ||
+    severalBuilds({ at: undefined, summary, remedy: 'Choose another build to see its containers.' });
   return { ...repository, findings: [...findings, note] };
 }
 
 /** The builds of one scenario, and which files bear on each. */
 export interface Survey {
   readonly builds: readonly Build[];
+  /** Whether a build's containers may be written outside its folder and what that includes. */
+  isSpread(build: Build): boolean;
   /** Tells the files that a build reads, or finds beside it as objects that the cluster holds. */
   readsOf(build: Build): (path: string) => boolean;
 }
@@ -102,7 +100,7 @@ export class Engine {
       const { context, repository, chosen } = this.#survey(scenario);
       if (chosen) return runStages(chosen, repository, context);
       const [first = ALL_FILES] = repository.builds;
-      return runStages(first, withChoiceNoted(repository), this.#contextOf(first, context));
+      return runStages(first, withChoiceNoted(repository, context), this.#contextOf(first, context));
     });
     this.caches.trim();
     return report;
@@ -147,6 +145,7 @@ export class Engine {
     );
     return {
       builds: asked.length > 0 ? asked : chosen ? [chosen] : repository.builds,
+      isSpread: (build) => builderOf(build, context).isSpread === true,
       readsOf(build) {
         const loose = new Set(
           layoutOf(context)

@@ -17,6 +17,11 @@ function includedBy(builds: readonly Build[], context: BuildContext): Set<string
   return new Set(inputs.flatMap(({ path, role }) => (role === 'build' || role === 'folder' ? [path] : [])));
 }
 
+const ownsSubfolders = (folder: string, { builders, files }: BuildContext): boolean =>
+  [...builders.values()].some(
+    (builder) => builder.ownsSubfolders && builder.markers?.some((name) => files.files.has(`${folder}/${name}`)),
+  );
+
 /** The builds that no other includes, those of the builder of highest rank first. There is always one. */
 export function findBuilds(context: BuildContext): readonly Build[] {
   const builds: Build[] = [];
@@ -27,8 +32,8 @@ export function findBuilds(context: BuildContext): readonly Build[] {
     const taken = includedBy(others, context);
     for (const { folder } of others) taken.add(joinPath('', folder));
     // What lies inside a chart that is taken, such as the chart that tests it, is a part of that.
-    const charts = [...taken].filter((folder) => folder && context.files.files.has(`${folder}/Chart.yaml`));
-    const isTaken = (folder: string): boolean => taken.has(folder) || charts.some((chart) => isWithin(folder, chart));
+    const wholes = [...taken].filter((folder) => folder && ownsSubfolders(folder, context));
+    const isTaken = (folder: string): boolean => taken.has(folder) || wholes.some((whole) => isWithin(folder, whole));
     for (const build of found) if (!isTaken(joinPath('', build.folder))) builds.push(build);
   }
   return builds.length > 1 || builds.some(({ builder }) => builder !== ALL_FILES.builder) ? builds : [ALL_FILES];
@@ -38,8 +43,7 @@ export function findBuilds(context: BuildContext): readonly Build[] {
 export function chosenBuild(context: BuildContext): Build | undefined {
   for (const builder of byRank(context)) {
     const build = builder.chosen(context);
-    // kustomize takes any root, so as to say that it has no kustomization.
-    if (build) return (builder.id === 'kustomize' && builderOf(ALL_FILES, context).chosen(context)) || build;
+    if (build) return build;
   }
   return undefined;
 }

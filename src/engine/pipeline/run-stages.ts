@@ -4,6 +4,7 @@ import type { BuildContext } from '../builders/builder.ts';
 import { unfollowedFindings } from '../controllers/unmodelled.ts';
 import type { ApiObject } from '../model/cluster.ts';
 import type { Finding } from '../model/finding.ts';
+import { isOutput } from '../model/manifest.ts';
 import { toJson } from '../model/node.ts';
 import type { Build, BuildFindings, ClusterObjects, JsonObject, Report } from '../report.ts';
 import type { Files } from '../scenario.ts';
@@ -100,10 +101,7 @@ export function runStages(build: Build, repository: Repository, context: BuildCo
   const { secrecy, answers } = secured(ran, repository, context);
   const report = withLists(
     { systems, builds: repository.builds, build, failed: built.failed, ...ran.answers, ...answers },
-    () =>
-      built.manifests.flatMap(({ node, unsent, fragment, isUnlisted }) =>
-        unsent || fragment || isUnlisted ? [] : [toJson(node) as JsonObject],
-      ),
+    () => built.manifests.filter(isOutput).map(({ node }) => toJson(node) as JsonObject),
     () => describeObjects(objects, answers, repository.files),
   );
   return withSecrecy(report, secrecy);

@@ -2,6 +2,7 @@ import { baseName, folderOf, joinPath } from '../../../engine/model/paths.ts';
 import type { Files } from '../../../engine/scenario.ts';
 import { isChartFile, matters } from '../../../intake/choose.ts';
 import { textOf } from '../../state/files.ts';
+import { MARKERS } from '../../worker/detections.ts';
 
 /** The folders of the charts among these paths, less their subcharts. */
 export function chartsAmong(paths: readonly string[]): string[] {
@@ -17,4 +18,5 @@ export const mayBeValues = (path: string, text: string): boolean =>
 
 /** Values may hold whole objects, but not at their top level. */
 const isManifest = (path: string, text: string): boolean =>
-  matters(path, text) && (/^\uFEFF?(?:\{\s*)?["']?(?:apiVersion|kind)["']?\s*:/m.test(text) || !/\.ya?ml$/.test(path));
+  matters(path, text, MARKERS) &&
+  (/^\uFEFF?(?:\{\s*)?["']?(?:apiVersion|kind)["']?\s*:/m.test(text) || !/\.ya?ml$/.test(path));

@@ -109,7 +109,7 @@ export class Deployment {
       return copies.map(({ manifest }) => ({
         ...manifest,
         ...marks.get(object.by),
-        ...(this.#isIdleApplication(object) && { isUnlisted: true }),
+        ...(this.#isIdleApplication(object) && { isByproduct: true }),
         ...(missing.length > 0 && { mayBeChangedBy: [...new Set([...(manifest.mayBeChangedBy ?? []), ...missing])] }),
       }));
     });

@@ -12,5 +12,7 @@ export const mentionsDeployer = (text: string): boolean =>
 export const detection: Detection = {
   id: 'gitops',
   rank: 30,
+  isSpread: true,
+  wording: { command: 'deploy from', heading: 'Clusters', plural: 'clusters', setting: 'flux' },
   isNeededFor: (_, text) => mentionsDeployer(text),
 };

@@ -19,6 +19,8 @@ export const detection: Detection = {
   id: 'helm',
   rank: 10,
   markers: ['Chart.yaml'],
+  ownsSubfolders: true,
+  wording: { command: 'helm template', heading: 'Charts', setting: 'helm' },
   isNeededFor: (path, text) => /(?:^|\/)Chart\.yaml$/.test(path) || isValuesFile(path, text),
   isNeededBy: ({ helmArgs }) => !!helmArgs?.length,
 };

@@ -13,5 +13,6 @@ export const detection: Detection = {
   id: 'kustomize',
   rank: 20,
   markers: KUSTOMIZATION_NAMES,
+  wording: { command: 'kustomize build', heading: 'Kustomizations', plural: 'overlays', setting: 'kustomize' },
   isNeededFor: (path, text) => isKustomizationName(path) || hasKustomizationField(text),
 };

@@ -1,11 +1,19 @@
+import { defineRule } from '../../model/finding.ts';
 import { joinPath, shownFolder } from '../../model/paths.ts';
 import type { Build } from '../../report.ts';
 import type { Builder } from '../builder.ts';
+import { layoutOf } from '../plain/layout.ts';
 import { buildFolder } from './build.ts';
 import { kustomizeReleases } from './core/releases.ts';
 import { detection } from './detect.ts';
 import { inputsOfFolders } from './inputs.ts';
 import { kustomizationsOf } from './load/roots.ts';
+
+const severalRoots = defineRule(
+  'kustomize-several-roots',
+  'info',
+  'The files hold several kustomizations that could be built.',
+);
 
 function buildOf(path: string): Build {
   const folder = shownFolder(path);
@@ -29,8 +37,12 @@ export const builder: Builder = {
   },
   chosen(context) {
     const root = context.settings.kustomizeRoot;
-    return root !== undefined && kustomizationsOf(context).folders.length > 0 ? buildOf(joinPath('', root)) : undefined;
+    if (root === undefined || kustomizationsOf(context).folders.length === 0) return undefined;
+    // Any root that is no plain build's name is taken, so as to say that it has no kustomization.
+    return layoutOf(context).named(joinPath('', root)) ? undefined : buildOf(joinPath('', root));
   },
+  noteChoice: (summary) =>
+    severalRoots({ at: undefined, summary, remedy: 'Choose the kustomize root to build another.' }),
   inputs: ({ folder }, context) => inputsOfFolders(context, [joinPath('', folder)]),
   allInputs: (context) => inputsOfFolders(context, kustomizationsOf(context).folders),
   owns(context) {

@@ -1,18 +1,17 @@
 import { joinPath } from '../../model/paths.ts';
 import type { Build } from '../../report.ts';
 import type { Builder } from '../builder.ts';
+import { detection } from './detect.ts';
 import { layoutOf } from './layout.ts';
 import { readPlainFiles } from './read-files.ts';
 
 /** The build of files that make one deployment, and among which no other builder finds anything. */
-export const ALL_FILES: Build = { id: '.', builder: 'plain', folder: '.', settings: {} };
+export const ALL_FILES: Build = { id: '.', builder: detection.id, folder: '.', settings: {} };
 
 /** `kubectl apply -f`. */
 export const builder: Builder = {
-  id: 'plain',
-  rank: 0,
+  ...detection,
   programs: [],
-  isNeededFor: () => true,
   find: (context) => layoutOf(context).builds,
   chosen(context) {
     const root = context.settings.kustomizeRoot;

@@ -11,6 +11,8 @@ export type Both<Each> = Readonly<Record<Revision, Each>>;
 /** One build in both revisions, or in the only one that has it. */
 export interface BuildPair extends Partial<Both<Build>> {
   readonly id: string;
+  /** True where its containers may be written under any path, as a cluster's are. */
+  readonly isSpread: boolean;
   /** The edited files that it reads. */
   readonly files: readonly EditedFile[];
 }
@@ -96,6 +98,7 @@ export function planBuilds(engine: Engine, scenarios: Both<Scenario>, edits: Edi
   const pairs = matches.map((match) => ({
     ...match,
     id: (match.after ?? match.before)?.id ?? '.',
+    isSpread: [match.before, match.after].some((build) => build && surveys.after.isSpread(build)),
     files: readBy(match),
   }));
   const read = new Set(pairs.flatMap(({ files }) => files));

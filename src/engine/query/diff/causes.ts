@@ -7,7 +7,7 @@ import { type Edits, REVISIONS } from './edits.ts';
 import type { EditedLine, Revision } from './types.ts';
 
 /** What gives a value: a variable's winner, or an item of `command` or `args`. */
-export type Source = Partial<Pick<Candidate, 'via' | 'written' | 'steps'>> & {
+export type Traceable = Partial<Pick<Candidate, 'via' | 'written' | 'steps'>> & {
   inputs?: readonly Place[];
   conditions?: readonly Place[];
 } & Pick<Word, 'value'> &
@@ -101,14 +101,14 @@ export class Tracer {
     return [...written, ...(rewritten.length === 0 && written.length > 0 ? [] : gone)];
   }
 
-  #own(side: Revision, source: Source | undefined): EditedLine[] {
+  #own(side: Revision, source: Traceable | undefined): EditedLine[] {
     if (!source) return [];
     const places = [source, ...(source.inputs ?? []), ...(source.conditions ?? [])];
     return [...places.flatMap((place) => this.at(side, place)), ...this.under(side, source.via)];
   }
 
   /** The lines of a kustomization that begin or cease to name the file which only one side's value comes from. */
-  #mentions(side: Revision, source: Source | undefined, other: Source | undefined): EditedLine[] {
+  #mentions(side: Revision, source: Traceable | undefined, other: Traceable | undefined): EditedLine[] {
     if (source?.file === undefined || source.file === other?.file) return [];
     const [path, edits] = [source.file, this.#edits];
     return edits.files.flatMap((file) => {
@@ -124,7 +124,7 @@ export class Tracer {
 
   #throughReferences(
     pair: Both<Container | undefined>,
-    sources: Both<Source | undefined>,
+    sources: Both<Traceable | undefined>,
     seen: Set<string>,
   ): EditedLine[] {
     const stepsOf = (side: Revision): readonly ExpansionStep[] => sources[side]?.steps ?? [];
@@ -139,7 +139,7 @@ export class Tracer {
   /** The edited lines for which two values differ. */
   between(
     pair: Both<Container | undefined>,
-    sources: Both<Source | undefined>,
+    sources: Both<Traceable | undefined>,
     seen = new Set<string>(),
   ): EditedLine[] {
     const { before, after } = sources;

@@ -4,7 +4,7 @@ import { sameValue } from '../../model/value.ts';
 import type { Candidate, Container, DataObject, Report } from '../../report.ts';
 import { withoutHash } from '../compare/unknowns.ts';
 import type { Both } from './builds.ts';
-import { keyOfLine, rowNamed, type Source, type Tracer } from './causes.ts';
+import { keyOfLine, rowNamed, type Traceable, type Tracer } from './causes.ts';
 import type { EditedFile, Edits } from './edits.ts';
 import type { EditedLine, IdleEdit, Revision } from './types.ts';
 import { pairReleases, releaseLabel } from './values.ts';
@@ -90,7 +90,8 @@ export class IdleEdits {
       }
     };
     for (const { name, winner, shadowed } of container.ownEnv) {
-      for (const place of [winner, ...((winner as Source).inputs ?? [])]) this.markLive(this.#tracer.at(side, place));
+      for (const place of [winner, ...((winner as Traceable).inputs ?? [])])
+        this.markLive(this.#tracer.at(side, place));
       add(name, shadowed, winner);
     }
     for (const { name, candidates } of container.unset) add(name, candidates);

@@ -15,7 +15,7 @@ import { Edits } from './edits.ts';
 import { findingsBetween } from './findings.ts';
 import { IdleEdits } from './idle.ts';
 import { looseValues } from './loose-values.ts';
-import { isSpread, Scope } from './scope.ts';
+import { Scope } from './scope.ts';
 import { findByTrial, trialsFor } from './trial.ts';
 import type { Diff, DiffCaveat, Revision } from './types.ts';
 import { valuesChanges } from './values.ts';
@@ -73,7 +73,7 @@ export function diff(before: Scenario, after: Scenario, options: DiffOptions = {
   const isSameSettings = JSON.stringify(before.settings ?? {}) === JSON.stringify(after.settings ?? {});
   const scope = new Scope(options.paths ?? []);
   const inScope = pairs.filter(
-    (pair) => scope.holds(pair) || isSpread(pair) || pair.files.some((file) => scope.holdsFile(file)),
+    (pair) => scope.holds(pair) || pair.isSpread || pair.files.some((file) => scope.holdsFile(file)),
   );
   const affected = inScope.filter((pair) => pair.files.length > 0 || !pair.before || !pair.after || !isSameSettings);
   const built = {

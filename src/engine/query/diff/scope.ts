@@ -7,10 +7,6 @@ import type { Diff, EditedLine } from './types.ts';
 
 type Found = Pick<Diff, 'changes' | 'arguments' | 'containers' | 'values' | 'findings'>;
 
-/** Plain files and a cluster's entry folder may have their containers under any path. */
-export const isSpread = ({ before, after }: BuildPair): boolean =>
-  [before, after].some((build) => build?.builder === 'plain' || build?.builder === 'gitops');
-
 /** The paths that a diff is asked about. Without any, it is about all. */
 export class Scope {
   readonly #paths: readonly string[];
@@ -35,7 +31,7 @@ export class Scope {
 
   /** For a build that lies elsewhere: what edits under the paths cause, and what happens to containers written there. */
   narrowed(found: Found, pair: BuildPair, { before, after }: Both<Report>): Found {
-    const containers = isSpread(pair) ? [...before.containers, ...after.containers] : [];
+    const containers = pair.isSpread ? [...before.containers, ...after.containers] : [];
     const ids = new Set(containers.flatMap(({ id, file }) => (this.has(file) ? id : [])));
     const isKept = ({ causes, container = '' }: { causes: readonly EditedLine[]; container?: string }): boolean =>
       ids.has(container) || causes.some(({ file }) => this.has(file));

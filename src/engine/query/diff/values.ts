@@ -3,13 +3,13 @@ import { placeOf } from '../../model/origin.ts';
 import { sameValue } from '../../model/value.ts';
 import type { Report, Row } from '../../report.ts';
 import type { Both } from './builds.ts';
-import type { Source, Tracer } from './causes.ts';
+import type { Traceable, Tracer } from './causes.ts';
 import { valuesOf } from './masking.ts';
 import { CHART, type EditedLine, type ValuesChange } from './types.ts';
 
 const NO_CONTAINERS = { before: undefined, after: undefined };
 
-type Setting = Pick<Row, 'value' | 'secret' | 'masked'> & { readonly winner: Source };
+type Setting = Pick<Row, 'value' | 'secret' | 'masked'> & { readonly winner: Traceable };
 
 export const releaseLabel = ({ deployer, name }: DeployedRelease): string => deployer || `helmCharts/${name}`;
 

@@ -21,7 +21,7 @@ import {
 import { type Lookup, parameterCaveats, withParameters } from '../parameters.ts';
 import { caveatAt, containerFrom, scratchVolumes, titleOf, unlessComplete, workloadOf } from '../pods.ts';
 import { ID, STEP_ACTION } from './names.ts';
-import { type Run, referenced } from './runs.ts';
+import { referenced, type TaskRun } from './runs.ts';
 import { lookupIn, overDefaults, parameterIn, passedBy, pathsOf, VARIABLE } from './variables.ts';
 
 /** What Tekton's ConfigMap `config-defaults` says. */
@@ -54,7 +54,7 @@ const containerOf = (name: string, step: Node | undefined, lookup: Lookup): MapN
   );
 
 /** Only a Task has to declare its parameters. One that is written into a run or a pipeline inherits more. */
-function undeclared({ owner, task }: Run, step: Node): Finding[] {
+function undeclared({ owner, task }: TaskRun, step: Node): Finding[] {
   if (owner.kind !== 'Task') return [];
   const declared = itemsAt(task, 'params').map(nameOf);
   return itemsAt(step, 'env').flatMap((entry) => {
@@ -75,7 +75,7 @@ function undeclared({ owner, task }: Run, step: Node): Finding[] {
 }
 
 /** A step with a `ref` takes its fields from a StepAction. */
-function stepOf(run: Run, name: string, step: MapNode, lookup: Lookup, cluster: Cluster, caveats: Caveat[]): Built {
+function stepOf(run: TaskRun, name: string, step: MapNode, lookup: Lookup, cluster: Cluster, caveats: Caveat[]): Built {
   const reference = at(step, 'ref');
   const own = containerOf(name, step, lookup);
   if (!reference) return { container: own, findings: undeclared(run, step) };
@@ -105,7 +105,7 @@ function podEntries(templates: readonly (Node | undefined)[], lookup: Lookup): {
   return { kept, beaten };
 }
 
-function forbiddenIn({ podTemplates }: Run, forbidden: readonly string[]): Finding[] {
+function forbiddenIn({ podTemplates }: TaskRun, forbidden: readonly string[]): Finding[] {
   const entries = podTemplates.flatMap((template) => itemsAt(template, 'env'));
   return entries
     .filter((entry) => forbidden.includes(nameOf(entry)))
@@ -121,7 +121,7 @@ function forbiddenIn({ podTemplates }: Run, forbidden: readonly string[]): Findi
     );
 }
 
-export function podOf(run: Run, defaults: Defaults | undefined, cluster: Cluster): Workload {
+export function podOf(run: TaskRun, defaults: Defaults | undefined, cluster: Cluster): Workload {
   const { owner, task, variant } = run;
   const lookup = lookupIn(run.parameters, new Map([...run.context, ...pathsOf(task)]));
   const written = mapAt(task, 'stepTemplate');

@@ -8,7 +8,7 @@ import { PIPELINE, TASK } from './names.ts';
 import { lookupIn, overDefaults, type Parameters, passedBy } from './variables.ts';
 
 /** One task, with all that its pod is made from. */
-export interface Run {
+export interface TaskRun {
   readonly owner: ApiObject;
   /** Its name in a pipeline. */
   readonly variant?: string;
@@ -50,13 +50,13 @@ function contextOf({ kind, name, namespace }: ApiObject, task: ApiObject | undef
   ]);
 }
 
-export function runOfTask(owner: ApiObject): Run[] {
+export function runOfTask(owner: ApiObject): TaskRun[] {
   const task = at(owner.node, 'spec');
   const parameters = overDefaults(task, new Map(), true);
   return task ? [{ owner, task, parameters, context: contextOf(owner, owner), podTemplates: [] }] : [];
 }
 
-export function runOfTaskRun(owner: ApiObject, cluster: Cluster, findings: Finding[]): Run[] {
+export function runOfTaskRun(owner: ApiObject, cluster: Cluster, findings: Finding[]): TaskRun[] {
   const spec = at(owner.node, 'spec');
   const named = referenced(TASK, at(spec, 'taskRef'), owner, cluster);
   const task = at(named?.node, 'spec') ?? at(spec, 'taskSpec') ?? at(owner.node, 'status', 'taskSpec');
@@ -86,7 +86,7 @@ function matrixOf(step: Node): [string, Node][] {
 }
 
 /** The tasks of a Pipeline or a PipelineRun. */
-export function* runsOfPipeline(owner: ApiObject, cluster: Cluster, findings: Finding[]): Generator<Run> {
+export function* runsOfPipeline(owner: ApiObject, cluster: Cluster, findings: Finding[]): Generator<TaskRun> {
   const run = owner.kind === 'PipelineRun' ? at(owner.node, 'spec') : undefined;
   const named = owner.kind === 'PipelineRun' ? referenced(PIPELINE, at(run, 'pipelineRef'), owner, cluster) : owner;
   const pipeline = at(named?.node, 'spec') ?? at(run, 'pipelineSpec') ?? at(owner.node, 'status', 'pipelineSpec');
