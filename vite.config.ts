@@ -4,6 +4,7 @@ import { fileURLToPath } from 'node:url';
 import tailwindcss from '@tailwindcss/vite';
 import react from '@vitejs/plugin-react';
 import { defineConfig, type Plugin, runnerImport, transformWithOxc } from 'vite';
+import { withoutRuleTexts } from './scripts/rule-texts-plugin.ts';
 import { standIns } from './scripts/stand-ins-plugin.ts';
 
 const POLICY = [
@@ -72,12 +73,20 @@ const serviceWorker = (): Plugin => ({
 export default defineConfig({
   // Relative addresses let the built site work from any sub-path.
   base: './',
-  plugins: [lazyBuilders(), exampleScreen(), react(), tailwindcss(), contentSecurityPolicy(), serviceWorker()],
+  plugins: [
+    lazyBuilders(),
+    withoutRuleTexts(),
+    exampleScreen(),
+    react(),
+    tailwindcss(),
+    contentSecurityPolicy(),
+    serviceWorker(),
+  ],
   // The dev server would find the workers' dependencies late, and reload the page for them.
   optimizeDeps: { entries: ['index.html', 'src/app/**/*.worker.ts', 'src/app/*/tasks.ts'] },
   worker: {
     format: 'es',
-    plugins: () => [lazyBuilders(), standIns()],
+    plugins: () => [lazyBuilders(), withoutRuleTexts(), standIns()],
     rolldownOptions: {
       // Otherwise the worker's lazy chunks import its entry, which a browser may then run a second time.
       output: {

@@ -158,6 +158,11 @@ test('each SARIF rule has a full description and help', () => {
     expect(help.text).toContain(`# whyenv-ignore: ${id}`);
   }
   expect(rules.map(({ id }) => id)).toContain('no-containers');
+  const advice = rules.map(({ shortDescription, help }) =>
+    help.markdown.split('\n')[0].slice(shortDescription.text.length),
+  );
+  expect(advice.filter((text) => !/^ [A-Z].{15,}\.$/.test(text))).toEqual([]);
+  expect(rules.find(({ id }) => id === 'many-services').help.text).toContain('Set enableServiceLinks: false');
 });
 
 test('empty files and an input without containers are said, and fail on request', () => {

@@ -11,14 +11,14 @@ Each finding has one of these names, and they stay the same across releases. An 
 built, applied or started. A **warning** means that it starts with a value that its author will not expect; ordinary
 overriding is none. An **info** is a note. The level here is the usual one, and a finding may depart from it.
 
-| Rule | Level | Found when |
-| --- | --- | --- |
+| Rule | Level | Found when | What to do |
+| --- | --- | --- | --- |
 `;
 
 test('the list of rules is that of the engine', async () => {
   const rules = library.listRules();
   expect(new Set(rules.map(({ name }) => name)).size).toBe(rules.length);
-  const rows = rules.map(({ name, severity, about }) => `| \`${name}\` | ${severity} | ${about} |\n`);
+  const rows = rules.map(({ name, severity, about, help }) => `| \`${name}\` | ${severity} | ${about} | ${help} |\n`);
   await expect(RULES_HEAD + rows.join('')).toMatchFileSnapshot('../../docs/rules.md');
 });
 

@@ -18,11 +18,10 @@ const MEANINGS: Readonly<Record<Severity, string>> = {
 
 const withoutTicks = (markdown: string): string => markdown.replaceAll('`', '');
 
-function descriptorOf({ name, severity, about }: RuleInfo): ReportingDescriptor {
+function descriptorOf({ name, severity, about, help }: RuleInfo): ReportingDescriptor {
   const full = `${about} ${MEANINGS[severity]}`;
   const markdown = [
-    full,
-    'Each finding’s message names its cause and, where there is one, the way out. `whyenv explain NAME PATH` shows where a variable’s value comes from.',
+    `${about} ${help}`,
     `To accept one finding, put \`# whyenv-ignore: ${name}\` above its line. To change the level of all, set \`${name}\` to \`off\`, \`info\`, \`warning\` or \`error\` under \`rules\` in \`.whyenv.yaml\`.`,
   ].join('\n\n');
   return {

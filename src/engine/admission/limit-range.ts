@@ -12,12 +12,18 @@ import { headOriginOf } from '../model/origin.ts';
 import type { Pod } from '../model/pod.ts';
 import { unknown } from '../model/value.ts';
 
-const outsideRange = defineRule('limit-range', 'error', 'A LimitRange of the namespace forbids the pod’s resources.');
+const outsideRange = defineRule(
+  'limit-range',
+  'error',
+  'A LimitRange of the namespace forbids the pod’s resources.',
+  'Give the container requests and limits that the LimitRange allows.',
+);
 
 const tooLate = defineRule(
   'limit-range-after-pod',
   'info',
   'A LimitRange is applied after a Pod, and so does not reach it.',
+  'Put the LimitRange before the Pod.',
 );
 
 type Side = 'limits' | 'requests';

@@ -19,7 +19,12 @@ import { validateService, validateServiceName } from './validate-service.ts';
 import { TEMPLATE_PATHS, validateWorkload } from './validate-workload.ts';
 import { Validator } from './validator.ts';
 
-const missingName = defineRule('missing-name', 'error', 'An object has no `metadata.name`.');
+const missingName = defineRule(
+  'missing-name',
+  'error',
+  'An object has no `metadata.name`.',
+  'Set `metadata.name`. An object with only a `generateName` needs `kubectl create`.',
+);
 
 /** More errors than this in one object are as good as one. */
 const MOST_FINDINGS = 50;

@@ -15,13 +15,20 @@ export const wrongType = defineRule(
   'wrong-type',
   'error',
   'A field has the wrong type, such as an unquoted number for text.',
+  'Put a number or a boolean in quotes where text belongs. For a list or a map, check the dashes and the indentation.',
 );
 const unknownField = defineRule(
   'unknown-field',
   'error',
   'A field is not in the schema. Only a warning where a newer Kubernetes may have it.',
+  'Correct the field’s spelling or its indentation, or choose the Kubernetes release that has it.',
 );
-const badBase64 = defineRule('invalid-base64', 'error', 'A value under a Secret’s `data` is not base64.');
+const badBase64 = defineRule(
+  'invalid-base64',
+  'error',
+  'A value under a Secret’s `data` is not base64.',
+  'Encode the value, or put the plain text under `stringData`.',
+);
 
 interface FieldType {
   readonly type: string;

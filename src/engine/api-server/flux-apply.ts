@@ -5,11 +5,17 @@ import { at, textAt } from '../model/node.ts';
 import { headOriginOf, placeOf } from '../model/origin.ts';
 import { isBuiltInGroup } from './kinds.ts';
 
-const noNamespace = defineRule('flux-no-namespace', 'error', 'Flux applies a namespaced object that has no namespace.');
+const noNamespace = defineRule(
+  'flux-no-namespace',
+  'error',
+  'Flux applies a namespaced object that has no namespace.',
+  'Set `metadata.namespace` on the object, or `targetNamespace` on its Kustomization.',
+);
 const heldBack = defineRule(
   'flux-held-back',
   'error',
   'The API server refuses one object of a Kustomization, so Flux applies none of the others.',
+  'Mend the object that is refused. Its own finding says why.',
 );
 
 /** Unlike kubectl, Flux has no namespace to fall back on. */

@@ -7,7 +7,12 @@ import { nearMiss } from './decode.ts';
 import { kubernetesReleases } from './releases.ts';
 import { KINDS, NEWEST_SCHEMA, OLDEST_SCHEMA } from './schema.ts';
 
-const unknownKind = defineRule('unknown-kind', 'error', 'The cluster does not serve this kind in this `apiVersion`.');
+const unknownKind = defineRule(
+  'unknown-kind',
+  'error',
+  'The cluster does not serve this kind in this `apiVersion`.',
+  'Correct the `kind` or the `apiVersion`.',
+);
 
 const betaWorkloadsGone = kubernetesReleases.change(
   '1.16',

@@ -11,6 +11,7 @@ const nullValue = defineRule(
   'null-data-value',
   'warning',
   'A ConfigMap or Secret key has no value, so `kubectl apply` drops it.',
+  'Write `""` for an empty value.',
 );
 
 export const nullDropsKey = kubernetesReleases.change(

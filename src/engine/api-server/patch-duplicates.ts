@@ -10,6 +10,7 @@ export const misapplied = defineRule(
   'duplicate-env-update',
   'warning',
   'An update touches a name that `env` has twice, so the live object does not get what the file says.',
+  'Keep one entry for the name, apply twice, and check the live object.',
 );
 
 function byName(entries: readonly Node[]): Map<string, Node[]> {

@@ -10,11 +10,13 @@ const definedTwice = defineRule(
   'defined-twice',
   'warning',
   'Two different objects have the same kind, namespace and name.',
+  'Keep one definition. If the files are for different clusters, name them as separate builds in `.whyenv.yaml`.',
 );
 const updateRefused = defineRule(
   'update-refused',
   'error',
   'A second definition changes a field that cannot be changed.',
+  'Keep one definition, rename one, or delete the object before you apply the second.',
 );
 
 /** The fields that an update cannot change, and what the API server says to an attempt. */

@@ -19,6 +19,7 @@ export const releaseDiffers = defineRule(
   'release-differs',
   'warning',
   'The result would be another one in a different release of Kubernetes or of an operator.',
+  'Choose the release that your cluster runs, with a flag such as `--kubernetes` or under `settings` in `.whyenv.yaml`.',
 );
 
 /** Warns that an answer rests on a recent change, unless the user has said which release the cluster runs. */

@@ -10,6 +10,7 @@ const duplicate = defineRule(
   'server-side-duplicate',
   'error',
   'Server-side apply, which Helm 4 and Flux use, refuses a name twice in `env`, or a port twice.',
+  'Keep one entry for each name or port.',
 );
 
 /** For each list of a container, the key by which server-side apply tells its items apart, as its errors print it. */

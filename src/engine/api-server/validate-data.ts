@@ -8,6 +8,7 @@ const tooLargeToApply = defineRule(
   'too-large-to-apply',
   'error',
   'A ConfigMap or Secret is too large for a client-side apply. Only a note without `complete`.',
+  'Use `kubectl apply --server-side` or `kubectl create`, or split the object.',
 );
 
 const MOST_DATA_BYTES = 1024 * 1024;

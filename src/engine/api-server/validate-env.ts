@@ -16,7 +16,12 @@ import { canonical, quantityOf } from './quantity.ts';
 import { kubernetesReleases, releaseDiffers, restsOn } from './releases.ts';
 import type { Validator } from './validator.ts';
 
-const rule = defineRule('invalid-env', 'error', 'The API server refuses an entry of `env` or `envFrom`.');
+const rule = defineRule(
+  'invalid-env',
+  'error',
+  'The API server refuses an entry of `env` or `envFrom`.',
+  'Give each `env` entry a valid `name` and either `value` or `valueFrom`, and each `envFrom` entry one source.',
+);
 
 const hostIps = kubernetesReleases.change(
   '1.29',

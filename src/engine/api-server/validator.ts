@@ -5,7 +5,12 @@ import type { CheckedSettings } from '../scenario.ts';
 import { isUndecided } from './decode.ts';
 import { annotationKey, labelKey, labelValue, type NameCheck } from './names.ts';
 
-const invalidObject = defineRule('invalid-object', 'error', 'The API server’s validation refuses an object.');
+const invalidObject = defineRule(
+  'invalid-object',
+  'error',
+  'The API server’s validation refuses an object.',
+  'Correct the field that the message names. `kubectl apply --dry-run=server` gives the same refusal.',
+);
 
 type Advice = Partial<Pick<FindingDetails, 'summary' | 'remedy' | 'fixes' | 'variable' | 'severity'>> & {
   readonly rule?: Rule;

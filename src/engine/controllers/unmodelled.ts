@@ -8,6 +8,7 @@ export const kindNotModelled = defineRule(
   'kind-not-modelled',
   'info',
   'A custom resource looks as if it makes pods, and whyenv cannot tell their containers.',
+  'To see its containers, give whyenv `kubectl get pod -o yaml` of one of its pods.',
 );
 
 /** Groups whose objects a builder follows, or that only speak of other objects' pods. */

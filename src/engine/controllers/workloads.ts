@@ -12,11 +12,17 @@ import type { Workload } from '../model/pod.ts';
 import type { CheckedSettings } from '../scenario.ts';
 import { unmodelledFinding } from './unmodelled.ts';
 
-const fragmentRule = defineRule('fragment', 'info', 'A bare container, pod spec or `env` list was resolved as a Pod.');
+const fragmentRule = defineRule(
+  'fragment',
+  'info',
+  'A bare container, pod spec or `env` list was resolved as a Pod.',
+  'Give the whole workload, so that its name, namespace and labels are known too.',
+);
 const notModelled = defineRule(
   'controller-not-modelled',
   'info',
   'A custom resource was resolved from its pod template; its controller may add more.',
+  'To see all that the controller adds, give whyenv `kubectl get pod -o yaml` of one of its pods.',
 );
 
 export interface Found {

@@ -14,6 +14,7 @@ const unbracketed = defineRule(
   'ipv6-without-brackets',
   'warning',
   'An IPv6 address lacks brackets in a URL or before a port. Only a note where nothing shows that the cluster has IPv6.',
+  'Put the address in brackets, and the port after them: `[$(HOST)]:80`. Many parsers refuse that for IPv4.',
 );
 
 const UNKNOWN_ADDRESS = /^(?:node IP$|pod IP$|clusterIP of )/;

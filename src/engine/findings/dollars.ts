@@ -7,8 +7,18 @@ import { headOriginOf } from '../model/origin.ts';
 import { listed } from '../model/prose.ts';
 import type { Text } from './texts.ts';
 
-const shellSyntax = defineRule('shell-syntax', 'warning', 'A `${VAR}` or `$VAR` stands where no shell expands it.');
-const lostDollar = defineRule('lost-dollar', 'warning', 'The kubelet turns `$$` into one `$`.');
+const shellSyntax = defineRule(
+  'shell-syntax',
+  'warning',
+  'A `${VAR}` or `$VAR` stands where no shell expands it.',
+  'Write `$(VAR)`, unless the program expands the text itself.',
+);
+const lostDollar = defineRule(
+  'lost-dollar',
+  'warning',
+  'The kubelet turns `$$` into one `$`.',
+  'Write `$$$$` to keep two, or read the value from a Secret or ConfigMap, where nothing is expanded.',
+);
 
 /** A run of dollars, and the name in shell syntax that follows it. */
 export const SHELL_REFERENCE = /(\$+)(?:\{([A-Za-z_]\w*)\}|([A-Za-z_]\w*))?/g;

@@ -7,21 +7,29 @@ import { at, booleanAt, entriesAt, itemsAt, type Node, textAt } from '../model/n
 import { headOriginOf, placeText } from '../model/origin.ts';
 import { listed } from '../model/prose.ts';
 
-const duplicateEnv = defineRule('duplicate-env', 'warning', 'An `env` list names a variable twice.');
+const duplicateEnv = defineRule(
+  'duplicate-env',
+  'warning',
+  'An `env` list names a variable twice.',
+  'Keep one entry. `kubectl apply` then deletes both from the live object, so apply a second time.',
+);
 const emptyHides = defineRule(
   'empty-hides-value',
   'warning',
   'An `env` entry without a value makes a variable of `envFrom` empty.',
+  'Delete the entry to let the `envFrom` value through, or write `value: ""` if it is to be empty.',
 );
 const missingLabel = defineRule(
   'missing-label',
   'warning',
   'A `fieldRef` reads a label or annotation that the pod lacks. Only a note where nothing suggests a slip.',
+  'Correct the key, or put it into the `metadata` of the pod template, and not only the workload’s.',
 );
 const binaryData = defineRule(
   'binary-data-ignored',
   'info',
   'A key under `binaryData` does not reach the environment.',
+  'Move the key to `data`, or mount the ConfigMap and read it as a file.',
 );
 
 const isOptional = (entry: Node): boolean =>

@@ -13,6 +13,7 @@ const probeReference = defineRule(
   'reference-in-probe',
   'warning',
   'A reference in a probe or a lifecycle hook does not get the value that the process has.',
+  'Write the value out, or run the command through `sh -c` and use `$VAR`.',
 );
 
 const PROBES = ['startupProbe', 'readinessProbe', 'livenessProbe'];

@@ -15,16 +15,19 @@ const forwardReference = defineRule(
   'forward-reference',
   'warning',
   'A `$(VAR)` stands above the entry that defines it, and stays as written.',
+  'Move the entry that defines the variable above the one that uses it.',
 );
 const undefinedReference = defineRule(
   'undefined-reference',
   'warning',
   'Nothing defines a `$(VAR)`, so it stays as written.',
+  'Correct the name, or define it above the reference. Write `$$(VAR)` where the text is meant for a shell.',
 );
 const earlierValue = defineRule(
   'reference-to-earlier-value',
   'info',
   'A `$(VAR)` gets a value that a later entry replaces.',
+  'For the final value, put the reference below the entry that sets it.',
 );
 
 const MOST_NAMES_TO_COMPARE = 500;

@@ -17,13 +17,20 @@ const portLink = defineRule(
   'service-link-port',
   'warning',
   'A Service makes a `_PORT` variable that is a URL. Only a note where nothing shows that the program reads it.',
+  'Set the variable in `env`, rename the Service, or set `enableServiceLinks: false`.',
 );
 const collision = defineRule(
   'service-link-collision',
   'warning',
   'Two Services make the same variable, and the winner is random.',
+  'Rename one Service, set the variable in `env`, or set `enableServiceLinks: false`.',
 );
-const manyServices = defineRule('many-services', 'warning', 'Hundreds of Services swell the environment.');
+const manyServices = defineRule(
+  'many-services',
+  'warning',
+  'Hundreds of Services swell the environment.',
+  'Set `enableServiceLinks: false` in the pod’s spec.',
+);
 
 /** Programs that are reported to fail at start when a Service has their own name. */
 const FRAGILE = new Set([

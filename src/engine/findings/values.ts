@@ -10,18 +10,26 @@ const trailingNewline = defineRule(
   'trailing-newline',
   'warning',
   'A one-line value ends in a newline. Only a note where it is no secret.',
+  'Encode the value with `printf` or `echo -n`, or save its file without a last line break.',
 );
 const unexpanded = defineRule(
   'reference-in-data',
   'warning',
   'A `$(VAR)` stands in a ConfigMap or Secret, whose values are never expanded.',
+  'Move the variable to `env`, below what it refers to.',
 );
 const pathReplaced = defineRule(
   'path-replaced',
   'warning',
   'The pod replaces the image’s `PATH`. Only a note where the usual folders stay.',
+  'Write out every folder, or extend `PATH` in the entrypoint. `$(PATH)` does not see the image’s value.',
 );
-const unusable = defineRule('unusable-value', 'warning', 'A value has a NUL byte or is too long for a Linux process.');
+const unusable = defineRule(
+  'unusable-value',
+  'warning',
+  'A value has a NUL byte or is too long for a Linux process.',
+  'Mount the value as a file.',
+);
 
 /** MAX_ARG_STRLEN: what Linux allows one `NAME=value`. */
 const LONGEST_VARIABLE = 128 * 1024;

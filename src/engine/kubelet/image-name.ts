@@ -7,6 +7,7 @@ const invalidImage = defineRule(
   'invalid-image',
   'error',
   'The kubelet cannot parse the name of an image. Only with `complete`.',
+  'Write it as `host/path:tag`, with the path in lower case.',
 );
 
 /** A host, a lower-case path, a tag and a digest. It lets some through that the kubelet would not. */

@@ -14,12 +14,19 @@ const missingObject = defineRule(
   'missing-object',
   'error',
   'A ConfigMap or Secret that a container needs does not exist.',
+  'Create the object in the pod’s namespace, correct the name, or set `optional: true`.',
 );
-const missingKey = defineRule('missing-key', 'error', 'A ConfigMap or Secret lacks the key that `env` asks for.');
+const missingKey = defineRule(
+  'missing-key',
+  'error',
+  'A ConfigMap or Secret lacks the key that `env` asks for.',
+  'Correct the key’s name, add the key to the object, or set `optional: true`.',
+);
 const notProvided = defineRule(
   'not-provided',
   'warning',
   'A ConfigMap or Secret is not among the files, so its values are unknown.',
+  'Correct the name, or add the object to the files. `--from-cluster` reads it from a live cluster.',
 );
 
 export type DataKind = 'ConfigMap' | 'Secret';

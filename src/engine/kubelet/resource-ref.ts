@@ -12,6 +12,7 @@ const missingContainer = defineRule(
   'missing-container',
   'error',
   'A `resourceFieldRef` names a container that the pod lacks.',
+  'Correct `containerName`, or leave it out to mean the container itself.',
 );
 
 const isSet = (node: Scalar | undefined): node is Scalar =>

@@ -15,7 +15,12 @@ import { meaningOf } from './meaning.ts';
 import { linesBehind } from './provenance.ts';
 import { subPathFaults } from './volumes.ts';
 
-const invalidUtf8 = defineRule('invalid-utf8', 'error', 'A value or an argument is not UTF-8.');
+const invalidUtf8 = defineRule(
+  'invalid-utf8',
+  'error',
+  'A value or an argument is not UTF-8.',
+  'Encode text as UTF-8, and mount binary data as a file.',
+);
 
 const utf8Required = kubernetesReleases.change(
   '1.34',

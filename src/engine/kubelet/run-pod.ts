@@ -20,7 +20,12 @@ import { runContainer, type WordAt } from './run-container.ts';
 import { volumeFaults } from './volumes.ts';
 import { runsOnWindows, WINDOWS_NOTE } from './windows.ts';
 
-const waitsForInit = defineRule('init-blocked', 'error', 'A container waits for an init container that cannot start.');
+const waitsForInit = defineRule(
+  'init-blocked',
+  'error',
+  'A container waits for an init container that cannot start.',
+  'Mend the init container first. Its own finding says why it cannot start.',
+);
 
 /** One container after the kubelet. */
 export interface Started {

@@ -14,12 +14,14 @@ const missingVolume = defineRule(
   'missing-volume',
   'error',
   'A mounted volume needs a ConfigMap, Secret or key that does not exist.',
+  'Create the object or the key, correct the name, or set `optional: true` on the volume.',
 );
 
 const emptySubPath = defineRule(
   'sub-path-variable',
   'error',
   'A mount’s `subPathExpr` names a variable that is unset or empty. Only a warning without `complete`.',
+  'Give the variable a value in the container’s `env`.',
 );
 
 function* referencesOf(volume: Node): Generator<[DataKind, Node, string]> {

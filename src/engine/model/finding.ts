@@ -54,6 +54,8 @@ export interface RuleInfo {
   readonly severity: Severity;
   /** One sentence, for the list of rules in the docs and in SARIF. */
   readonly about: string;
+  /** What to do about any of its findings, in Markdown. A finding's `remedy` fits its own case. */
+  readonly help: string;
 }
 
 export type Rule = (details: FindingDetails) => Finding;
@@ -61,8 +63,8 @@ export type Rule = (details: FindingDetails) => Finding;
 const rules: RuleInfo[] = [];
 
 /** Declares a rule beside the code that detects it, and returns the function that makes its findings. */
-export function defineRule(name: string, usualSeverity: Severity, about: string): Rule {
-  rules.push({ name, severity: usualSeverity, about });
+export function defineRule(name: string, usualSeverity: Severity, about: string, help: string): Rule {
+  rules.push({ name, severity: usualSeverity, about, help });
   return ({ at, severity = usualSeverity, fixes, ...details }) => {
     const { summary, realError, remedy } = details;
     const message = [summary, remedy, realError && `The real error: ${realError}`].filter(Boolean).join(' ');
@@ -74,4 +76,9 @@ export function defineRule(name: string, usualSeverity: Severity, about: string)
 /** Every rule of the engine, by name. */
 export const listRules = (): RuleInfo[] => rules.toSorted((a, b) => (a.name < b.name ? -1 : 1));
 
-export const inputLimit = defineRule('input-limit', 'error', 'The input is past one of the stated limits.');
+export const inputLimit = defineRule(
+  'input-limit',
+  'error',
+  'The input is past one of the stated limits.',
+  'Take one folder, namespace or workload at a time.',
+);

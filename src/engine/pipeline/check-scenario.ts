@@ -9,7 +9,12 @@ import { isRecord, limitPassedBy, parseAs, RELEASE, SETTINGS } from '../scenario
 import { SYSTEMS } from '../systems/index.ts';
 import { newerReleaseFindings } from './newer-releases.ts';
 
-const badScenario = defineRule('invalid-scenario', 'error', 'A file or a setting of the scenario has the wrong form.');
+const badScenario = defineRule(
+  'invalid-scenario',
+  'error',
+  'A file or a setting of the scenario has the wrong form.',
+  'Correct the entry that the message names.',
+);
 
 const WEBHOOKS = SYSTEMS.filter(({ activation }) => activation === 'webhook').map(({ id }) => id);
 

@@ -13,8 +13,18 @@ import { checkScenario, internSettings } from './check-scenario.ts';
 import { builderOf, chosenBuild, findBuilds, inputsOf } from './find-builds.ts';
 import { checkStages, type Repository, runStages } from './run-stages.ts';
 
-const internalError = defineRule('internal-error', 'error', 'whyenv itself failed on this input.');
-const severalBuilds = defineRule('several-builds', 'info', 'The files hold several things that could be built.');
+const internalError = defineRule(
+  'internal-error',
+  'error',
+  'whyenv itself failed on this input.',
+  'Report it as a bug, with a redacted link from `whyenv link`.',
+);
+const severalBuilds = defineRule(
+  'several-builds',
+  'info',
+  'The files hold several things that could be built.',
+  'Name the folder of one, or take all with `--all-builds`.',
+);
 
 /** The report on no files at all. */
 export const EMPTY_REPORT: Report = {

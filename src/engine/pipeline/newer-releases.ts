@@ -4,7 +4,12 @@ import { defineRule, type Finding } from '../model/finding.ts';
 import { isAtLeast, minorOf, type Releases } from '../model/release.ts';
 import { SYSTEMS } from '../systems/index.ts';
 
-const notModelled = defineRule('release-not-modelled', 'info', 'A chosen release is newer than any that is modelled.');
+const notModelled = defineRule(
+  'release-not-modelled',
+  'info',
+  'A chosen release is newer than any that is modelled.',
+  'Read that release’s notes for changes to the environment. whyenv answers as for the newest that it knows.',
+);
 
 /** A later patch release goes unmentioned. */
 export function newerReleaseFindings(chosen: Releases): Finding[] {

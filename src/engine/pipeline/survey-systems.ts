@@ -4,7 +4,12 @@ import { SYSTEMS } from '../systems/index.ts';
 import { recall } from './remember.ts';
 import { isSwitchedOn } from './run-workload.ts';
 
-const switchedOff = defineRule('webhook-off', 'info', 'The files ask for an admission webhook that is switched off.');
+const switchedOff = defineRule(
+  'webhook-off',
+  'info',
+  'The files ask for an admission webhook that is switched off.',
+  'If the cluster runs it, switch it on with `--webhook`, or under `settings` in `.whyenv.yaml`.',
+);
 
 /** Which systems the files involve or the settings switch on, and what to say about those choices. */
 export function surveySystems(cluster: Cluster): { systems: string[]; findings: Finding[] } {

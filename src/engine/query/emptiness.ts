@@ -4,11 +4,13 @@ const emptyFile = defineRule(
   'empty-file',
   'info',
   'A manifest file has nothing in it. `--fail-on-empty` makes it an error.',
+  'Delete the file. If a command writes it, see whether that command failed.',
 );
 const noContainers = defineRule(
   'no-containers',
   'info',
   'The input has no container, so no variable was checked. `--fail-on-empty` makes it an error.',
+  'Check the paths, and whether the chart’s values switch its workloads on. A remote chart needs `--pull`.',
 );
 
 /** Whether a text has only white space, comments and document markers. */

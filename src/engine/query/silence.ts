@@ -3,8 +3,18 @@ import { defineRule, type Finding, listRules } from '../model/finding.ts';
 import type { Origin } from '../model/origin.ts';
 import type { Files } from '../scenario.ts';
 
-const invalid = defineRule('invalid-ignore', 'warning', 'A `whyenv-ignore` comment names no rule, or an unknown one.');
-const unused = defineRule('unused-ignore', 'info', 'A `whyenv-ignore` comment silences no finding.');
+const invalid = defineRule(
+  'invalid-ignore',
+  'warning',
+  'A `whyenv-ignore` comment names no rule, or an unknown one.',
+  'Write `# whyenv-ignore: RULE`, with the name that stands in the finding’s brackets.',
+);
+const unused = defineRule(
+  'unused-ignore',
+  'info',
+  'A `whyenv-ignore` comment silences no finding.',
+  'Delete the comment, or move it above the line to which the finding points.',
+);
 
 const MARK = 'whyenv-ignore';
 /** A YAML or env file's comment, or a Go template's. Rules are separated by commas, and any words after them are a reason. */

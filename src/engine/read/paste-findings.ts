@@ -9,15 +9,32 @@ const textSetAside = defineRule(
   'text-set-aside',
   'info',
   'Prompts, fences or a program’s other output stand around the manifests. For `whyenv check` it is an error.',
+  'Delete the text round the manifests, since kubectl does not read past it.',
 );
 const shellExpands = defineRule(
   'heredoc-expands',
   'warning',
   'The shell expands a `$` in a heredoc before kubectl reads it.',
+  "Quote the heredoc’s delimiter, as in `<<'EOF'`, or put a backslash before the `$`.",
 );
-const describeOutput = defineRule('describe-output', 'error', 'The text is the output of `kubectl describe`.');
-const unusualSpace = defineRule('unusual-space', 'error', 'A line is indented with no-break or other unusual spaces.');
-const curlyQuotes = defineRule('curly-quotes', 'warning', 'A value stands in curly quotes, which become a part of it.');
+const describeOutput = defineRule(
+  'describe-output',
+  'error',
+  'The text is the output of `kubectl describe`.',
+  'Use the output of `kubectl get -o yaml` for the same object.',
+);
+const unusualSpace = defineRule(
+  'unusual-space',
+  'error',
+  'A line is indented with no-break or other unusual spaces.',
+  'Replace them with ordinary spaces.',
+);
+const curlyQuotes = defineRule(
+  'curly-quotes',
+  'warning',
+  'A value stands in curly quotes, which become a part of it.',
+  'Replace them with straight quotes.',
+);
 
 const lineOf = (file: string, line: number): Origin => ({ file, line, column: 1, endLine: line, endColumn: 2 });
 

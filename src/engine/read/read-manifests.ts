@@ -22,10 +22,30 @@ import { INDENT, type Pasted, readPasted } from './pasted.ts';
 import { repeatFindings } from './repeats.ts';
 import { isProgramMessage, isPrompt } from './terminal-lines.ts';
 
-const unreadable = defineRule('yaml-syntax', 'error', 'kubectl cannot read a document, and stops reading its file.');
-const unrendered = defineRule('unrendered-template', 'error', 'The text is a template that has not been rendered.');
-const skippedText = defineRule('skipped-text', 'warning', 'A second document has no `---` line, so kubectl skips it.');
-const notAnObject = defineRule('not-an-object', 'error', 'A document has no `kind` or no `apiVersion`.');
+const unreadable = defineRule(
+  'yaml-syntax',
+  'error',
+  'kubectl cannot read a document, and stops reading its file.',
+  'Mend the YAML at that line. Common causes are uneven indentation, a tab, and a `: ` in text without quotes.',
+);
+const unrendered = defineRule(
+  'unrendered-template',
+  'error',
+  'The text is a template that has not been rendered.',
+  'Give whyenv the chart’s whole folder, or the output of the program that renders the template.',
+);
+const skippedText = defineRule(
+  'skipped-text',
+  'warning',
+  'A second document has no `---` line, so kubectl skips it.',
+  'Put a `---` line above the second document.',
+);
+const notAnObject = defineRule(
+  'not-an-object',
+  'error',
+  'A document has no `kind` or no `apiVersion`.',
+  'Add the `apiVersion` and the `kind`, or take the document out of the manifests.',
+);
 
 export interface Read {
   readonly manifests: readonly Manifest[];

@@ -4,11 +4,17 @@ import { toJson } from '../model/node.ts';
 import { headOriginOf } from '../model/origin.ts';
 import type { Repeat } from './document.ts';
 
-const duplicateKey = defineRule('duplicate-key', 'warning', 'A YAML map has a key twice, and the first is dropped.');
+const duplicateKey = defineRule(
+  'duplicate-key',
+  'warning',
+  'A YAML map has a key twice, and the first is dropped.',
+  'Delete one of the two, or join their entries under one key.',
+);
 const mergeOverwrites = defineRule(
   'merge-overwrites-key',
   'warning',
   'A `<<` merge overwrites a key written above it.',
+  'Move the `<<` line to the top of the map.',
 );
 
 export const NEEDS_SEPARATOR = 'If a new object begins here, put a --- line above it.';

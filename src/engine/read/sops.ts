@@ -10,6 +10,7 @@ const encrypted = defineRule(
   'sops-encrypted',
   'info',
   'An object is encrypted with SOPS: its keys are known, and its values are not.',
+  'Nothing, if it is decrypted before it is applied. To see its values, give whyenv the output of `sops --decrypt`.',
 );
 
 const MARK = 'ENC[AES256_GCM,data:';

@@ -13,17 +13,29 @@ import type { ImageFault, ImageVariable } from './variable.ts';
 export { isImageFile } from './image-files.ts';
 export type { ImageVariable } from './variable.ts';
 
-const unreadable = defineRule('image-file-unreadable', 'warning', 'A Dockerfile or image config cannot be read.');
+const unreadable = defineRule(
+  'image-file-unreadable',
+  'warning',
+  'A Dockerfile or image config cannot be read.',
+  'Mend the file, or give the JSON of `docker inspect IMAGE` in its place.',
+);
 const notFound = defineRule(
   'image-file-missing',
   'warning',
   'The `images` setting names no Dockerfile or image config.',
+  'Add the file, or correct its path in the setting.',
 );
-const unused = defineRule('image-file-unused', 'info', 'A Dockerfile or image config belongs to no image in use.');
+const unused = defineRule(
+  'image-file-unused',
+  'info',
+  'A Dockerfile or image config belongs to no image in use.',
+  'If a container runs its image, pair the two with `--image IMAGE=FILE`.',
+);
 const assumed = defineRule(
   'image-file-assumed',
   'info',
   'A Dockerfile or image config is paired with an image by guess.',
+  'If the guess is wrong, name the right file with `--image IMAGE=FILE`.',
 );
 
 const HOW_TO_CHOOSE = 'To choose its image yourself, use Check a pod in the app, or --image IMAGE=FILE.';

@@ -14,11 +14,13 @@ const topGuessed = defineRule(
   'gitops-repository-top',
   'info',
   'The top of the files is not the top of the repository.',
+  'Check that whyenv took the right folder for the top, or give it the whole repository.',
 );
 const notDeployed = defineRule(
   'gitops-not-deployed',
   'info',
   'A file holds a workload, and no Flux or Argo CD object deploys it.',
+  'List the file in a folder or a kustomization that is deployed, or delete it.',
 );
 
 const OWN_TYPE = /\.fluxcd\.io$|^App(?:lication|licationSet|Project)\.argoproj\.io$/;

@@ -17,7 +17,12 @@ import { findRepository, type Repository, UNKNOWN_REPOSITORY } from './repositor
 import { checkSpec } from './shapes.ts';
 import { type Outcome, Step, StepFailure, type Subject, type Surroundings } from './step.ts';
 
-const neverSettles = defineRule('gitops-never-settles', 'warning', 'A deployer keeps changing what it depends on.');
+const neverSettles = defineRule(
+  'gitops-never-settles',
+  'warning',
+  'A deployer keeps changing what it depends on.',
+  'Move the object that it reads to another deployer, so that its output does not feed its input.',
+);
 
 /** A deployer that has had to run this often is in a cycle that changes it each time. */
 const MOST_RUNS = 12;

@@ -11,6 +11,7 @@ const deployedTwice = defineRule(
   'gitops-deployed-twice',
   'warning',
   'Two deployers apply different objects of the same name.',
+  'Let only one of them deploy the object, or give the two objects different names.',
 );
 
 /** The part of a chain that deploys to the clusters which are shown. */

@@ -9,6 +9,7 @@ const misspeltField = defineRule(
   'gitops-misspelt-field',
   'warning',
   'A Flux or Argo CD object has a field that its controller does not know, and that is close to one that it does.',
+  'Correct the field’s name. As it is written, it has no effect.',
 );
 
 /** A text, a map of anything, a list, or a map with these fields among others. */

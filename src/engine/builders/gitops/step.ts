@@ -14,8 +14,14 @@ const deployFails = defineRule(
   'gitops-deploy-fails',
   'error',
   'A Kustomization, HelmRelease, Application or ApplicationSet fails, and deploys nothing.',
+  'Mend the cause that the message names. Nothing that the object deploys is checked until then.',
 );
-const needsFile = defineRule('gitops-needs-file', 'warning', 'Flux or Argo CD reads a path that was not provided.');
+const needsFile = defineRule(
+  'gitops-needs-file',
+  'warning',
+  'Flux or Argo CD reads a path that was not provided.',
+  'Correct the path, or give whyenv the folder that holds it.',
+);
 
 /** An object that asks for a build, or the entry folder. */
 export interface Subject extends Pick<Deployer, 'id' | 'kind' | 'name' | 'namespace'> {

@@ -13,8 +13,18 @@ import { argumentFindings, chartLack, commandCaveats } from './findings/command.
 import { renderChart } from './render/render-chart.ts';
 import { describeLayers } from './values/layers.ts';
 
-const needsChart = defineRule('helm-values-without-chart', 'warning', 'A values file is there without its chart.');
-const notUsed = defineRule('helm-values-not-used', 'info', 'A values file is among the files, and no `-f` names it.');
+const needsChart = defineRule(
+  'helm-values-without-chart',
+  'warning',
+  'A values file is there without its chart.',
+  'Add the chart’s folder or its `.tgz`. `helm pull` fetches one.',
+);
+const notUsed = defineRule(
+  'helm-values-not-used',
+  'info',
+  'A values file is among the files, and no `-f` names it.',
+  'Give the file with `-f`, or list it under `values` of a named build in `.whyenv.yaml`.',
+);
 
 const topOf = (file: string): Origin => ({ file, line: 1, column: 1, endLine: 1, endColumn: 1 });
 

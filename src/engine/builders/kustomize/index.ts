@@ -13,6 +13,7 @@ const severalRoots = defineRule(
   'kustomize-several-roots',
   'info',
   'The files hold several kustomizations that could be built.',
+  'Choose one with `--kustomize-root`, or take all with `--all-builds`.',
 );
 
 function buildOf(path: string): Build {

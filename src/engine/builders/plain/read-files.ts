@@ -5,7 +5,12 @@ import { type Read, readManifests } from '../../read/read-manifests.ts';
 import { isImageFile } from '../../runtime/image-files.ts';
 import type { BuildContext } from '../builder.ts';
 
-const notRead = defineRule('file-not-read', 'info', 'A file is no manifest, and nothing refers to it.');
+const notRead = defineRule(
+  'file-not-read',
+  'info',
+  'A file is no manifest, and nothing refers to it.',
+  'If it should count, name it in a kustomization, or give it an `apiVersion` and a `kind`.',
+);
 
 /** Whatever a file is called, `kubectl apply -f` reads it; but people also drop whole folders. */
 const isManifest = (path: string, text: string): boolean =>

@@ -14,6 +14,7 @@ const otherVersion = defineRule(
   'stand-in-chart-version',
   'warning',
   'A chart among the files stands in for a remote one of another version.',
+  'Fetch the version that the release asks for, with `helm pull` or `--pull`.',
 );
 
 /** The folder for charts that are no part of the repository, such as pulled ones. No deployer's scan finds it. */

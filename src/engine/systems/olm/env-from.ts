@@ -13,11 +13,17 @@ import { type Merge, mergesWhole } from './merge-env.ts';
 import { FROM_OLM, FROM_SUBSCRIPTION } from './overrides.ts';
 import { olmReleases } from './releases.ts';
 
-const envFromIgnored = defineRule('olm-envfrom-ignored', 'warning', 'OLM ignores a Subscription’s `config.envFrom`.');
+const envFromIgnored = defineRule(
+  'olm-envfrom-ignored',
+  'warning',
+  'OLM ignores a Subscription’s `config.envFrom`.',
+  'List each name in `config.env`, or move to a release of OLM that reads `envFrom`.',
+);
 const envFromLoses = defineRule(
   'olm-envfrom-loses',
   'warning',
   'A key of a Subscription’s `config.envFrom` loses to the CSV or the Proxy.',
+  'Name the variable in the Subscription’s `config.env`.',
 );
 
 const readsEnvFrom = olmReleases.change(

@@ -4,11 +4,17 @@ import { at, textAt } from '../../model/node.ts';
 import { headOriginOf } from '../../model/origin.ts';
 import { CSV, SUBSCRIPTION } from './types.ts';
 
-const paired = defineRule('olm-paired', 'info', 'A Subscription was paired with a CSV that its status does not name.');
+const paired = defineRule(
+  'olm-paired',
+  'info',
+  'A Subscription was paired with a CSV that its status does not name.',
+  'If the pair is wrong, add the Subscription as the cluster has it, with its `status`.',
+);
 const csvNotProvided = defineRule(
   'olm-csv-not-provided',
   'warning',
   'A Subscription’s ClusterServiceVersion is not among the files.',
+  'Add the output of `kubectl get csv NAME -o yaml` to the files.',
 );
 
 /** An operator in one namespace. It has a CSV, a Subscription or both. */

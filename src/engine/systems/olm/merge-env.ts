@@ -14,11 +14,13 @@ export const badMerge = defineRule(
   'olm-invalid-merge',
   'error',
   'OLM’s merge of `env` makes a Deployment that the API server refuses.',
+  'Write a literal value in `config.env`, or move to a release of OLM that replaces an entry whole.',
 );
 const overrideLost = defineRule(
   'olm-override-lost',
   'warning',
   'An old OLM loses an entry of `config.env`, or its `valueFrom`.',
+  'Write a literal value, edit the CSV, or move to a newer OLM.',
 );
 
 const lossIsCertain = olmReleases.change(

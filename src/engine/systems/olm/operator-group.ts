@@ -12,6 +12,7 @@ const notInstalled = defineRule(
   'olm-operator-group',
   'error',
   'The namespace’s OperatorGroup keeps OLM from installing a CSV.',
+  'Keep one OperatorGroup in the namespace, with `targetNamespaces` that the CSV supports.',
 );
 
 const textsAt = (node: Node | undefined, ...path: string[]): string[] =>

@@ -7,7 +7,12 @@ import { credited, FIRST_RANK, ignored, literal, nameOf } from '../entries.ts';
 import { olmReleases } from './releases.ts';
 import { PROXY } from './types.ts';
 
-const proxyIgnored = defineRule('olm-proxy-ignored', 'warning', 'OLM does not pass on a value of the cluster Proxy.');
+const proxyIgnored = defineRule(
+  'olm-proxy-ignored',
+  'warning',
+  'OLM does not pass on a value of the cluster Proxy.',
+  'List all of `HTTP_PROXY`, `HTTPS_PROXY` and `NO_PROXY` in `config.env`, or none.',
+);
 
 const hasConfig = olmReleases.change('0.11.0', 'config.env and the cluster Proxy reach the operator’s containers.');
 export const appendsEmpty = olmReleases.change(

@@ -26,6 +26,7 @@ const resourcesErased = defineRule(
   'olm-resources-erased',
   'warning',
   'An old OLM erases the resources that a `resourceFieldRef` reads.',
+  'Repeat the resources in the Subscription’s `config.resources`.',
 );
 
 const replacesResources = olmReleases.change(

@@ -8,6 +8,7 @@ const beatsEnvFrom = defineRule(
   'operator-beats-envfrom',
   'warning',
   'An entry that an operator writes into `env` hides a key of `envFrom`.',
+  'Use another name or, unless the operator reserves this one, name it in `env`.',
 );
 
 /** What the operator `id` had to say when it made the container, and the keys that its entries hide. */

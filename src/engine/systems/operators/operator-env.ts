@@ -10,16 +10,19 @@ export const refusesEnv = defineRule(
   'operator-refuses-env',
   'error',
   'An operator’s webhook or schema refuses a custom resource because of an `env` entry.',
+  'Take the entry out, or write it in a form that the operator allows.',
 );
 export const ignoresEnv = defineRule(
   'operator-ignores-env',
   'warning',
   'An operator leaves an entry of a custom resource out of the container.',
+  'Use another name, or the field of the custom resource that the message names.',
 );
 const overridesEnv = defineRule(
   'operator-overrides-env',
   'warning',
   'An operator puts another value over an `env` entry of a custom resource.',
+  'Use another name, or set the field from which the operator makes the variable.',
 );
 
 /** An operator, as the one who writes entries. */

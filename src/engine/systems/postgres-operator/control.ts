@@ -14,6 +14,7 @@ const beatsEnvFrom = defineRule(
   'postgres-beats-envfrom',
   'warning',
   'An entry that postgres-operator writes hides a key of `envFrom`.',
+  'Name the variable in `spec.env`, or use another name where the operator reserves this one.',
 );
 
 export function control(cluster: Cluster): Made {

@@ -17,11 +17,13 @@ export const notCreated = defineRule(
   'postgres-not-created',
   'error',
   'postgres-operator gives up before it makes a pod.',
+  'Mend the name or the setting that the message names.',
 );
 const sourceNotProvided = defineRule(
   'postgres-source-not-provided',
   'warning',
   'A ConfigMap or Secret that postgres-operator’s configuration names is not among the files.',
+  'Add the object to the files. If it does not exist, create it or clear the setting.',
 );
 
 /** One `postgresql` object, with all that the operator knows when it handles it. */

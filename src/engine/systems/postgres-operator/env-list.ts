@@ -11,6 +11,7 @@ const entryDropped = defineRule(
   'postgres-entry-dropped',
   'warning',
   'postgres-operator drops or renames a variable that you set.',
+  'Use the name that the container gets, or one that the operator does not set itself.',
 );
 
 const keepsCase = postgresReleases.change(

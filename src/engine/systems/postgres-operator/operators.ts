@@ -10,11 +10,13 @@ const configNotProvided = defineRule(
   'postgres-config-not-provided',
   'info',
   'postgres-operator’s configuration is not among the files, so its defaults are assumed.',
+  'Add its OperatorConfiguration, or its ConfigMap `postgres-operator`, to the files.',
 );
 const notWatched = defineRule(
   'postgres-not-watched',
   'warning',
   'The operator in the files does not handle this Postgres cluster.',
+  'Check the operator’s `watched_namespace`, where `*` means all, and the cluster’s controller annotation.',
 );
 
 /** One running postgres-operator. */

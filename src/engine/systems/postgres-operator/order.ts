@@ -24,6 +24,7 @@ const sectionWins = defineRule(
   'postgres-section-beats-env',
   'warning',
   '`spec.clone` or `spec.standby` beats `spec.env`, against the operator’s documentation.',
+  'Set the value in `spec.clone` or `spec.standby`, and drop the entry of `spec.env`.',
 );
 
 const lastByName = ({ items }: EnvList): Map<string, EnvEntry> => new Map(items.map((entry) => [nameOf(entry), entry]));

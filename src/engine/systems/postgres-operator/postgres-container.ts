@@ -29,6 +29,7 @@ const envFromIgnored = defineRule(
   'postgres-envfrom-ignored',
   'warning',
   'This release of postgres-operator has no `spec.envFrom`.',
+  'List each name in `spec.env`, with `valueFrom`.',
 );
 
 export const specEnvComesFirst = postgresReleases.change(

@@ -8,7 +8,12 @@ import { type Database, notCreated } from './database.ts';
 import { majorsOf, sectionOf } from './defaults.ts';
 import { postgresReleases } from './releases.ts';
 
-const crdRefuses = defineRule('postgres-crd', 'error', 'The CRD of this postgres-operator release refuses an object.');
+const crdRefuses = defineRule(
+  'postgres-crd',
+  'error',
+  'The CRD of this postgres-operator release refuses an object.',
+  'Correct the field that the message names, or move to a release whose CRD has it.',
+);
 
 const prefixIsOptional = postgresReleases.change(
   '1.9.0',

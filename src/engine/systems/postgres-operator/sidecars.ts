@@ -13,6 +13,7 @@ const fieldIgnored = defineRule(
   'postgres-sidecar-field-ignored',
   'warning',
   'postgres-operator does not copy this field of a sidecar.',
+  'List each variable in the sidecar’s `env`, and let its image hold its arguments.',
 );
 
 const keepsCommand = postgresReleases.change('1.14.0', 'A sidecar of the manifest keeps its command.');

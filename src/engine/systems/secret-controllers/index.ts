@@ -21,11 +21,13 @@ const overwritten = defineRule(
   'secret-overwritten',
   'warning',
   'A controller overwrites a Secret or ConfigMap of the files. Only a note where it merges its keys in.',
+  'Keep one of the two, or have the controller merge its keys in.',
 );
 const notWritten = defineRule(
   'secret-not-written',
   'warning',
   'A controller does not write its keys, since the Secret exists and is not its to change.',
+  'Take the Secret out of the files and delete it from the cluster, or mark it as the controller’s.',
 );
 
 const PLANNERS = new Map<string, (owner: ApiObject, cluster: Cluster) => Plan[]>([

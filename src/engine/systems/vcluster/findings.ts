@@ -15,11 +15,13 @@ const beatsEnvFrom = defineRule(
   'vcluster-beats-envfrom',
   'warning',
   'vcluster writes a Service link into `env`, over a key of `envFrom`.',
+  'Name the variable in `env`, or rename the Service.',
 );
 const linkDropped = defineRule(
   'vcluster-link-dropped',
   'warning',
   'vcluster leaves out a Service link that an ordinary cluster would fall back to.',
+  'Use the Service’s DNS name, or set the variable yourself.',
 );
 
 function overriddenKeys({ container, spec, pod, cluster }: Outcome): Finding[] {

@@ -9,11 +9,13 @@ const beatsEnvFrom = defineRule(
   'webhook-beats-envfrom',
   'warning',
   'An admission webhook adds an `env` entry over a key of `envFrom`.',
+  'Name the variable in the container’s `env`.',
 );
 export const notInjected = defineRule(
   'webhook-skips-pod',
   'warning',
   'A webhook that a pod asks for leaves it, or one container, as it is.',
+  'Correct the annotation, the label or the entry that the message names.',
 );
 
 /** The keys of `envFrom` that a webhook's entries hide. */

@@ -20,6 +20,7 @@ const madeTwice = defineRule(
   'argo-repeated-object',
   'info',
   'An Application makes an object twice, and takes the last whole.',
+  'Keep one of the two, since nothing of the first is merged into the last.',
 );
 
 const TOOLS = ['kustomize', 'helm', 'directory', 'plugin'];

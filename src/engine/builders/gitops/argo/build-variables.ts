@@ -11,6 +11,7 @@ const dollarExpanded = defineRule(
   'argo-dollar-expanded',
   'warning',
   'Argo CD takes a `$name` for a build variable, and empties it.',
+  'Write `$$` for a dollar sign that the program is to get.',
 );
 
 /** As Go's `os.Expand` reads them: in braces, one special character, or a word. A `${` that is not closed is dropped. */

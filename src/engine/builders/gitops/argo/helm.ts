@@ -26,11 +26,17 @@ import type { Step } from '../step.ts';
 import type { Tree } from '../tree.ts';
 import { expanded } from './build-variables.ts';
 
-const valuesHidden = defineRule('argo-values-hidden', 'warning', '`valuesObject` makes Argo CD ignore `values` whole.');
+const valuesHidden = defineRule(
+  'argo-values-hidden',
+  'warning',
+  '`valuesObject` makes Argo CD ignore `values` whole.',
+  'Move the entries of `values` into `valuesObject`.',
+);
 const fileSkipped = defineRule(
   'argo-value-file-skipped',
   'info',
   '`ignoreMissingValueFiles` skips a file that is not there.',
+  'If the file should count, correct its path. It starts from the chart or, with a `/` first, from the repository’s top.',
 );
 
 /** What the helm-secrets plugin takes in front of the path of a file that SOPS has encrypted. */

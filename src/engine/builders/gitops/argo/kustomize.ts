@@ -24,6 +24,7 @@ const needsOptions = defineRule(
   'argo-needs-build-options',
   'warning',
   'A kustomization builds only with `kustomize.buildOptions`, and `argocd-cm` is not among the files.',
+  'Add `argocd-cm` to the files, with the option under `kustomize.buildOptions`.',
 );
 
 /** `name=newName:tag@digest`, of which all but the name may be left out. */

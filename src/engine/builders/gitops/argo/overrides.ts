@@ -13,6 +13,7 @@ const listReplaced = defineRule(
   'argo-source-file-replaces-list',
   'warning',
   'An `.argocd-source.yaml` replaces a list of the Application whole, such as its `parameters`.',
+  'Move the Application’s entries into that file, or take the list out of it.',
 );
 
 const FIXED_FIELDS = ['chart', 'path', 'repoURL', 'targetRevision'];

@@ -20,6 +20,7 @@ const missingKey = defineRule(
   'argo-missing-parameter',
   'warning',
   'A generator’s element lacks a key that the template uses.',
+  'Give every element the key, or give it a `default` in the template.',
 );
 
 const TAG = /(\{\{(?:(?!\}\}).){0,300}\}\})/s;

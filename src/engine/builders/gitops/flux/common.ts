@@ -10,6 +10,7 @@ const listReplaced = defineRule(
   'flux-list-replaced',
   'warning',
   'A patch replaces a list of a Kustomization or HelmRelease whole, and its own entries vanish.',
+  'Repeat the entries in the patch, or append with a JSON patch whose path ends in `/-`.',
 );
 
 const LISTS = ['patches', 'components', 'images', 'postBuild.substituteFrom', 'valuesFrom', 'postRenderers'];

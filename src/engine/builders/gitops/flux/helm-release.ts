@@ -22,6 +22,7 @@ const defaultsReplaced = defineRule(
   'flux-values-files-replace-defaults',
   'warning',
   '`valuesFiles` takes the place of the chart’s `values.yaml`, and does not list it.',
+  'List `values.yaml` first in `valuesFiles`.',
 );
 
 const usesHelm4 = fluxReleases.change(

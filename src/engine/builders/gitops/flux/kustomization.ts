@@ -23,6 +23,7 @@ const notDecrypted = defineRule(
   'flux-not-decrypted',
   'error',
   'A Kustomization without `decryption` meets SOPS ciphertext.',
+  'Add `spec.decryption` with `provider: sops` to the Kustomization.',
 );
 
 const mergesImages = fluxReleases.change(

@@ -8,16 +8,19 @@ export const optionalSkipped = defineRule(
   'flux-optional-skipped',
   'warning',
   'An optional `valuesFrom` or `substituteFrom` entry finds nothing, though the files hold something close.',
+  'Correct the entry’s name, or put the object into the namespace of the one that reads it.',
 );
 const notProvided = defineRule(
   'flux-source-not-provided',
   'warning',
   'A ConfigMap or Secret that supplies variables or values is not among the files.',
+  'Correct the name, or add the object to the files, outside any kustomization. Until then its values are unknown.',
 );
 const ownOutput = defineRule(
   'flux-reads-own-output',
   'warning',
   'A Kustomization needs a ConfigMap or Secret that only it would create.',
+  'Create the ConfigMap or Secret in another Kustomization, and name that one in `dependsOn`.',
 );
 
 /** What an entry of `substituteFrom` or `valuesFrom` finds. */

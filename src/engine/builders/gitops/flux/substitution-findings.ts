@@ -11,23 +11,32 @@ const variableUnset = defineRule(
   'flux-variable-unset',
   'error',
   'A `${VAR}` has no value and no default: Flux fails from 2.9, and empties it before.',
+  'Set it in `postBuild`, give it a default as in `${VAR:=x}`, or write `$${VAR}` if it is meant for the program.',
 );
 const badSubstitution = defineRule(
   'flux-bad-substitution',
   'error',
   'Flux cannot substitute in an object, or read the result.',
+  'Write `$${` for a literal `${`, or annotate the object with `kustomize.toolkit.fluxcd.io/substitute: disabled`.',
 );
 const quotesDropped = defineRule(
   'flux-quotes-dropped',
   'warning',
   'Flux drops the quotes round a `${VAR}`, so a number or a boolean stands where text belongs.',
+  'Put the quotes inside the variable’s value, as in `\'"8080"\'`.',
 );
 const valueChanged = defineRule(
   'flux-value-changed',
   'warning',
   'A substituted value is read as YAML, and arrives as another.',
+  'Put quotes inside the variable’s value, so that YAML reads it as text.',
 );
-const dollarsHalved = defineRule('flux-dollars-halved', 'warning', 'Flux turns a `$$` into `$`.');
+const dollarsHalved = defineRule(
+  'flux-dollars-halved',
+  'warning',
+  'Flux turns a `$$` into `$`.',
+  'Double each `$` once more, or annotate the object with `kustomize.toolkit.fluxcd.io/substitute: disabled`.',
+);
 
 /** A string of an object in which a Kustomization substitutes. */
 export interface Site {

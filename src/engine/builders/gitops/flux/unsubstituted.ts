@@ -8,6 +8,7 @@ const notSubstituted = defineRule(
   'flux-not-substituted',
   'warning',
   'A `${VAR}` arrives as it is written: no Kustomization substitutes it.',
+  'Give the Kustomization that applies the object a `postBuild` of its own. A child does not inherit one.',
 );
 
 const REFERENCE = /\$\{([A-Za-z_]\w*)(?:\}|:?[=-])/;

@@ -28,6 +28,7 @@ const targetPathLoses = defineRule(
   'flux-target-path-loses',
   'warning',
   'A `targetPath` entry is ignored, because `spec.values` sets the same key.',
+  'Delete the key from `spec.values`.',
 );
 
 const hasLiteral = fluxReleases.change('2.9.0', 'literal: true takes the text for a targetPath as it is.');

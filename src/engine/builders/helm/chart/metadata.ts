@@ -7,7 +7,12 @@ import { kubectlDialect } from '../../../read/dialect.ts';
 import { readDocuments } from '../../../read/documents.ts';
 import { HelmFailure } from '../failure.ts';
 
-export const invalidChart = defineRule('helm-invalid-chart', 'error', 'Helm cannot load or install a chart.');
+export const invalidChart = defineRule(
+  'helm-invalid-chart',
+  'error',
+  'Helm cannot load or install a chart.',
+  'Mend the chart’s file that the message names, or fetch the chart again.',
+);
 
 export interface Dependency {
   readonly name: string;

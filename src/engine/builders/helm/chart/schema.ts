@@ -11,11 +11,17 @@ import { childAt, pathText, type Step, walk } from '../values/paths.ts';
 import { type Installed, placedCharts } from './dependencies.ts';
 import { invalidChart } from './metadata.ts';
 
-const againstSchema = defineRule('helm-schema', 'error', 'A value does not meet the chart’s `values.schema.json`.');
+const againstSchema = defineRule(
+  'helm-schema',
+  'error',
+  'A value does not meet the chart’s `values.schema.json`.',
+  'Give the key a value that the chart’s schema allows.',
+);
 const notChecked = defineRule(
   'helm-schema-not-checked',
   'info',
   'A part of `values.schema.json` is not checked, such as a `$ref` to an address.',
+  'Run `helm lint` with your values to check that part.',
 );
 
 const MOST_ERRORS = 20;

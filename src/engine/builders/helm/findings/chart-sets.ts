@@ -14,6 +14,7 @@ const chartSets = defineRule(
   'helm-chart-sets-variable',
   'warning',
   'The user’s `extraEnv` or `envFrom` gives a variable that the chart sets in `env` itself.',
+  'Set the key of the values from which the chart makes the variable, and drop your own entry.',
 );
 
 function inputsOf(entry: Node): Node[] {

@@ -10,11 +10,17 @@ import { isInRange } from '../chart/dependencies.ts';
 import { namedBy } from '../chart/find.ts';
 import { type Lack, missingChart, withoutLogin } from './missing.ts';
 
-const badArguments = defineRule('helm-invalid-arguments', 'error', 'Helm refuses the arguments in `helmArgs`.');
+const badArguments = defineRule(
+  'helm-invalid-arguments',
+  'error',
+  'Helm refuses the arguments in `helmArgs`.',
+  'Correct the argument that the message names, as for `helm template`.',
+);
 const notModelled = defineRule(
   'helm-not-modelled',
   'warning',
   'The helm command depends on something outside the files: a post-renderer, earlier values, a shell variable, another version of the chart.',
+  'Put what is missing into the files or the flags, or give whyenv the output of the real command.',
 );
 
 export function argumentFindings(args: readonly string[], { problems }: HelmArgs): Finding[] {

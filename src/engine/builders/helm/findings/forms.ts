@@ -10,6 +10,7 @@ const otherForm = defineRule(
   'helm-value-form',
   'warning',
   'The user’s variables are a list where the chart takes a map, or a map where it takes a list.',
+  'Write the variables in the form that the chart’s `values.yaml` shows.',
 );
 
 const HOW = { map: 'Write each as NAME: value.', list: 'Write each as `- name: NAME` with `value:` below it.' };

@@ -13,6 +13,7 @@ const listReplaced = defineRule(
   'helm-list-replaced',
   'warning',
   'A later layer of values replaces a list whole, and the variables in the earlier one are lost.',
+  'Repeat the earlier entries in the later list, or use a key of the chart that takes a map.',
 );
 
 /** The variable or the source that an item of `env` or `envFrom` stands for. */

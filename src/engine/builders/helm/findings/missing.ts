@@ -13,9 +13,20 @@ const missingDependency = defineRule(
   'helm-missing-dependency',
   'error',
   'A chart that `Chart.yaml` names is not in `charts`.',
+  'Run `helm dependency build` in the chart, or let `--pull` fetch it.',
 );
-export const missingChart = defineRule('helm-missing-chart', 'error', 'The chart is not among the files.');
-const missingValues = defineRule('helm-missing-values', 'error', 'A values file is not among the files.');
+export const missingChart = defineRule(
+  'helm-missing-chart',
+  'error',
+  'The chart is not among the files.',
+  'Add the chart’s folder or its `.tgz`, or let `--pull` fetch it.',
+);
+const missingValues = defineRule(
+  'helm-missing-values',
+  'error',
+  'A values file is not among the files.',
+  'Add the file, or correct its path.',
+);
 
 /** Something that a render lacks. */
 export interface Lack {

@@ -7,7 +7,12 @@ import { switchesOf, switchesText } from '../explain/switches.ts';
 import { walk } from '../values/paths.ts';
 import { isFromUser, type ReleaseValues } from '../values/release-values.ts';
 
-const templateFails = defineRule('helm-template-error', 'error', 'A template of the chart cannot be parsed, or fails.');
+const templateFails = defineRule(
+  'helm-template-error',
+  'error',
+  'A template of the chart cannot be parsed, or fails.',
+  'Set the key that the template needs, or mend the template. The message names the line.',
+);
 
 const SHORTEST_SECRET = 4;
 const LONGEST_MESSAGE = 2000;

@@ -19,11 +19,13 @@ const neverRead = defineRule(
   'helm-value-not-read',
   'warning',
   'No template reads a key of the user’s values, so it does nothing.',
+  'Compare the key’s spelling and its nesting with the chart’s `values.yaml`, or delete it.',
 );
 const dropped = defineRule(
   'helm-values-dropped',
   'warning',
   'Helm drops a part of a values file: the first of two keys with one name, or in Helm 3 a second document.',
+  'Join the two blocks, or give each a file of its own.',
 );
 
 /** More than this in one layer says that the file is for another chart, which the first few show. */

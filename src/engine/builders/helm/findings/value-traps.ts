@@ -18,28 +18,38 @@ const retyped = defineRule(
   'helm-value-retyped',
   'warning',
   'A value without quotes is read as a number or a boolean, and printed as other text.',
+  'Put the value in quotes, or give it with `--set-string`.',
 );
 const defaultWins = defineRule(
   'helm-default-wins',
   'warning',
   'A template’s `default` or `merge` replaces the user’s false, 0 or empty text.',
+  'Give the value as quoted text, such as `"false"` or `"0"`, or test for the key with `hasKey` in the template.',
 );
 const missingValue = defineRule(
   'helm-value-missing',
   'warning',
   'A template prints a key that has no value. Only a note where that prints nothing.',
+  'Set the key in your values, or give it a `default` in the template.',
 );
 const notExpanded = defineRule(
   'helm-braces-literal',
   'warning',
   'A value has `{{ }}`, and the chart does not pass it to `tpl`.',
+  'Write the text itself, or refer to another variable with `$(NAME)`.',
 );
 const falseAsText = defineRule(
   'helm-false-is-text',
   'warning',
   'A switch is the text "false", for which a template’s `if` holds.',
+  'Write `false` without quotes, or give it with `--set` and not `--set-string`.',
 );
-const random = defineRule('helm-random-value', 'info', 'A template makes up a value, which changes at each upgrade.');
+const random = defineRule(
+  'helm-random-value',
+  'info',
+  'A template makes up a value, which changes at each upgrade.',
+  'Set the value yourself, or have the chart read it from a Secret that exists.',
+);
 
 const nameOf = (release: ReleaseValues, node: Node): string => pathText(pathOf(release, node) ?? []) || 'This value';
 

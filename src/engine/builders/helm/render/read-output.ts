@@ -19,6 +19,7 @@ const invalidOutput = defineRule(
   'helm-invalid-output',
   'error',
   'What a template prints is no YAML, or no Kubernetes object.',
+  'Check the template’s indentation at that line, and whether the value needs `quote`.',
 );
 
 const endStays = helmReleases.change(

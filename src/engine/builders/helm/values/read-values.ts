@@ -12,7 +12,12 @@ import { decryptedDocument } from '../../../read/sops.ts';
 import { HelmFailure } from '../failure.ts';
 import { helm4 } from '../releases.ts';
 
-export const invalidValues = defineRule('helm-invalid-values', 'error', 'Helm cannot read a values file or a `--set`.');
+export const invalidValues = defineRule(
+  'helm-invalid-values',
+  'error',
+  'Helm cannot read a values file or a `--set`.',
+  'Mend the YAML at that line. In a `--set`, put a backslash before a comma in a value, or use `--set-literal`.',
+);
 
 export const valuesDocuments = derived(({ file, text }: SourceText): readonly Document[] =>
   readDocuments(file, text, kubectlDialect),

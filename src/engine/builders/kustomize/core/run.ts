@@ -15,17 +15,29 @@ import type { AskedChart } from '../../releases/remote-chart.ts';
 import { KUSTOMIZATION_NAMES } from '../detect.ts';
 import type { KustomizeOptions } from './options.ts';
 
-const buildFailed = defineRule('kustomize-build-failed', 'error', '`kustomize build` would fail and print nothing.');
-const needsFile = defineRule('kustomize-needs-file', 'warning', 'A kustomization names a file that was not provided.');
+const buildFailed = defineRule(
+  'kustomize-build-failed',
+  'error',
+  '`kustomize build` would fail and print nothing.',
+  'Mend the line that the message names. No container of the build is checked until then.',
+);
+const needsFile = defineRule(
+  'kustomize-needs-file',
+  'warning',
+  'A kustomization names a file that was not provided.',
+  'Add the file, or correct its path, which starts from the kustomization’s folder.',
+);
 const partialBuild = defineRule(
   'kustomize-partial',
   'warning',
   'A remote resource, Helm chart or plugin was left out of the build.',
+  'Add a local copy of the resource, or let `--pull` fetch the chart. For a plugin, give whyenv the build’s output.',
 );
 const stepSkipped = defineRule(
   'kustomize-step-skipped',
   'info',
   'A step of a partial build needs an object that may be in the missing part.',
+  'Add the missing part, and the step is run.',
 );
 
 /** True for what kustomize would download or clone. */

@@ -16,16 +16,19 @@ const liftsReference = defineRule(
   'patch-lifts-reference',
   'warning',
   'A patch moves an env entry above the entry that its `$(VAR)` needs.',
+  'Name the entry that is referred to in the patch too, above the other. Its name alone will do.',
 );
 const replacesEnvFrom = defineRule(
   'patch-replaces-envfrom',
   'warning',
   'A patch replaces `envFrom` whole, and drops a source.',
+  'Repeat the earlier sources in the patch, or append with a JSON patch whose path ends in `/-`.',
 );
 const replacesList = defineRule(
   'patch-replaces-list',
   'warning',
   'A patch replaces a list that it may have meant to merge, and drops variables.',
+  'Repeat the earlier entries in the patch, or append with a JSON patch whose path ends in `/-`.',
 );
 
 /** Writes items in front of a list's item, in a block list or a flow list. */

@@ -12,11 +12,13 @@ const staleReference = defineRule(
   'reference-not-renamed',
   'warning',
   'The build gives a ConfigMap or Secret a hash or a prefix, and leaves a reference to it as it was.',
+  'Put both objects into one namespace and build, or add a `nameReference` configuration for the field.',
 );
 const renamedService = defineRule(
   'service-renamed',
   'warning',
   'The build renames a Service, and a value still uses the old name.',
+  'Copy the Service’s name in with a replacement, in the kustomization that renames it last.',
 );
 
 const HOST = /(^|\/\/|[@=,\s])([a-z][-a-z\d]{0,62})(?:\.([-a-z\d]+)(?:\.svc[-.\w]*)?)?(?::(\d+))?(?![-.\w:@=])/g;

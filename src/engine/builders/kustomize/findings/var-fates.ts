@@ -16,11 +16,13 @@ const notReplaced = defineRule(
   'var-not-replaced',
   'warning',
   'A `$(NAME)` stands in a field where neither kustomize nor the kubelet replaces it.',
+  'Use a replacement, or name the field in a `varReference` file under `configurations`.',
 );
 const hidesVariable = defineRule(
   'var-hides-variable',
   'warning',
   'A kustomize var takes a `$(NAME)` that the container defines too.',
+  'Rename the var, or write `$$(NAME)` for the container’s variable.',
 );
 
 type Fate = Pick<VarReference, 'fate' | 'reason' | 'mend'>;

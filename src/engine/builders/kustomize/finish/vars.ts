@@ -16,6 +16,7 @@ const eatenEscape = defineRule(
   'vars-eat-dollar',
   'warning',
   'A build that has vars turns `$$` into `$`, before the kubelet does so again.',
+  'Double each `$` once more, or use replacements in place of vars.',
 );
 
 export function addVar(vars: Map<string, Var>, added: Var): void {

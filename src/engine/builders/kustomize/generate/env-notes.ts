@@ -15,23 +15,37 @@ const bareKey = defineRule(
   'env-file-bare-key',
   'warning',
   'A line of an env file has no `=`; its value depends on the release.',
+  'Write the line as `KEY=value`, before the build if the value comes from a pipeline.',
 );
-const keptQuotes = defineRule('env-file-quotes', 'warning', 'The quotes in an env file are part of the value.');
-const keptExport = defineRule('env-file-export', 'warning', '`export` in an env file is part of the key.');
+const keptQuotes = defineRule(
+  'env-file-quotes',
+  'warning',
+  'The quotes in an env file are part of the value.',
+  'Take the quotes away. Spaces inside a value need none.',
+);
+const keptExport = defineRule(
+  'env-file-export',
+  'warning',
+  '`export` in an env file is part of the key.',
+  'Take `export` off the line. kustomize does not read the file as a shell would.',
+);
 const keptComment = defineRule(
   'env-file-comment',
   'warning',
   'A comment after a value in an env file is part of the value.',
+  'Put the comment on a line of its own.',
 );
 const keptSpaces = defineRule(
   'env-file-spaces',
   'warning',
   'The spaces round `=` and at the end of a line of an env file are kept.',
+  'Write `KEY=value`, without spaces round `=` or after the value.',
 );
 const lostLines = defineRule(
   'env-file-lost-lines',
   'warning',
   'A line of 64 KiB, or a lone carriage return, hides lines of an env file.',
+  'Save the file with LF line ends, and list a long value under the generator’s `files`.',
 );
 
 /** A file that is no env file at all has a remark on every line, and these make the point. */

@@ -19,6 +19,7 @@ const namespaceMissed = defineRule(
   'chart-ignores-namespace',
   'warning',
   'A chart’s object names no namespace, and kustomize does not write its own into a chart’s output.',
+  'Set `metadata.namespace` on the object with a patch.',
 );
 
 export const chartsKeepNamespace = kustomizeReleases.change(

@@ -14,6 +14,7 @@ const inlineLoses = defineRule(
   'values-inline-ignored',
   'warning',
   'A value under `valuesInline` loses to a values file, or is a null that removes nothing.',
+  'Set the value in one of `additionalValuesFiles`, which Helm merges itself.',
 );
 
 interface Leaf {

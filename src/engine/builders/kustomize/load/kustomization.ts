@@ -16,12 +16,14 @@ const repeatedField = defineRule(
   'kustomization-repeats-field',
   'warning',
   'A kustomization has a field twice, and the first is dropped.',
+  'Join the two into one field.',
 );
 
 const fluxOverlooks = defineRule(
   'flux-overlooks-field',
   'warning',
   'Flux drops an unknown field of the kustomization at its `path`, or turns a number into text, where `kustomize build` fails.',
+  'Correct the field, so that Flux and `kustomize build` make the same objects.',
 );
 
 export const targetedPatches = kustomizeReleases.change(

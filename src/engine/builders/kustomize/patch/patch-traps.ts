@@ -13,6 +13,7 @@ const entryIgnored = defineRule(
   'patch-entry-ignored',
   'warning',
   'kustomize does not merge an entry of a patch as written.',
+  'Rewrite the entry as the message says, or use a JSON patch, which does just what it states.',
 );
 
 /** Why a list was replaced where its author may have expected a merge. */

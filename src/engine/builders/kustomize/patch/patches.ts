@@ -22,7 +22,12 @@ import { applyJsonPatch } from './json-patch.ts';
 import { mergeAsKubectl } from './old-merge.ts';
 import { directiveOf, merge } from './strategic-merge.ts';
 
-const matchesNothing = defineRule('patch-matches-nothing', 'info', 'The target of a patch selects no object.');
+const matchesNothing = defineRule(
+  'patch-matches-nothing',
+  'info',
+  'The target of a patch selects no object.',
+  'Compare the `target` with the object’s kind, name and namespace, or delete the patch.',
+);
 
 const severalDocuments = kustomizeReleases.change('5.2.0', 'One item of patches may hold several documents.');
 const commentOnly = kustomizeReleases.change('5.7.0', 'An item of patches may hold nothing but comments.');

@@ -31,6 +31,7 @@ const hitsLongerNames = defineRule(
   'replacement-hits-longer-names',
   'warning',
   '`[name=X]` in the target of a replacement also writes to names that contain X.',
+  'Anchor the name, as in `[name=^X$]`.',
 );
 
 const keepsTargetType = kustomizeReleases.change(

@@ -16,6 +16,7 @@ const breaksPod = defineRule(
   'webhook-invalid-pod',
   'error',
   'A webhook’s edit makes a pod that the API server refuses.',
+  'Change the entry that the webhook edits, as the message says, or switch the injection off for this pod.',
 );
 
 const isInjected = ({ spec }: Pod): boolean =>
