@@ -21,7 +21,10 @@ export const SETTING_FLAGS = {
     about: 'The kustomization or entry folder to build, where a folder holds several.',
   },
   destination: { value: 'CLUSTER', about: 'The cluster to show, where Argo CD or Flux deploys to several.' },
-  repository: { value: 'URL', about: 'The git repository that the files are from. Default: the likeliest.' },
+  repository: {
+    value: 'URL',
+    about: 'The git repository that the files are from, or URL#BRANCH. Default: the likeliest.',
+  },
   'server-side': { value: '[true|false]', about: 'Objects are applied server-side. Default: with Helm 4 and Flux.' },
   'build-env': {
     value: 'NAME[=VALUE]',

@@ -197,13 +197,43 @@ describe('another repository', () => {
     ['shop-1.4', true],
     ['>=1', true],
     ['0d521c6', true],
-    ['develop', false],
+    ['develop', true],
+    ['main', false],
+    ['HEAD', false],
   ])('or the revision %s of the only Application is a caveat: %s', (targetRevision, isCaveat) => {
     const { caveats } = open({
       'argo/a.yaml': application('a', { path: 'a', targetRevision }),
       'a/pod.yaml': pod('a'),
     });
     expect(caveats.includes(targetRevision)).toBe(isCaveat);
+  });
+
+  test('and the setting says which revision the files are', () => {
+    const files = {
+      'argo/all.yaml': [
+        application('a', { path: 'a', targetRevision: 'develop' }),
+        application('b', { path: 'b', targetRevision: 'main' }),
+      ],
+      'a/pod.yaml': pod('a'),
+      'b/pod.yaml': pod('b'),
+    };
+    const doubted = (repository) =>
+      open(files, { repository }).report.containers.flatMap(({ workload, caveats }) => (caveats ? workload : []));
+    expect([doubted(URL_OF_FILES), doubted(`${URL_OF_FILES}#develop`)]).toEqual([['a'], ['b']]);
+  });
+
+  test.each([
+    ['flux-system', false],
+    ['apps', true],
+  ])('or a side branch of the GitRepository %s is a caveat: %s', (name, isCaveat) => {
+    const { caveats } = open({
+      'clusters/prod/all.yaml': [
+        source('GitRepository', name, { url: URL_OF_FILES, ref: { branch: 'develop' } }),
+        kustomization('a', './a', { sourceRef: { kind: 'GitRepository', name } }),
+      ],
+      'a/pod.yaml': pod('a'),
+    });
+    expect(caveats.includes('develop')).toBe(isCaveat);
   });
 
   test('or a tag of this one is a caveat', () => {

@@ -1,12 +1,15 @@
+import type { DeployedRelease } from '../../engine/gitops-report.ts';
 import { placeOf } from '../../engine/model/origin.ts';
 import { counted, listed } from '../../engine/model/prose.ts';
 import {
   type Comparison,
   type ContainerComparison,
   compare,
+  type ReleaseComparison,
   type VariableChange,
   type WordChange,
 } from '../../engine/query/compare.ts';
+import { CHART } from '../../engine/query/diff/types.ts';
 import { labelOf } from '../../engine/query/label.ts';
 import type { Row, Word } from '../../engine/report.ts';
 import type { TaskContext } from '../worker/protocol.ts';
@@ -28,7 +31,14 @@ const rowCell = (row: Row | undefined): Cell | undefined =>
 const wordCell = (word: Word | undefined): Cell | undefined =>
   word && { value: word.value, secret: word.secret, masked: word.masked, at: placeOf(word) };
 
-const variableLine = ({ name, change, left, right, why, dependsOn }: VariableChange): CompareLine => ({
+const variableLine = ({
+  name,
+  change,
+  left,
+  right,
+  why,
+  dependsOn,
+}: Omit<VariableChange, 'reason' | 'link'>): CompareLine => ({
   type: 'change',
   name,
   verdict: dependsOn ? 'unsure' : change,
@@ -81,7 +91,39 @@ function blockOf(pair: ContainerComparison): Block {
   };
 }
 
-function summaryOf({ containers, caveats }: Comparison): string {
+function releaseBlock({ left, right, isSameChart, values }: ReleaseComparison): Block {
+  const label = (release?: DeployedRelease): string | undefined =>
+    release && `${release.namespace} / release ${release.name} / values`;
+  const chartCell = (release?: DeployedRelease): Cell | undefined =>
+    release && { value: [release.chart, release.version].filter(Boolean).join(' '), at: placeOf(release) };
+  const chart: CompareLine = {
+    type: 'change',
+    name: CHART,
+    verdict: 'changed',
+    cells: [chartCell(left), chartCell(right)],
+  };
+  return {
+    heading: {
+      type: 'container',
+      labels: [label(left), label(right)],
+      statuses: [undefined, undefined],
+      aside: left && right ? undefined : `only on the ${left ? 'left' : 'right'}`,
+      doubt: 'It is not rendered, so its containers are not known.',
+    },
+    lines: [...(left && right && !isSameChart ? [chart] : []), ...values.map(variableLine)],
+    links: { count: 0, list: () => [] },
+    isQuiet: false,
+  };
+}
+
+function summaryOf(comparison: Comparison): string {
+  const { containers, releases } = comparison;
+  if (releases.length === 0) return containers.length === 0 ? 'No container is known.' : containersSummary(comparison);
+  const ofReleases = `${counted(releases.length, 'release')} ${releases.length === 1 ? 'differs' : 'differ'}.`;
+  return containers.some(({ differs }) => differs) ? `${containersSummary(comparison)} ${ofReleases}` : ofReleases;
+}
+
+function containersSummary({ containers, caveats }: Comparison): string {
   const unsure = containers.filter(({ isUncertain }) => isUncertain).length;
   const sure = containers.filter(({ differs }) => differs).length - unsure;
   const but = containers.some(({ variables }) => variables.length > 0) ? ' but in Service links' : '';
@@ -107,7 +149,7 @@ export function compareSides({ scenario, report, container }: TaskContext, { lef
     failure ? [{ ...placeOf(failure), message: `${label}: ${failure.summary}` }] : [],
   );
   const hasFailed = failures.length > 0;
-  const { containers, boundaries } = comparison;
+  const { containers, releases, boundaries } = comparison;
   const caveats = comparison.caveats
     .filter(({ file, line }) => !failures.some((failure) => failure.file === file && failure.line === line))
     .map(({ side, ...caveat }) => ({
@@ -119,11 +161,7 @@ export function compareSides({ scenario, report, container }: TaskContext, { lef
     boundaries,
     failures,
     caveats,
-    summary: hasFailed
-      ? 'The two sides cannot be compared.'
-      : containers.length === 0
-        ? 'No container is known.'
-        : summaryOf(comparison),
+    summary: hasFailed ? 'The two sides cannot be compared.' : summaryOf(comparison),
     empty: hasFailed
       ? 'Mend the error to compare them.'
       : containers.length === 0
@@ -134,6 +172,9 @@ export function compareSides({ scenario, report, container }: TaskContext, { lef
     isNarrowed,
     blocks: hasFailed
       ? []
-      : containers.filter(({ differs, variables }) => differs || variables.length > 0).map(blockOf),
+      : [
+          ...containers.filter(({ differs, variables }) => differs || variables.length > 0).map(blockOf),
+          ...releases.map(releaseBlock),
+        ],
   };
 }

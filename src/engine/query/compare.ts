@@ -5,6 +5,7 @@ import { resolve } from '../resolve.ts';
 import type { Scenario, Settings, Side } from '../scenario.ts';
 import { caveatsOfSides } from './compare/caveats.ts';
 import { ContainerComparer } from './compare/containers.ts';
+import { compareReleases } from './compare/releases.ts';
 import { describeSettings } from './compare/settings.ts';
 import type { ComparedSide, Comparison, ContainerComparison } from './compare/types.ts';
 import { pairContainers } from './pair-containers.ts';
@@ -41,6 +42,7 @@ function compareReports(left: ResolvedSide, right: ResolvedSide): Comparison {
     left: sideOf(left, labels[0], 'left'),
     right: sideOf(right, labels[1], 'right'),
     boundaries,
+    releases: left.container || right.container ? [] : compareReleases(left.report, right.report),
     caveats: caveatsOfSides(left.report, right.report, containers),
     containers: containers.sort((a, b) => rankOf(a) - rankOf(b)),
   };

@@ -22,7 +22,7 @@ export function ownTree(step: Step, revision: Scalar | undefined): Tree {
   if (revision && !isAtHand(step.repository, revision.text))
     step.doubt(
       revision,
-      `${step.who} reads the revision ${revision.text}. The files are taken as they are, and may differ from it.`,
+      `${step.who} reads the revision ${revision.text}. The files are taken as they are, and may differ from it. If they are that revision, end the setting repository with #${revision.text}.`,
     );
   return new Tree(step);
 }

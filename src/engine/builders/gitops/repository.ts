@@ -19,7 +19,10 @@ export interface Repository {
   readonly url?: string;
   /** The Flux source that stands for it: `GitRepository/flux-system/flux-system`. */
   readonly source?: string;
+  /** The revision that the `repository` setting gives after `#`. */
   readonly revision?: string;
+  /** The branch to which `flux bootstrap` wrote these files. */
+  readonly bootstrapBranch?: string;
   /** The folder among the files that is the repository's top. */
   readonly top: string;
   /** The folder of the repository that is the top of the files, where they are only a part of it. */
@@ -41,9 +44,12 @@ export const normalizedUrl = (url: string): string =>
 export const pathIn = ({ top, part }: Pick<Repository, 'top' | 'part'>, path: string): string =>
   joinPath(top, relativePath(part, path));
 
-/** False for a tag, a commit, or a branch other than the first that is named, since the files may well differ from those. */
-export const isAtHand = (repository: Repository, revision: string): boolean =>
-  MAIN_REVISIONS.test(revision) || (revision === repository.revision && !PINNED_REVISIONS.test(revision));
+/** False for a tag, a commit, or a side branch that the files are not known to be, since they may well differ from it. */
+export function isAtHand({ revision: given, bootstrapBranch }: Repository, revision: string): boolean {
+  if (given === undefined) return MAIN_REVISIONS.test(revision) || revision === bootstrapBranch;
+  const short = (name: string): string => name.replace(/^refs\/(?:heads|tags)\//, '');
+  return short(revision) === short(given) || [revision, given].every((each) => MAIN_REVISIONS.test(each));
+}
 
 export function revisionOf(source: Node | undefined): Scalar | undefined {
   const fields = ['commit', 'name', 'semver', 'tag', 'branch'];
@@ -122,11 +128,13 @@ export function findRepository(objects: ObjectIndex, entry: string, { files, set
   if (!best || (!isNamed && (given || isBlind))) return { ...UNKNOWN_REPOSITORY, url: given };
   const { group, top, count } = best;
   const parts = count > 0 || settings.complete ? [] : pathsOf(group).flatMap((path) => ancestorsOf(folderOf(path)));
-  const named = group.find(({ source }) => source?.endsWith(`/${BOOTSTRAP}`)) ?? group[0];
+  const bootstrap = group.find(({ source }) => source?.endsWith(`/${BOOTSTRAP}`));
+  const named = bootstrap ?? group[0];
   return {
     url: given ?? named?.url,
     source: named?.source,
-    revision: named?.revision,
+    revision: settings.repository?.split('#')[1] || undefined,
+    bootstrapBranch: PINNED_REVISIONS.test(bootstrap?.revision ?? '') ? undefined : bootstrap?.revision,
     top,
     part: parts.find((part) => found(group, '', part) > 0) ?? '',
     rivals: ranked.flatMap((each) => (!isNamed && each !== best && each.count > 0 ? (each.group[0]?.url ?? []) : [])),

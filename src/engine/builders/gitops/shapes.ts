@@ -8,18 +8,22 @@ import type { Step, Subject } from './step.ts';
 const misspeltField = defineRule(
   'gitops-misspelt-field',
   'warning',
-  'A Flux or Argo CD object has a field that its controller does not know, and that is close to one that it does.',
-  'Correct the field’s name. As it is written, it has no effect.',
+  'A Flux or Argo CD object has a field that its controller does not know: a misspelt one, or one that only kustomize has.',
+  'Correct the field’s name, or move the entry into a `kustomization.yaml`. As it is written, the field has no effect.',
 );
 
-/** A text, a map of anything, a list, or a map with these fields among others. */
-type Shape = 'text' | 'map' | readonly [Shape] | { readonly [field: string]: Shape };
+/** A text, a map of anything, a field that only kustomize has, a list, or a map with these fields among others. */
+type Shape = 'text' | 'map' | 'kustomize' | readonly [Shape] | { readonly [field: string]: Shape };
 
 const texts = (...fields: string[]): Record<string, Shape> =>
   Object.fromEntries(fields.map((field) => [field, 'text']));
 
 const REFERENCE = texts('kind', 'name', 'namespace');
 const EDITS = { patches: ['map'], components: ['text'], ...texts('namePrefix', 'nameSuffix') } as const;
+const FLUX_EDITS = {
+  patches: [{ patch: 'text', target: 'map', options: 'kustomize', path: 'kustomize' }],
+  images: [{ ...texts('name', 'newName', 'newTag', 'digest'), tagSuffix: 'kustomize' }],
+} as const;
 
 const SOURCE: Shape = {
   ...texts('repoURL', 'path', 'chart', 'targetRevision', 'ref'),
@@ -40,9 +44,9 @@ const SPECS: Readonly<Record<Subject['kind'], Shape>> = {
   Folder: 'map',
   Kustomization: {
     ...EDITS,
+    ...FLUX_EDITS,
     ...texts('path', 'targetNamespace'),
     sourceRef: REFERENCE,
-    images: ['map'],
     decryption: 'map',
     postBuild: { substitute: 'map', substituteFrom: [texts('kind', 'name', 'optional')] },
   },
@@ -52,7 +56,7 @@ const SPECS: Readonly<Record<Subject['kind'], Shape>> = {
     chartRef: REFERENCE,
     values: 'map',
     valuesFrom: [texts('kind', 'name', 'valuesKey', 'targetPath', 'optional', 'literal')],
-    postRenderers: [{ kustomize: { patches: ['map'], images: ['map'] } }],
+    postRenderers: [{ kustomize: FLUX_EDITS }],
   },
   Application: { source: SOURCE, sources: [SOURCE], destination: texts('name', 'namespace', 'server') },
   ApplicationSet: { generators: ['map'], template: 'map', goTemplate: 'text', goTemplateOptions: ['text'] },
@@ -65,16 +69,22 @@ const isClose = (key: string, field: string): boolean =>
 
 function checkFields(step: Step, node: MapNode, fields: Readonly<Record<string, Shape>>, path: string): void {
   for (const [key, child] of node.entries) {
+    const summary = `${step.who} has no field ${path}.${key}. The cluster drops it, or refuses the object.`;
+    if (fields[key] === 'kustomize') {
+      const remedy = 'Only a kustomization.yaml has it, so move the entry there.';
+      step.say(misspeltField({ at: entryOriginOf(child), summary, remedy }));
+      continue;
+    }
     if (Object.hasOwn(fields, key)) {
       check(step, child, fields[key] as Shape, `${path}.${key}`);
       continue;
     }
-    const meant = Object.keys(fields).findLast((field) => isClose(key, field));
+    const meant = Object.keys(fields).findLast((field) => fields[field] !== 'kustomize' && isClose(key, field));
     if (!meant) continue;
     step.say(
       misspeltField({
         at: entryOriginOf(child),
-        summary: `${step.who} has no field ${path}.${key}. The cluster drops it, or refuses the object.`,
+        summary,
         remedy: `Did you mean ${meant}?`,
         fixes: [node.entries.has(meant) ? undefined : renameKey(child, key, meant)],
       }),

@@ -1,3 +1,4 @@
+import type { DeployedRelease } from '../../gitops-report.ts';
 import type { Caveat } from '../../model/caveat.ts';
 import type { Finding } from '../../model/finding.ts';
 import type { Container, Report, Row, Word } from '../../report.ts';
@@ -53,6 +54,16 @@ export interface ContainerComparison {
   readonly isUncertain: boolean;
 }
 
+/** Two Helm releases without a chart at hand that stand for each other, or one that the other side lacks. */
+export interface ReleaseComparison {
+  readonly left?: DeployedRelease;
+  readonly right?: DeployedRelease;
+  /** Whether both ask for one chart in one version. */
+  readonly isSameChart: boolean;
+  /** The leaves of their values that differ. Empty where one side has no such release. */
+  readonly values: readonly Pick<VariableChange, 'name' | 'change' | 'left' | 'right'>[];
+}
+
 export interface ComparedSide {
   /** What sets it apart from the other: `vcluster 0.15.0`, `without vcluster`, `overlays/prod`, `api/app`. */
   readonly label: string;
@@ -73,6 +84,8 @@ export interface Comparison {
   readonly boundaries: readonly string[];
   /** Those that differ come first. */
   readonly containers: readonly ContainerComparison[];
+  /** The releases that are not rendered and that differ. Empty where a side names a container. */
+  readonly releases: readonly ReleaseComparison[];
   /** What either side lacks, so that the comparison cannot be sure. */
   readonly caveats: readonly SideCaveat[];
 }

@@ -14,6 +14,7 @@ import { revisionOf } from '../repository.ts';
 import type { Step } from '../step.ts';
 import { treeOf } from './artifacts.ts';
 import { begin, withCommonMetadata } from './common.ts';
+import { editsAt } from './edits.ts';
 import { fluxReleases } from './releases.ts';
 import { type Source, sourceOf } from './sources.ts';
 import { valuesLayers } from './values.ts';
@@ -97,8 +98,8 @@ function valuesFilesOf(step: Step, spec: Node | undefined, { found, source }: Ch
 
 function postRender(step: Step, manifests: readonly Manifest[], renderer: Node, namespace: string): Manifest[] {
   const edit = (): MapNode =>
-    ['patches', 'images'].reduce(
-      (made, field) => appended(made, field, itemsAt(renderer, field)),
+    (['patches', 'images'] as const).reduce(
+      (made, field) => appended(made, field, editsAt(renderer, field)),
       objectNode({ resources: listNode([]) }, renderer),
     );
   const context = { ...step.context, settings: { ...step.context.settings, namespace } };

@@ -3,7 +3,7 @@ import { listNode, objectNode, stringNode, withEntry } from '../../../model/buil
 import { isDeployerType } from '../../../model/deployer-types.ts';
 import { defineRule, type Finding } from '../../../model/finding.ts';
 import type { Manifest } from '../../../model/manifest.ts';
-import { at, itemsAt, type MapNode, mapsAt, type Node, textAt } from '../../../model/node.ts';
+import { at, itemsAt, type MapNode, type Node, textAt } from '../../../model/node.ts';
 import { headOriginOf, originOf } from '../../../model/origin.ts';
 import { folderOf, isWithin, joinPath, relativePath, shownFolder } from '../../../model/paths.ts';
 import { decrypted, hasSopsField } from '../../../read/sops.ts';
@@ -13,6 +13,7 @@ import type { Step } from '../step.ts';
 import type { Tree } from '../tree.ts';
 import { treeOf } from './artifacts.ts';
 import { begin, withCommonMetadata } from './common.ts';
+import { editsAt } from './edits.ts';
 import { fluxReleases } from './releases.ts';
 import { scanFolder } from './scan.ts';
 import { type Source, sourceOf } from './sources.ts';
@@ -47,14 +48,14 @@ function edited({ spec, context }: Step, kustomization: MapNode, components: rea
   const [namespace, namePrefix, nameSuffix] = ['targetNamespace', 'namePrefix', 'nameSuffix'].map((field) =>
     at(spec, field),
   );
-  const images = mapsAt(spec, 'images').reduce(
+  const images = editsAt(spec, 'images').reduce(
     (items, image) =>
       setByName(items, image, (earlier) => (mergesImages.in(context.settings) ? mergedImage(earlier, image) : image)),
     itemsAt(kustomization, 'images'),
   );
   const named = replaced(kustomization, { namespace, namePrefix, nameSuffix });
   return withList(
-    appended(appended(named, 'patches', itemsAt(spec, 'patches')), 'components', components),
+    appended(appended(named, 'patches', editsAt(spec, 'patches')), 'components', components),
     'images',
     images,
   );
