@@ -59,6 +59,7 @@ export const CHART_FLAGS = {
   'release-name': { value: 'NAME', about: 'The release’s name. It may also stand before the chart, as for helm.' },
   'name-template': { value: 'NAME', about: 'The same, under helm’s name for it.' },
   pull: { about: 'Fetches the charts and dependencies that the files lack, with your helm.' },
+  'plain-http': { about: 'Makes --pull reach oci:// registries without TLS.' },
   repo: { value: 'URL', about: 'The repository from which --pull fetches the chart that is named.' },
   'chart-version': { value: 'VERSION', about: 'The version of that chart. --version VERSION does the same.' },
 } as const satisfies Record<string, Flag>;

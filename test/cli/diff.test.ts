@@ -1,14 +1,16 @@
 import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { json } from 'node:stream/consumers';
 import { expect, onTestFinished, test } from 'vitest';
 import { parse } from 'yaml';
+import { writeFiles } from '../support/files.ts';
 import { pod } from '../support/manifests.ts';
 import { useShell } from './shell.ts';
+import { chartFiles } from './shop.ts';
 
 const shell = useShell();
 
@@ -74,14 +76,34 @@ test('takes revisions as git diff does, from any folder, and writes nothing', ()
   expect(shell.run('diff mian', { cwd })).toMatchObject({ code: 2, err: expect.stringContaining('no revision mian') });
 });
 
-test('an edit of values that no chart is rendered with does not pass for no change', () => {
+test('an edit of values that no chart is rendered with does not pass for no change, whatever the file is called', () => {
   const { cwd, git } = repository();
-  mkdirSync(join(cwd, 'chart'));
-  writeFileSync(join(cwd, 'chart/Chart.yaml'), 'apiVersion: v2\nname: shop\nversion: 1.0.0\n');
-  writeFileSync(join(cwd, 'values-prod.yaml'), 'level: warn\n');
+  const withLevel = (level) => ({
+    'values-prod.yaml': `level: ${level}\n`,
+    'deploy/prod.yaml': `# Production\ntracing: true\nlogLevel: ${level}\n`,
+    'charts/shop/envs/eu.yaml': `logLevel: ${level}\n`,
+    'deploy/comment.yaml': `# ${level}\nlogLevel: info\n`,
+    'mkdocs.yaml': `site_name: ${level}\n`,
+  });
+  writeFiles(cwd, { ...chartFiles('charts/shop'), ...withLevel('warn'), 'deploy/gone.yaml': 'tracing: true\n' });
   git('add', '-A');
-  writeFileSync(join(cwd, 'values-prod.yaml'), 'level: error\n');
-  expect(shell.run('diff', { cwd }).out).toMatch(/values-prod.yaml:1: No chart is rendered with these values/);
+  writeFiles(cwd, withLevel('error'));
+  rmSync(join(cwd, 'deploy/gone.yaml'));
+  const told = (words, options = { cwd }) => {
+    const { caveats, changes } = JSON.parse(shell.run(`diff --json ${words}`, options).out);
+    return [
+      ...caveats.map(({ side, file, line }) => `${side} ${file}:${line}`).sort(),
+      ...changes.map(({ name }) => name),
+    ];
+  };
+  const others = ['after values-prod.yaml:1', 'before deploy/gone.yaml:1'];
+  expect(told('')).toEqual(['after charts/shop/envs/eu.yaml:1', 'after deploy/prod.yaml:3', ...others]);
+  writeFiles(cwd, { '.whyenv.yaml': 'builds: {prod: {path: charts/shop, values: [deploy/prod.yaml]}}\n' });
+  expect(told('')).toEqual(['after charts/shop/envs/eu.yaml:1', ...others, 'LOG_LEVEL']);
+
+  const side = (name) => ({ ...chartFiles(name, { name: 'shop' }), [`${name}/prod.yaml`]: `logLevel: ${name}\n` });
+  const folders = shell.folder({ ...side('old'), ...side('new') });
+  expect(told('--no-index old new', { cwd: folders })).toEqual(['after prod.yaml:1']);
 });
 
 test('compares two folders, outside any repository', () => {

@@ -8,6 +8,7 @@ import { findSilencers } from '../../src/engine/query/silence.ts';
 import { writeFiles } from '../support/files.ts';
 import { configMap, pod } from '../support/manifests.ts';
 import { useShell } from './shell.ts';
+import { chartFiles } from './shop.ts';
 
 const { run, folder } = useShell();
 
@@ -208,4 +209,26 @@ test('diff and --since take a chart with the values of each named build', () => 
   expect(JSON.parse(run('check . --since HEAD --json', { cwd }).out).findings).toMatchObject([
     { file: 'prod.yaml', line: 2, builds: ['prod'] },
   ]);
+});
+
+test('values that no build is made with are noted, inside a nested chart and outside it', () => {
+  const cwd = folder({
+    ...chartFiles('charts/shop'),
+    ...chartFiles('charts/jobs'),
+    'charts/shop/values-prod.yaml': 'logLevel: warn\n',
+    'charts/shop/ci/lint-values.yaml': 'logLevel: debug\n',
+    'deploy/eu.yaml': 'logLevel: warn\n',
+    'deploy/us.yaml': '# whyenv-ignore: helm-values-not-used\nlogLevel: warn\n',
+    'mkdocs.yaml': 'site_name: shop\n',
+    'named.yaml': 'builds: {prod: {path: charts/shop, values: [charts/shop/values-prod.yaml]}}\n',
+  });
+  const noted = (words) =>
+    JSON.parse(run(`check --json ${words}`, { cwd }).out).findings.map(({ rule, file }) => `${rule} ${file}`);
+  const [inside, outside] = ['charts/shop/values-prod.yaml', 'deploy/eu.yaml'].map(
+    (file) => `helm-values-not-used ${file}`,
+  );
+  expect(noted('.')).toEqual([inside, outside]);
+  expect(noted('charts/shop')).toEqual([inside]);
+  expect(noted('. --config named.yaml')).toEqual([outside]);
+  expect(noted('charts/shop -f deploy/eu.yaml')).toEqual([]);
 });

@@ -1,7 +1,8 @@
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { application, applicationSet, applicationSpec, chart, URL_OF_FILES, yaml } from '../gitops/repository.ts';
 import { useShell } from './shell.ts';
-import { valuesIn } from './shop.ts';
+import { chartFiles, fluxFiles, valuesIn } from './shop.ts';
 
 const { folder, run } = useShell();
 
@@ -26,4 +27,18 @@ test('the files that Argo CD finds by a pattern are read, though they are no man
   expect(valuesIn(out)).toMatchObject({ web: { STAGE: 'prod', LEVEL: 'shared' } });
   expect(report.findings.filter(({ severity }) => severity !== 'info')).toEqual([]);
   expect(report.caveats.map(({ message }) => /Jsonnet|plugin/.exec(message)?.[0])).toEqual(['Jsonnet', 'plugin']);
+});
+
+test('a chart from outside the repository is called by its own path', () => {
+  const inside = Object.entries(fluxFiles('https://charts.example.com')).map(([path, text]) => [`fleet/${path}`, text]);
+  const cwd = join(
+    folder({ ...Object.fromEntries(inside), ...chartFiles('downloads/web', { version: '2.0.0' }) }),
+    'fleet',
+  );
+  for (const command of ['resolve', 'resolve --json', 'explain LOG_LEVEL', 'check', 'check --sarif']) {
+    const { out } = run(`${command} . ../downloads/web`, { cwd });
+    expect(out).toContain('and ../downloads/web, which stands in for it');
+    // JSON has it in ids, and in the list of the scenario's files that were read.
+    expect(out.match(/^(?! *"\.charts).*(?<!helm:chart:)\.charts\/.*/gm)).toBeNull();
+  }
 });

@@ -5,6 +5,7 @@ import { createServer } from 'node:http';
 import { delimiter, join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { expect, onTestFinished, test } from 'vitest';
+import { helmRelease as fluxRelease, source, yaml } from '../gitops/repository.ts';
 import { useShell } from './shell.ts';
 import { chartFiles, dependsOn, fluxFiles, helmRelease, packaged, valuesIn } from './shop.ts';
 
@@ -34,8 +35,8 @@ file="$here/$name-$version.tgz"
 cp "$file" "$to"
 `;
 
-function withHelm(files) {
-  const [bin, cache, cwd] = [folder({ helm: HELM, ...ARCHIVES }), folder({}), folder(files)];
+function withHelm(files, helm = HELM) {
+  const [bin, cache, cwd] = [folder({ helm, ...ARCHIVES }), folder({}), folder(files)];
   chmodSync(join(bin, 'helm'), 0o755);
   const env = { PATH: `${bin}${delimiter}${process.env.PATH}`, WHYENV_CACHE: cache };
   const calls = () =>
@@ -143,6 +144,54 @@ test('text that could pass for a flag or a command is not handed to helm, and th
   expect(Object.keys(valuesIn(out))).toEqual(['web-web']);
   expect(err.match(/is not pulled/g)).toHaveLength(4);
   expect(err).not.toContain('hunter2');
+});
+
+/** The archives' names and the refusals are those of Helm 4.2.0 with a registry on loopback. */
+const OCI_HELM = `#!/bin/sh
+here=$(dirname "$0")
+asked=$(echo "$*" | sed 's/ --destination .*//')
+echo "$asked" >> "$here/calls"
+for to; do :; done
+case \${asked##*/} in
+  *--version\\ latest*) echo 'Error: improper constraint: "latest"' >&2; exit 1 ;;
+  open*--plain-http) cp "$here/web-1.0.0.tgz" "$to/open-1.0.0.tgz" ;;
+  open*) echo 'Error: Get "https://127.0.0.1:1/v2/": http: server gave HTTP response to HTTPS client' >&2; exit 1 ;;
+  web@*) cp "$here/web-1.0.0.tgz" "$to/$(echo \${2##*/} | tr : -).tgz" ;;
+  mirrored*) cp "$here/queue-3.0.0.tgz" "$to/mirrored-3.0.0.tgz" ;;
+  *) cp "$here/web-1.2.0.tgz" "$to" ;;
+esac
+`;
+
+test('a chart in a registry is pulled by its digest, under another name, and without TLS only on request', () => {
+  const [registry, digest] = ['oci://127.0.0.1:1/charts', `sha256:${'ab'.repeat(32)}`];
+  const release = (name, chart, ref) => [
+    source('OCIRepository', name, { url: `${registry}/${chart}`, ref, insecure: true }, 'shop'),
+    fluxRelease(name, { chartRef: { kind: 'OCIRepository', name } }),
+  ];
+  const releases = [
+    ...release('pinned', 'web', { digest }),
+    ...release('floating', 'web', undefined),
+    ...release('mirror', 'mirrored', { tag: '3.0.0' }),
+    ...release('bare', 'open', { tag: '1.0.0' }),
+  ];
+  const { bin, calls, whyenv } = withHelm({ 'clusters/prod/all.yaml': yaml(...releases) }, OCI_HELM);
+  const { out, err } = whyenv('resolve . --json --pull');
+  expect(
+    Object.entries(valuesIn(out))
+      .map(([name, { CHART }]) => `${name} ${CHART}`)
+      .sort(),
+  ).toEqual(['floating-web 1.2.0 in shop', 'mirror-queue 3.0.0 in shop', 'pinned-web 1.0.0 in shop']);
+  expect(JSON.parse(out).findings.map(({ summary }) => summary)).toEqual([
+    'HelmRelease floating asks for web latest, and web-1.2.0.tgz, which stands in for it, is 1.2.0.',
+  ]);
+  expect(err).toContain('give --plain-http');
+  const [open, mirrored] = [`pull ${registry}/open --version 1.0.0`, `pull ${registry}/mirrored --version 3.0.0`];
+  expect(calls()).toEqual([mirrored, open, `pull ${registry}/web`, `pull ${registry}/web@${digest}`]);
+
+  rmSync(join(bin, 'calls'));
+  expect(whyenv('explain CHART . --pull').out).toMatch(/1 Helm release is not rendered.*lists its values\.\n/);
+  expect(calls()).toEqual([open, `pull ${registry}/web`]);
+  expect(Object.keys(valuesIn(whyenv('resolve . --json --pull --plain-http').out))).toContain('bare-web');
 });
 
 test('without helm, --pull says so', () => {

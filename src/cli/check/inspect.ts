@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { Caveat } from '../../engine/model/caveat.ts';
 import type { Finding } from '../../engine/model/finding.ts';
@@ -6,12 +7,17 @@ import type { Origin } from '../../engine/model/origin.ts';
 import { type Checked, checkBuilds } from '../../engine/query/check-builds.ts';
 import { emptyFileFinding, noContainersFinding } from '../../engine/query/emptiness.ts';
 import { findSilencers, type Silencer } from '../../engine/query/silence.ts';
+import { isForTests, unusedValuesFinding } from '../../engine/query/unused-values.ts';
 import type { Build, BuildFindings } from '../../engine/report.ts';
 import { defaultEngine } from '../../engine/resolve.ts';
+import { isChartFile } from '../../intake/choose.ts';
 import type { Invocation } from '../arguments.ts';
 import { chosenBuilds } from '../input/choices.ts';
 import { type Disk, REAL_DISK } from '../input/disk.ts';
+import { flagForChart } from '../input/helm-args.ts';
 import { type Input, readInput } from '../input/index.ts';
+import { textIn, unusedValuesIn } from '../input/unused-values.ts';
+import { withPlaces } from '../output/pieces.ts';
 import { tellUnread } from '../session.ts';
 import { emptyFilesOf } from './empty-files.ts';
 import { type Target, targetsOf } from './targets.ts';
@@ -53,6 +59,10 @@ function buildsOf(input: Input, { covered }: Target): readonly Build[] | undefin
 
 function* findingsOf(input: Input, target: Target): Generator<BuildFindings> {
   const { named, invocation } = target;
+  const worded = <Said extends Caveat & Partial<Finding>>(said: Said): Said => {
+    const fields = (['message', 'summary', 'remedy'] as const).filter((field) => said[field] !== undefined);
+    return { ...said, ...Object.fromEntries(fields.map((field) => [field, withPlaces(input, said[field] ?? '')])) };
+  };
   const onDisk = <Said extends Partial<Origin>>(said: Said): Said => {
     if (said.file === HELM_ARGS && named && invocation.config) {
       const { line } = named;
@@ -75,15 +85,28 @@ function* findingsOf(input: Input, target: Target): Generator<BuildFindings> {
       kustomize,
       containers,
       failed,
-      findings: findings.map(placed),
-      caveats: report.caveats.map<Caveat>(onDisk),
+      findings: findings.map(worded).map(placed),
+      caveats: report.caveats.map(worded).map<Caveat>(onDisk),
     };
   }
+}
+
+/** The values files for which no target stands. Someone who gives helm's flags, or names a build, has chosen. */
+function unusedValuesOf(inputs: readonly Input[], { flags }: Invocation): Map<string, string> | undefined {
+  const hasChart = inputs.some(
+    ({ scenario, isFromDisk }) => isFromDisk && Object.keys(scenario.files).some(isChartFile),
+  );
+  if (!hasChart || (flags.build ?? flagForChart(flags)) !== undefined) return undefined;
+  const isOwn = (name: string, { pathOf }: Input): boolean => !isForTests(name) && existsSync(pathOf(name));
+  return new Map(
+    unusedValuesIn(inputs, isOwn).map(({ input, name }) => [input.pathOf(name), textIn(input, name) ?? '']),
+  );
 }
 
 /** Builds all that a command's paths hold, on the real disk or in a revision that stands in its place. */
 export async function inspect(invocation: Invocation, disk: Disk = REAL_DISK): Promise<Inspection> {
   const results: BuildFindings[] = [];
+  const inputs: Input[] = [];
   const files = new Map<string, string>();
   const empty = new Set<string>();
   let helmArgs: readonly string[] | undefined;
@@ -94,6 +117,7 @@ export async function inspect(invocation: Invocation, disk: Disk = REAL_DISK): P
     });
     const own = [...findingsOf(input, target)];
     results.push(...own);
+    inputs.push(input);
     const summaries = own.map(({ kustomize }) => kustomize);
     if (disk === REAL_DISK && own.length > 0) tellUnread(target.invocation, input, summaries);
     for (const [file, text] of Object.entries(input.scenario.files)) files.set(input.pathOf(file), text);
@@ -102,10 +126,16 @@ export async function inspect(invocation: Invocation, disk: Disk = REAL_DISK): P
   }
   const checked = checkBuilds(results);
   const isError = invocation.flags['fail-on-empty'] === true;
-  const texts = Object.fromEntries(files);
+  const unused = unusedValuesOf(inputs, invocation);
+  const texts = Object.fromEntries([...files, ...(unused ?? [])]);
   return {
     ...checked,
-    findings: [...checked.findings, ...Array.from(empty, (file) => emptyFileFinding(file, isError))],
+    findings: [
+      // One chart's build does not know what the others are made with.
+      ...checked.findings.filter(({ rule }) => !unused || rule !== 'helm-values-not-used'),
+      ...Array.from(unused?.keys() ?? [], unusedValuesFinding),
+      ...Array.from(empty, (file) => emptyFileFinding(file, isError)),
+    ],
     files: texts,
     silencers: findSilencers(texts),
     failed: results.flatMap(({ build, failed }) => (failed ? build.id : [])),

@@ -1,18 +1,18 @@
 import { dirname, join, relative, resolve, sep } from 'node:path';
-import { type Diff, type DiffCaveat, diff, hasChanges } from '../../engine/query/diff/index.ts';
+import { type Diff, diff, hasChanges } from '../../engine/query/diff/index.ts';
+import { unusedValuesMessage } from '../../engine/query/diff/loose-values.ts';
 import { mergeDiffs, withBuildName } from '../../engine/query/diff/merge.ts';
-import type { Scenario } from '../../engine/scenario.ts';
 import { isArchiveName } from '../../intake/archive-names.ts';
 import type { Invocation } from '../arguments.ts';
 import { forBuild } from '../config/index.ts';
+import { type Sides, unusedValuesCaveats, withChartSources } from '../diff/sides.ts';
 import { Repository } from '../git/repository.ts';
 import { disksOf } from '../git/revisions.ts';
-import { unusedValuesCaveats } from '../git/unused-values.ts';
 import { mountOf } from '../input/archives.ts';
 import { REAL_DISK, statOf } from '../input/disk.ts';
 import { isChart } from '../input/folders.ts';
 import { flagForChart } from '../input/helm-args.ts';
-import { type Request, readInput } from '../input/index.ts';
+import { type Input, type Request, readInput } from '../input/index.ts';
 import { isInside } from '../input/paths.ts';
 import { LimitError } from '../input/reader.ts';
 import { markdownOf } from '../output/diff/markdown.ts';
@@ -22,36 +22,24 @@ import { streamedJson } from '../output/json.ts';
 import { type Outcome, tell } from '../output/terminal.ts';
 import { UsageError } from '../usage.ts';
 
-interface Sides {
-  readonly before: Scenario;
-  readonly after: Scenario;
-  /** The paths that narrow the answer, as the scenarios know them. */
-  readonly paths: readonly string[];
-  readonly pathOf: PathOf;
-  /** The config's name for the one build that they stand for. */
-  readonly name?: string;
-  /** About edits that the scenarios do not show. */
-  readonly caveats?: readonly DiffCaveat[];
-}
-
 const isOnDisk = (path: string): boolean => statOf(REAL_DISK, path) !== undefined;
 
 async function readFolders(invocation: Invocation): Promise<Sides> {
   const { revisions, paths } = invocation;
   if (revisions.length !== 2) throw new UsageError('--no-index takes two folders.');
-  const read = async (path = ''): Promise<{ scenario: Scenario; top: string }> => {
+  const read = async (path = ''): Promise<{ input: Input; top: string }> => {
     const isPackaged = isArchiveName(path);
     const top = statOf(REAL_DISK, path)?.kind === 'file' && !isPackaged ? dirname(path) : path;
-    const { scenario } = await readInput(
+    const input = await readInput(
       { ...invocation, paths: [path] },
       { top: isPackaged ? mountOf(REAL_DISK, resolve(path)) : resolve(top), mayBeEmpty: isOnDisk(path) },
     );
-    return { scenario, top };
+    return { input, top };
   };
   const sides = { before: await read(revisions[0]), after: await read(revisions[1]) };
   return {
-    before: sides.before.scenario,
-    after: sides.after.scenario,
+    before: sides.before.input,
+    after: sides.after.input,
     paths,
     pathOf: (side, file) => join(sides[side].top, file),
   };
@@ -69,9 +57,8 @@ async function readRevisions(repository: Repository, invocation: Invocation): Pr
   const stray = paths.find((path) => !isInside(top, path) || disks.every((disk) => !statOf(disk, resolve(path))));
   if (stray !== undefined) throw new UsageError(`${stray} is in neither revision.`);
   const read = async (request: Request, name?: string): Promise<Sides> => {
-    const readFrom = async (side: 0 | 1): Promise<Scenario> =>
-      (await readInput(request, { disk: disks[side], top, mayBeEmpty: true, isEveryBuild: name === undefined }))
-        .scenario;
+    const readFrom = (side: 0 | 1): Promise<Input> =>
+      readInput(request, { disk: disks[side], top, mayBeEmpty: true, isEveryBuild: name === undefined });
     const names = paths.map((path) => relative(top, path).replaceAll(sep, '/'));
     return { before: await readFrom(0), after: await readFrom(1), paths: names, pathOf: (_, file) => file, name };
   };
@@ -85,18 +72,12 @@ async function readRevisions(repository: Repository, invocation: Invocation): Pr
   const isCovered = (path: string): boolean =>
     charts.some((build) => build.paths.some((chart) => isInside(resolve(chart), path)));
   const rest = { ...invocation, isIgnored: (path: string) => isIgnored?.(path) || isCovered(path) };
-  const withNamed = (sides: Sides): Sides[] => {
-    const folders = paths.length > 0 ? paths.map((path) => resolve(path)) : [top];
-    const scenarios = [...named, sides].map(({ after }) => after);
-    const unused = unusedValuesCaveats(disks, top, folders, scenarios);
-    return [...named, { ...sides, caveats: unused.filter(({ file = '' }) => !isIgnored?.(join(top, file))) }];
-  };
   try {
-    return withNamed(await read({ ...rest, paths: [top] }));
+    return [...named, await read({ ...rest, paths: [top] })];
   } catch (error) {
     if (!(error instanceof LimitError) || paths.length === 0) throw error;
     tell(`${error.message} So only the paths that you named are read, and what they refer to.`);
-    return withNamed(await read({ ...rest, paths }));
+    return [...named, await read({ ...rest, paths })];
   }
 }
 
@@ -124,18 +105,21 @@ function readSides(invocation: Invocation): Promise<Sides | Sides[]> {
 export async function findDiff(invocation: Invocation): Promise<{ found: Diff; pathOf: PathOf }> {
   const all = [await readSides(invocation)].flat();
   const holdsFiles = ({ before, after }: Sides): boolean =>
-    [before, after].some(({ files }) => Object.keys(files).length > 0);
+    [before, after].some(({ scenario }) => Object.keys(scenario.files).length > 0);
   const diffs = all
     .filter((sides) => all.length === 1 || holdsFiles(sides))
-    .map(({ before, after, paths, name }) => {
-      const found = diff(before, after, { includeSecrets: invocation.flags['show-secrets'], paths });
+    .map((sides) => {
+      const { before, after, paths, name } = sides;
+      const options = { includeSecrets: invocation.flags['show-secrets'], paths };
+      const found = withChartSources(diff(before.scenario, after.scenario, options), sides);
       return name === undefined ? found : withBuildName(found, name);
     });
   const [only, other] = diffs;
   const found = only && !other ? only : mergeDiffs(diffs);
-  const unused = all.flatMap((sides) => sides.caveats ?? []);
-  // The engine names those of the unused values files that a scenario holds.
-  const caveats = [...unused, ...found.caveats.filter(({ file }) => !unused.some((each) => each.file === file))];
+  const unused = unusedValuesCaveats(all, invocation);
+  // The engine knows only the files and the builds of one scenario.
+  const others = found.caveats.filter(({ file = '', message }) => message !== unusedValuesMessage(file));
+  const caveats = [...unused, ...others];
   return { found: { ...found, caveats }, pathOf: (all[0] as Sides).pathOf };
 }
 

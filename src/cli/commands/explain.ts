@@ -135,7 +135,7 @@ function closingLines(session: Session, { subject: name, flags }: Invocation): L
   return [
     ...errors.map((finding) => findingLine(input, finding)),
     ...caveatLines(input, untold(hiding, [...errors, ...releases.filter(({ source }) => !source)])),
-    ...(isAllShown ? [] : unrenderedLines(releases)),
+    ...(isAllShown ? [] : unrenderedLines(input, releases)),
   ];
 }
 

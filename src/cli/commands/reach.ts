@@ -166,7 +166,7 @@ function foundLines(session: Session, { keys, objects, values }: Found): Line[] 
           releases.filter(({ source }) => !source),
         ),
       ),
-      ...unrenderedLines(keys.length + objects.length > 0 ? releases : []),
+      ...unrenderedLines(input, keys.length + objects.length > 0 ? releases : []),
     ],
   ]);
 }
@@ -179,7 +179,7 @@ function absenceLines({ input, report, releases }: Session, subject: string, isO
   return [
     ...errors.map((finding) => findingLine(input, finding)),
     ...caveatLines(input, untold(report.caveats, [...errors, ...releases.filter(({ source }) => !source)])),
-    ...unrenderedLines(releases),
+    ...unrenderedLines(input, releases),
     report.failed
       ? `The build fails, so what ${subject} reaches is not known.`
       : `${subject} is no key of a ConfigMap or Secret${values} ${where}.`,

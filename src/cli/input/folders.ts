@@ -61,6 +61,7 @@ export function readFolder(folder: string, texts: Texts): void {
     // Without its NULs, a manifest in UTF-16 is still known for one, even where it lacks its byte order mark.
     if (matters(path.replaceAll(sep, '/'), bytes.toString('latin1').replaceAll('\0', ''), MARKERS))
       texts.add(path, decode(shortPath(path), bytes));
+    else if (/\.ya?ml$/i.test(path)) texts.passedOver.set(path, bytes);
   }
 }
 

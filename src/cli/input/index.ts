@@ -34,6 +34,10 @@ export interface Input {
   readonly areNamed: boolean;
   /** False for a saved scenario, whose files are only what someone put in it. */
   readonly isFromDisk: boolean;
+  /** True where `--pull` has fetched all that it can. */
+  readonly isPulled?: boolean;
+  /** The folders' other YAML files, named as the scenario's are. */
+  readonly passedOver?: ReadonlyMap<string, Buffer>;
   /** A file of the scenario as the shell knows it. One in a packaged chart has the archive for its folder. */
   pathOf(file: string): string;
 }
@@ -173,6 +177,7 @@ async function readFiles(given: Request, options: ReadOptions): Promise<Input> {
     ...chosen,
     scenario: { ...scenario, settings: { ...scenario.settings, ...chosen.choices[0] } },
     isFromDisk: texts.byPath.size > 0,
+    passedOver: new Map(Array.from(texts.passedOver, ([path, bytes]) => [nameFrom(top, path), bytes])),
     pathOf: shownPaths(texts, streams, top, !isInside('.', common) && paths.some(isAbsolute)),
   };
 }
@@ -182,7 +187,7 @@ export async function readLocalInput(request: Request, options: ReadOptions = {}
   const input = await readFiles(request, options);
   if (!request.flags.pull) return input;
   const { withPulledCharts } = await import('./pull/missing.ts');
-  return withPulledCharts(input, options.disk ?? REAL_DISK);
+  return withPulledCharts(input, options.disk ?? REAL_DISK, request.flags);
 }
 
 /** The same, with a live cluster's objects where the flags ask for them. */

@@ -74,6 +74,8 @@ export class Texts {
   readonly byPath = new Map<string, string>();
   /** For a folder that is not on the disk, the archive or folder that its files come from. */
   readonly mounts = new Map<string, string>();
+  /** The YAML files that the search of a folder met, and that count only where a build names them. */
+  readonly passedOver = new Map<string, Buffer>();
   readonly allowance: Allowance = fullAllowance();
   readonly disk: Disk;
   #size = 0;

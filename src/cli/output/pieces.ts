@@ -1,3 +1,4 @@
+import { FETCHED_CHARTS } from '../../engine/builders/releases/remote-chart.ts';
 import type { Finding, Severity } from '../../engine/model/finding.ts';
 import { HELM_ARGS } from '../../engine/model/helm-summary.ts';
 import type { Origin } from '../../engine/model/origin.ts';
@@ -23,13 +24,27 @@ export function placeIn({ pathOf, scenario }: Places, at: Partial<Origin> | unde
   return args ? argumentAt(args, at, pathOf) : `${pathOf(at.file)}:${at.line}`;
 }
 
-/** An engine's sentence, with each `file:line` in it as the shell knows it. */
+/** A path that begins with a dot, without the sentence's punctuation after it. */
+const DOTTED_PATH = /(?<![\w/.-])\.[^\s:,;)'"`]*[^\s:,;)'"`.]/g;
+
+/** Names each chart from outside the repository by where it came from, since its folder is only the scenario's. */
+export const withFetchedCharts = ({ pathOf }: Places, text: string): string =>
+  text.replace(DOTTED_PATH, (path) => (path.startsWith(`${FETCHED_CHARTS}/`) ? pathOf(path) : path));
+
+/** An engine's sentence, with each `file:line` and each fetched chart in it as the shell knows it. */
 export function withPlaces(places: Places, text: string): string {
   const files = places.scenario?.files ?? {};
-  return text.replace(/([^\s(`]+):(\d+)\b/g, (whole, file: string, line: string) =>
+  const placed = text.replace(/([^\s(`]+):(\d+)\b/g, (whole, file: string, line: string) =>
     file === HELM_ARGS || Object.hasOwn(files, file) ? placeIn(places, { file, line: Number(line) }) : whole,
   );
+  return withFetchedCharts(places, placed);
 }
+
+const PROSE = new Set(['message', 'summary', 'remedy', 'reason', 'detail', 'folder', 'path']);
+
+/** For `JSON.stringify`: does the same to the fields that are whyenv's own words, and never to a user's value. */
+export const withFetchedChartsIn = (places: Places, key: string, value: unknown): unknown =>
+  typeof value === 'string' && PROSE.has(key) ? withFetchedCharts(places, value) : value;
 
 /** ` (file:line)`, or nothing where no file is behind the thing. */
 export function aside(input: Input, at: Partial<Origin> | undefined, lead = ''): Piece {

@@ -7,7 +7,7 @@ import type { Invocation } from '../arguments.ts';
 import type { Input } from '../input/index.ts';
 import type { Session } from '../session.ts';
 import { caveatLines, untold } from './caveats.ts';
-import { findingLine } from './pieces.ts';
+import { findingLine, withFetchedChartsIn } from './pieces.ts';
 import type { Outcome } from './terminal.ts';
 
 /** Which of several builds was taken has been said on standard error, with the flags that choose. */
@@ -77,7 +77,9 @@ export function printableReleases(
 }
 
 /** For `JSON.stringify`: gives each `file` as the shell knows it. */
-export function withPaths({ scenario, pathOf }: Input): (key: string, value: unknown) => unknown {
+export function withPaths(input: Input): (key: string, value: unknown) => unknown {
+  const { scenario, pathOf } = input;
   const paths = new Map(Object.keys(scenario.files).map((file) => [file, pathOf(file)]));
-  return (key, value) => (key === 'file' && typeof value === 'string' ? (paths.get(value) ?? value) : value);
+  return (key, value) =>
+    key === 'file' && typeof value === 'string' ? (paths.get(value) ?? value) : withFetchedChartsIn(input, key, value);
 }

@@ -52,10 +52,10 @@ export const releaseChain = (input: Input, report: Report, { deployer }: Deploye
   chainLines(input, chainTo(report, deployer));
 
 /** One line in place of a caveat for each release. */
-export function unrenderedLines(releases: readonly DeployedRelease[]): Line[] {
+export function unrenderedLines({ isPulled }: Input, releases: readonly DeployedRelease[]): Line[] {
   if (releases.length === 0) return [];
   const [are, its] = releases.length === 1 ? ['is', 'its'] : ['are', 'their'];
-  const remedy = releases.some(({ pull, source }) => pull && !source) ? ' --pull fetches the charts.' : '';
+  const remedy = !isPulled && releases.some(({ pull, source }) => pull && !source) ? ' --pull fetches the charts.' : '';
   const text = `: ${counted(releases.length, 'Helm release')} ${are} not rendered, so ${its} containers are not known. whyenv resolve lists ${its} values.${remedy}`;
   return [[styled('bold', 'whyenv: '), styled('magenta', 'caveat'), text]];
 }

@@ -8,7 +8,7 @@ import valid from 'semver/functions/valid.js';
 import { withoutLogin } from '../../../engine/builders/helm/findings/missing.ts';
 import { isArchiveName } from '../../../intake/archive-names.ts';
 import { tell } from '../../output/terminal.ts';
-import { UsageError } from '../../usage.ts';
+import { type Flags, UsageError } from '../../usage.ts';
 
 const TIME_LIMIT_SECONDS = 120;
 
@@ -37,7 +37,8 @@ async function runHelm(args: readonly string[], folder: string, title: string): 
     if (code === 'ENOENT') throw new UsageError('--pull needs helm, and there is none on PATH.');
     const said = /^Error: (.*)/m.exec(stderr ?? '')?.[1] ?? (stderr?.trim().split('\n').at(-1) || message);
     const reason = killed ? `it took more than ${TIME_LIMIT_SECONDS} s` : said.replace(/\S+:\/\/\S+/g, withoutLogin);
-    throw new PullError(`helm could not pull ${title}: ${reason.slice(0, 400).replace(/\.$/, '')}.`);
+    const hint = reason.includes('HTTP response to HTTPS') ? ' If you trust the network, give --plain-http.' : '';
+    throw new PullError(`helm could not pull ${title}: ${reason.slice(0, 400).replace(/\.$/, '')}.${hint}`);
   }
 }
 
@@ -47,13 +48,19 @@ function titleOf([, chart = '', ...flags]: readonly string[]): string {
   return [withoutLogin(chart), version, repository && `from ${withoutLogin(repository)}`].filter(Boolean).join(' ');
 }
 
+/** By `--version`, or by a tag or a digest at the end of an `oci://` address. */
+function isExact([, chart = '', ...flags]: readonly string[]): boolean {
+  const version = flags.find((_, at) => flags[at - 1] === '--version') ?? /^oci:\/\/.*\/[^/]*:(.*)$/.exec(chart)?.[1];
+  return chart.includes('@sha256:') || valid(version) !== null;
+}
+
 async function pullAnew(args: readonly string[]): Promise<string> {
   const cache = cacheFolder();
   const home = join(cache, createHash('sha256').update(JSON.stringify(args)).digest('hex').slice(0, 16));
   mkdirSync(home, { recursive: true, mode: 0o700 });
   const kept = archiveIn(home);
   // A range, or no version, may mean another chart tomorrow.
-  if (kept && args.includes('--version') && valid(args[args.indexOf('--version') + 1])) return kept;
+  if (kept && isExact(args)) return kept;
   const title = titleOf(args);
   const scratch = mkdtempSync(join(cache, 'pulling-'));
   try {
@@ -78,7 +85,8 @@ async function pullAnew(args: readonly string[]): Promise<string> {
 const PULLS = new Map<string, Promise<string>>();
 
 /** Runs `helm` with `args`, which begin with `pull`, unless the cache has the answer. Gives the archive's path. */
-export function pullArchive(args: readonly string[]): Promise<string> {
+export function pullArchive(given: readonly string[], flags: Flags): Promise<string> {
+  const args = flags['plain-http'] && given[1]?.startsWith('oci:') ? [...given, '--plain-http'] : given;
   const pull =
     PULLS.get(args.join('\0')) ??
     pullAnew(args).catch((error: NodeJS.ErrnoException) => {

@@ -6,7 +6,7 @@ import type { Files } from '../../../engine/scenario.ts';
 import { fullAllowance } from '../../../intake/archive.ts';
 import { unpackedFolder } from '../../../intake/archive-names.ts';
 import { tell } from '../../output/terminal.ts';
-import { UsageError } from '../../usage.ts';
+import { type Flags, UsageError } from '../../usage.ts';
 import { unpacked } from '../archives.ts';
 import { chosenBuilds } from '../choices.ts';
 import { type Disk, REAL_DISK } from '../disk.ts';
@@ -36,13 +36,13 @@ async function readLocal({ name, parent = '', path = '' }: Wanted, input: Input,
   return { title: shortPath(folder), files: texts.filesFrom(folder) };
 }
 
-async function fetchChart(wanted: Wanted, input: Input, disk: Disk): Promise<Fetched> {
+async function fetchChart(wanted: Wanted, input: Input, disk: Disk, flags: Flags): Promise<Fetched> {
   if (wanted.path !== undefined) return readLocal(wanted, input, disk);
   if (!wanted.args)
     throw new PullError(
       `The chart ${wanted.name} is not pulled: the files give no plain address, name and version for it.`,
     );
-  const archive = await pullArchive(wanted.args);
+  const archive = await pullArchive(wanted.args, flags);
   const title = basename(archive);
   try {
     return { title, files: await unpacked(title, readBytes(REAL_DISK, archive), fullAllowance()) };
@@ -52,13 +52,18 @@ async function fetchChart(wanted: Wanted, input: Input, disk: Disk): Promise<Fet
 }
 
 /** A chart that cannot be had is told of and left out, so that the other releases are still shown. */
-async function fetchAll(wanted: readonly Wanted[], input: Input, disk: Disk): Promise<Map<Wanted, Fetched>> {
+async function fetchAll(
+  wanted: readonly Wanted[],
+  input: Input,
+  disk: Disk,
+  flags: Flags,
+): Promise<Map<Wanted, Fetched>> {
   const fetched = new Map<Wanted, Fetched>();
   const queue = wanted.values();
   const work = async (): Promise<void> => {
     for (const each of queue) {
       try {
-        fetched.set(each, await fetchChart(each, input, disk));
+        fetched.set(each, await fetchChart(each, input, disk, flags));
       } catch (error) {
         if (!(error instanceof PullError)) throw error;
         tell(error.message);
@@ -84,17 +89,17 @@ function withChart(input: Input, { name, parent }: Wanted, { title, files }: Fet
 }
 
 /** Adds the charts that the builds lack to the scenario. Nothing is written beside the user's files. */
-export async function withPulledCharts(given: Input, disk: Disk): Promise<Input> {
+export async function withPulledCharts(given: Input, disk: Disk, flags: Flags): Promise<Input> {
   const tried = new Set<string>();
   const isNew = (wanted: Wanted): boolean => !tried.has(JSON.stringify(wanted)) && !!tried.add(JSON.stringify(wanted));
-  let input = given;
+  let input: Input = { ...given, isPulled: true };
   for (let round = 0; round < MOST_ROUNDS; round += 1) {
     const { scenario } = input;
     const builds = chosenBuilds(input);
     const wanted: Wanted[] = [];
     for (const report of defaultEngine.resolveAll(scenario, builds.length > 0 ? builds : undefined))
       wanted.push(...wantedBy(report, scenario.files).filter(isNew));
-    const fetched = await fetchAll(wanted, input, disk);
+    const fetched = await fetchAll(wanted, input, disk, flags);
     if (fetched.size === 0) break;
     // In the order of asking, not of arrival, so that each run gives the same scenario.
     for (const each of wanted) {

@@ -25,12 +25,15 @@ export async function pullNamedChart(reference: string, flags: Flags, texts: Tex
     );
   const { repo, 'chart-version': version } = flags;
   const { pullArchive } = await import('./helm.ts');
-  const archive = await pullArchive([
-    'pull',
-    reference,
-    ...(repo === undefined ? [] : ['--repo', repo]),
-    ...(version === undefined ? [] : ['--version', version]),
-  ]);
+  const archive = await pullArchive(
+    [
+      'pull',
+      reference,
+      ...(repo === undefined ? [] : ['--repo', repo]),
+      ...(version === undefined ? [] : ['--version', version]),
+    ],
+    flags,
+  );
   const title = basename(archive);
   const folder = resolve(FETCHED_CHARTS, unpackedFolder(title));
   texts.mounts.set(folder, title);

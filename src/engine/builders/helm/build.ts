@@ -19,7 +19,7 @@ const needsChart = defineRule(
   'A values file is there without its chart.',
   'Add the chart’s folder or its `.tgz`. `helm pull` fetches one.',
 );
-const notUsed = defineRule(
+export const notUsed = defineRule(
   'helm-values-not-used',
   'info',
   'A values file is among the files, and no `-f` names it.',

@@ -44,7 +44,7 @@ function valuesBetween(left: DeployedRelease, right: DeployedRelease): ReleaseCo
 /** Of the releases that neither side renders, those whose chart or values differ. A rendered one has containers to compare. */
 export function compareReleases(leftReport: Report, rightReport: Report): ReleaseComparison[] {
   const pairs = pairUp(leftReport.gitops?.releases ?? [], rightReport.gitops?.releases ?? []);
-  return pairs.flatMap(({ left, right }) => {
+  return pairs.flatMap(({ left, right }): ReleaseComparison[] => {
     if (left?.rendered || right?.rendered) return [];
     if (!left || !right) return [{ left, right, isSameChart: false, values: [] }];
     const isSameChart = left.chart === right.chart && left.version === right.version;

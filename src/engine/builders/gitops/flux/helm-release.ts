@@ -10,7 +10,6 @@ import { buildFolder } from '../../kustomize/api.ts';
 import { absentChart, type ChartChoice, localChart, ociChart, remoteChart } from '../charts/choose.ts';
 import { deployRelease } from '../charts/deploy.ts';
 import { appended } from '../edit-kustomization.ts';
-import { revisionOf } from '../repository.ts';
 import type { Step } from '../step.ts';
 import { treeOf } from './artifacts.ts';
 import { begin, withCommonMetadata } from './common.ts';
@@ -54,6 +53,12 @@ function chartOfSpec(step: Step, spec: Node, namespace: string): ChartChoice {
   return remoteChart(step, { name: chart.text, version: textAt(spec, 'version'), repository: source.url }, chart);
 }
 
+/** What an OCIRepository asks for. A digest beside a tag pins that tag, which says more about a chart at hand. */
+function artifactOf(spec: Node): string {
+  const [digest, semver, tag] = ['digest', 'semver', 'tag'].map((field) => textAt(spec, 'ref', field));
+  return (digest ? (tag && /^v?\d/.test(tag) ? tag : digest) : semver || tag) || 'latest';
+}
+
 function chartOf(step: Step): { choice: ChartChoice; spec?: Node } {
   const [template, reference] = [at(step.spec, 'chart', 'spec'), at(step.spec, 'chartRef')];
   if (template && !reference) return { choice: chartOfSpec(step, template, step.subject.namespace), spec: template };
@@ -69,7 +74,7 @@ function chartOf(step: Step): { choice: ChartChoice; spec?: Node } {
     return { choice: absentChart(source.name, reference) };
   }
   if (source.kind === 'HelmChart') return { choice: chartOfSpec(step, spec, source.namespace), spec };
-  return { choice: ociChart(step, source.url ?? '', revisionOf(source.node)?.text, reference) };
+  return { choice: ociChart(step, source.url ?? '', artifactOf(spec), reference) };
 }
 
 /** The files that take the place of the chart's `values.yaml`. */
