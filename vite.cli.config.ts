@@ -4,6 +4,8 @@ import { defineConfig } from 'vite';
 export default defineConfig({
   publicDir: false,
   logLevel: 'warn',
+  // The same `getBOMEncoding`, without the tables of every legacy encoding.
+  resolve: { alias: { '@exodus/bytes/encoding-browser.js': '@exodus/bytes/encoding-lite.js' } },
   // `open` runs a script that lies beside its own code.
   ssr: { noExternal: true, external: ['open'] },
   build: {

@@ -1,4 +1,6 @@
+import { containerWith } from '../engine/model/container.ts';
 import type { Finding } from '../engine/model/finding.ts';
+import { mapKeeping } from '../engine/model/lists.ts';
 import { MASK } from '../engine/model/secrecy.ts';
 import type { Value } from '../engine/model/value.ts';
 import { knownText } from '../engine/model/value.ts';
@@ -18,7 +20,6 @@ import { resolve } from '../engine/resolve.ts';
 import type { Scenario } from '../engine/scenario.ts';
 import { secrecyOf } from '../engine/secrecy/apply.ts';
 import type { Secrecy } from '../engine/secrecy/index.ts';
-import { containerWith, mapKeeping } from '../engine/secrecy/marks.ts';
 import { maskedValue, withoutNames } from '../engine/secrecy/masked.ts';
 import type { MarkedFix } from '../engine/secrecy/messages.ts';
 import { manifestMasker } from './redaction/manifests.ts';
@@ -38,6 +39,7 @@ function maskSource<Source extends Candidate | Word>(source: Source): Source {
   const { secret, masked, written, steps } = source;
   if (!secret) return source;
   const value = maskedValue(source);
+  if (written === undefined && !steps) return { ...source, value };
   const isAsWritten = steps?.length === 0 || knownText(written ?? '') === knownText(source.value);
   return {
     ...source,
@@ -60,9 +62,9 @@ export function maskContainer(container: Container, names = container.secretName
   const valuesOf = (field: Word['field']): Value[] =>
     words.flatMap((word) => (word.field === field ? [word.value] : []));
   const changes = {
+    words,
     ...(container.command && { command: valuesOf('command') }),
     ...(container.args && { args: valuesOf('args') }),
-    words,
     ownEnv: mapKeeping(container.ownEnv, maskRow),
     unset: mapKeeping(container.unset, (row) => ({ ...row, candidates: mapKeeping(row.candidates, maskSource) })),
     ...(names && { secretNames: undefined }),

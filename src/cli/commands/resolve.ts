@@ -10,7 +10,7 @@ import {
   findingsAbout,
   findingsById,
   isNews,
-  printable,
+  printableContainer,
   printableReleases,
   withoutContainers,
   withRows,
@@ -28,19 +28,16 @@ function* tables(session: Session, invocation: Invocation): Generator<Line> {
   const isUnfolded = invocation.flags.all === true;
   const byId = findingsById(findings);
   const folded = (container: Container): Container => {
-    const own = new Set(container.ownEnv.map(({ name }) => name));
-    const links = new Set(
-      byId.get(container.id)?.flatMap(({ variable }) => (variable && !own.has(variable) ? [variable] : [])),
-    );
+    const links = new Set(byId.get(container.id)?.flatMap(({ variable }) => variable ?? []));
+    if (links.size > 0) for (const { name } of container.ownEnv) links.delete(name);
     const named = links.size > 0 ? container.env.filter(({ name }) => links.has(name)) : [];
     return withRows(container, [...container.ownEnv, ...named]);
   };
-  const { containers } = printable(session, invocation, {
-    containers: isUnfolded ? session.containers : session.containers.map(folded),
-  });
+  const { containers } = session;
   for (const [index, container] of containers.entries()) {
     if (index > 0) yield '';
-    yield* tableLines(input, container, byId.get(container.id) ?? [], isUnfolded);
+    const shown = printableContainer(session, invocation, isUnfolded ? container : folded(container));
+    yield* tableLines(input, shown, byId.get(container.id) ?? [], isUnfolded);
   }
   const releases = printableReleases(session, invocation);
   for (const [index, release] of releases.entries()) {

@@ -8,7 +8,7 @@ import { labelOf } from '../../engine/query/label.ts';
 import type { Container } from '../../engine/report.ts';
 import type { Input } from '../input/index.ts';
 import { argumentAt } from './helm-argument.ts';
-import { escaped, type Line, type Piece, type Style, styled } from './terminal.ts';
+import { escaped, type Line, type Piece, type Style, styled, textOf } from './terminal.ts';
 
 const SEVERITY_STYLES: Readonly<Record<Severity, Style>> = { error: 'red', warning: 'yellow', info: 'cyan' };
 /** A longer cell pushes only its own line to the right. */
@@ -54,6 +54,7 @@ export function aside(input: Input, at: Partial<Origin> | undefined, lead = ''):
 
 /** A value as it is or, where that would mislead, as a JSON string. */
 export function valuePieces(value: Value): Piece[] {
+  if (typeof value === 'string' && /^[!#-~](?:[ -~]*[!-~])?$/.test(value)) return [value];
   const text = valueText(value);
   const isQuoted = text === '' || text !== text.trim() || text.startsWith('"') || escaped(text) !== text;
   const pieces = partsOf(value).map((part) => {
@@ -93,20 +94,28 @@ export function findingLine(input: Places, finding: Finding): Piece[] {
   ];
 }
 
-const widthOf = (cell: readonly Piece[]): number =>
-  cell.reduce((sum, piece) => sum + escaped(typeof piece === 'string' ? piece : piece.text).length, 0);
+const widthOf = (cell: readonly Piece[]): number => escaped(textOf(cell)).length;
 
 /** Lines up rows of cells. */
 export function columns(rows: readonly (readonly (readonly Piece[])[])[]): Line[] {
-  const widths: number[] = [];
-  for (const cells of rows) {
-    for (const [index, width] of cells.map(widthOf).entries()) {
-      widths[index] = Math.max(widths[index] ?? 0, width > WIDEST_COLUMN ? 0 : width);
-    }
-  }
-  return rows.map((cells) =>
-    cells.flatMap((cell, index) => ['  ', ...cell, ' '.repeat(Math.max(0, (widths[index] ?? 0) - widthOf(cell)))]),
-  );
+  const widest: number[] = [];
+  // The last cell of a line needs no padding, and in the last column not even a width.
+  const padded = rows.reduce((most, cells) => Math.max(most, cells.length - 1), 0);
+  const measure = (cell: readonly Piece[], index: number): number => {
+    const width = index < padded ? widthOf(cell) : 0;
+    widest[index] = Math.max(widest[index] ?? 0, width > WIDEST_COLUMN ? 0 : width);
+    return width;
+  };
+  const widths = rows.map((cells) => cells.map(measure));
+  return rows.map((cells, row) => {
+    const line: Piece[] = [];
+    let gap = 0;
+    cells.forEach((cell, index) => {
+      line.push(' '.repeat(2 + gap), ...cell);
+      gap = Math.max(0, (widest[index] ?? 0) - (widths[row]?.[index] ?? 0));
+    });
+    return line;
+  });
 }
 
 /** Blocks of lines, with an empty line between those that have any. */

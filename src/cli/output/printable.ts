@@ -1,8 +1,9 @@
 import type { DeployedRelease } from '../../engine/gitops-report.ts';
+import { bodyOf } from '../../engine/model/container.ts';
 import type { Finding } from '../../engine/model/finding.ts';
 import type { Container, Report } from '../../engine/report.ts';
 import { withBuild } from '../../engine/scenario.ts';
-import { maskReport } from '../../scenario/mask.ts';
+import { maskContainer, maskReport } from '../../scenario/mask.ts';
 import type { Invocation } from '../arguments.ts';
 import type { Input } from '../input/index.ts';
 import type { Session } from '../session.ts';
@@ -40,10 +41,7 @@ export function findingsById(findings: readonly Finding[]): ReadonlyMap<string, 
 }
 
 /** A container with other rows for its `env`, whose own list would hold every link of its namespace. */
-export function withRows(container: Container, env: Container['env']): Container {
-  const keys = (Object.keys(container) as (keyof Container)[]).filter((key) => key !== 'env');
-  return { ...Object.fromEntries(keys.map((key) => [key, container[key]])), env } as Container;
-}
+export const withRows = (container: Container, env: Container['env']): Container => bodyOf(container, { env });
 
 /** The part of a report that is about to be printed, masked unless the user asks for secrets. */
 export function printable({ input, report }: Session, { flags }: Invocation, part: Partial<Report>): Report {
@@ -65,6 +63,10 @@ export function printable({ input, report }: Session, { flags }: Invocation, par
   // What is secret in the manifests is decided for each build, and this need not be the one that the input chooses.
   return maskReport(shown, { ...input.scenario, settings: withBuild(input.scenario.settings ?? {}, build) });
 }
+
+/** One container, masked likewise. */
+export const printableContainer = ({ report }: Session, { flags }: Invocation, container: Container): Container =>
+  flags['show-secrets'] ? container : maskContainer(container, report.secretNames);
 
 /** Releases that are not rendered, masked likewise. */
 export function printableReleases(

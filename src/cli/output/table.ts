@@ -5,6 +5,8 @@ import type { Input } from '../input/index.ts';
 import { aside, columns, heading, valuePieces } from './pieces.ts';
 import { type Line, type Piece, styled } from './terminal.ts';
 
+const HEADINGS = ['VARIABLE', 'VALUE', 'SOURCE'].map((title) => [styled('dim', title)]);
+
 function sourceOf(input: Input, { layers }: Container, candidate: Candidate): Piece[] {
   const { source, layerId } = candidate;
   const title = layers.find(({ id }) => id === layerId)?.title ?? candidate.layer;
@@ -28,29 +30,22 @@ export function tableLines(
     candidate.fate === 'skipped' ? [] : valuePieces(candidate.value),
     sourceOf(input, container, candidate),
   ];
-  const rows = [
-    ...shown
-      .toSorted((a, b) => Number(a.link) - Number(b.link) || byText(a.name, b.name))
-      .flatMap(({ name, value, winner, shadowed, mayBeOverriddenBy }) => [
-        [
-          [styled('bold', name)],
-          valuePieces(value),
-          [
-            ...sourceOf(input, container, winner),
-            styled('magenta', mayBeOverriddenBy ? `, unless ${listed(mayBeOverriddenBy)} has it` : ''),
-          ],
-        ],
-        ...shadowed.map(loser),
-      ]),
-    ...unset.flatMap(({ name, candidates }) => [
-      [[styled('bold', name)], [styled('yellow', '(not set)')]],
-      ...candidates.map(loser),
-    ]),
-  ];
+  const rows: Piece[][][] = [HEADINGS];
+  for (const row of shown.sort((a, b) => Number(a.link) - Number(b.link) || byText(a.name, b.name))) {
+    const { name, value, winner, shadowed, mayBeOverriddenBy } = row;
+    const source = sourceOf(input, container, winner);
+    if (mayBeOverriddenBy) source.push(styled('magenta', `, unless ${listed(mayBeOverriddenBy)} has it`));
+    rows.push([[styled('bold', name)], valuePieces(value), source]);
+    for (const candidate of shadowed) rows.push(loser(candidate));
+  }
+  for (const { name, candidates } of unset) {
+    rows.push([[styled('bold', name)], [styled('yellow', '(not set)')]]);
+    for (const candidate of candidates) rows.push(loser(candidate));
+  }
   const folded = counts.variables - shown.length;
   return [
     heading(input, container),
-    ...columns([['VARIABLE', 'VALUE', 'SOURCE'].map((title) => [styled('dim', title)]), ...rows]),
+    ...columns(rows),
     ...(folded > 0 ? [[styled('dim', `  and ${counted(folded, 'Service link')}, which --all lists`)]] : []),
     ...openSources.map((open) => [styled('magenta', `  ${open.reason} It may set more.`), aside(input, open)]),
     ...words.map(({ field, value }, index) => {

@@ -34,17 +34,28 @@ export const styled = (style: Style, text: string): Styled => ({ style, text });
 
 /** Controls, line separators, and characters such as those that reverse the direction of text. */
 export const UNPRINTABLE = /[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu;
+/** Far quicker to look for. All but ASCII and the signs of whyenv's own text. */
+const UNUSUAL = /[^ -~‹›’•]/;
 const SHORT_ESCAPES: Readonly<Record<string, string>> = { '\n': '\\n', '\r': '\\r', '\t': '\\t' };
 const CHUNK = 64 * 1024;
 
 /** The escapes are those of JSON. */
 export const escaped = (text: string): string =>
-  text.replace(
-    UNPRINTABLE,
-    (found) =>
-      SHORT_ESCAPES[found] ??
-      found.replace(/[\s\S]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`),
-  );
+  !UNUSUAL.test(text)
+    ? text
+    : text.replace(
+        UNPRINTABLE,
+        (found) =>
+          SHORT_ESCAPES[found] ??
+          found.replace(/[\s\S]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`),
+      );
+
+/** Some pieces without their styles, and not yet escaped. */
+export function textOf(pieces: readonly Piece[]): string {
+  let text = '';
+  for (const piece of pieces) text += typeof piece === 'string' ? piece : piece.text;
+  return text;
+}
 
 function hasColour({ isTTY }: NodeJS.WriteStream): boolean {
   const { NO_COLOR, FORCE_COLOR, TERM } = process.env;
@@ -57,12 +68,14 @@ function* chunksOf(lines: Iterable<Line>, stream: NodeJS.WriteStream): Generator
   const draw = (piece: Piece): string => {
     if (typeof piece === 'string') return escaped(piece);
     const text = escaped(piece.text);
-    return isColoured && text ? styleText(piece.style, text, { validateStream: false }) : text;
+    return text && styleText(piece.style, text, { validateStream: false });
   };
+  const drawAll = (pieces: readonly Piece[]): string =>
+    isColoured ? pieces.map(draw).join('') : escaped(textOf(pieces));
   let chunk = '';
   for (const line of lines) {
     if (typeof line === 'string') chunk += `${escaped(line)}\n`;
-    else chunk += 'verbatim' in line ? line.verbatim : `${line.map(draw).join('').trimEnd()}\n`;
+    else chunk += 'verbatim' in line ? line.verbatim : `${drawAll(line).trimEnd()}\n`;
     if (chunk.length < CHUNK) continue;
     yield chunk;
     chunk = '';

@@ -129,7 +129,7 @@ function judge(
     ];
   }
   // The schema is today's, and the beta versions of workloads had fields of their own.
-  const strict = decode(node, object.kind, { ...settings, complete: settings.complete && object.version === 'v1' });
+  const strict = decode(node, object.kind, object.version === 'v1' ? settings : { ...settings, complete: false });
   const decoded = isStrict ? strict : strict.map(asDropped);
   return [...findings, ...decoded, ...(firstError(decoded) ? [] : validate(object, type, settings))];
 }

@@ -87,7 +87,7 @@ export function applyAll(
     all.map(({ object }) => object),
   );
   let held: ReadonlySet<ApiObject> | undefined;
-  for (const [index, accepted] of all.entries()) {
+  all.forEach((accepted, index) => {
     if (index === present) held = new Set(objects.values());
     const refusal = accepted.object.refusal ? undefined : heldBackBy(manifests[index] as Manifest);
     const object = withFreeAddress(
@@ -108,7 +108,7 @@ export function applyAll(
       objects.set(key, outcome.object);
       findings.push(...outcome.findings);
     }
-  }
-  markLaterLimitRanges(objects, created, settings);
+  });
+  if (all.some(({ type }) => type === 'LimitRange')) markLaterLimitRanges(objects, created, settings);
   return { objects: [...objects.values()], findings };
 }

@@ -1,7 +1,6 @@
 import { distance } from 'fastest-levenshtein';
 import { quoteValue, renameKey, writtenText } from '../fixes/edits.ts';
 import { decodeBase64 } from '../model/base64.ts';
-import { derived } from '../model/caches.ts';
 import { defineRule, type Finding } from '../model/finding.ts';
 import type { MapNode, Node, Scalar } from '../model/node.ts';
 import { headOriginOf, type Span } from '../model/origin.ts';
@@ -36,17 +35,17 @@ interface FieldType {
   readonly goneIn?: string;
 }
 
-const parseFields = derived(
-  (fields: Readonly<Record<string, string>>): ReadonlyMap<string, FieldType> =>
-    new Map(
-      Object.entries(fields).map(([field, text]) => {
-        const [type = '', since, goneIn] = text.split('@');
-        return [field, { type, since, goneIn }];
-      }),
-    ),
-);
+function parseField([field, text]: [string, string]): [string, FieldType] {
+  const [type = '', since, goneIn] = text.split('@');
+  return [field, { type, since, goneIn }];
+}
 
-const fieldsOf = (struct: string): ReadonlyMap<string, FieldType> => parseFields(TYPES[struct] ?? {});
+const FIELDS = new Map(
+  Object.entries(TYPES).map(([struct, fields]) => [struct, new Map(Object.entries(fields).map(parseField))]),
+);
+const NO_FIELDS: ReadonlyMap<string, FieldType> = new Map();
+
+const fieldsOf = (struct: string): ReadonlyMap<string, FieldType> => FIELDS.get(struct) ?? NO_FIELDS;
 
 export const hasField = (struct: string, key: string): boolean => fieldsOf(struct).has(key);
 
@@ -82,23 +81,26 @@ export const isUndecided = (span: Span | undefined): boolean => typeof (span as 
 class Decoder {
   readonly findings: Finding[] = [];
   readonly #settings: CheckedSettings;
+  readonly #release: string;
   readonly #path: (string | number)[];
 
   constructor(settings: CheckedSettings, path: readonly (string | number)[]) {
     this.#settings = settings;
+    this.#release = kubernetesReleases.chosen(settings);
     this.#path = [...path];
   }
 
   /** `owner` is the struct that holds the field, and `depth` the length of the field's path. */
   check(node: Node, type: string, owner: string, depth: number): void {
+    if (type === 'string' && node.type === 'scalar' && typeof node.value === 'string') return;
     if (type === 'any' || (node.type === 'scalar' && (node.value === null || isUndecided(node)))) return;
     const first = type[0] ?? '';
     if (first === '[' && node.type === 'list') {
       const inner = type.slice(2);
-      for (const [index, item] of node.items.entries()) this.#child(index, item, inner, owner, depth);
+      node.items.forEach((item, index) => void this.#child(index, item, inner, owner, depth));
     } else if (first === '{' && node.type === 'map') {
       const inner = type.slice(2);
-      for (const [key, child] of node.entries) this.#child(key, child, inner, owner, depth);
+      node.entries.forEach((child, key) => void this.#child(key, child, inner, owner, depth));
     } else if (first <= 'Z' && node.type === 'map') this.#struct(node, type);
     else if (type === 'quantity') this.#quantity(node);
     else if (first < 'a' || first === '{' || !isScalarOfType(node, type)) this.#mismatch(node, type, owner, depth);
@@ -118,15 +120,15 @@ class Decoder {
 
   #struct(node: MapNode, struct: string): void {
     const fields = fieldsOf(struct);
-    const release = kubernetesReleases.chosen(this.#settings);
-    for (const [key, child] of node.entries) {
+    const release = this.#release;
+    node.entries.forEach((child, key) => {
       const field = fields.get(key);
       if (!field || (field.goneIn && isAtLeast(release, field.goneIn))) this.#unknown(node, struct, key, child);
       else if (field.since && !isAtLeast(release, field.since)) {
         const summary = `${key} came with Kubernetes ${field.since}, and ${release} refuses it.`;
         this.findings.push(unknownField({ at: headOriginOf(child), summary, realError: this.#strictError(key) }));
       } else this.#child(key, child, field.type, struct, this.#path.length + 1);
-    }
+    });
   }
 
   #strictError(key: string): string {
@@ -138,7 +140,7 @@ class Decoder {
     const unused = [...fields.keys()].filter((field) => !parent.entries.has(field));
     const meant = nearMiss(key, unused);
     const home = [...fields].find(([, { type }]) => fieldsOf(type.replace('[]', '')).has(key))?.[0];
-    const minor = minorOf(kubernetesReleases.chosen(this.#settings));
+    const minor = minorOf(this.#release);
     const isCertain = meant !== undefined || (this.#settings.complete && isAtLeast(NEWEST_SCHEMA, minor));
     const caveat = isCertain
       ? ''

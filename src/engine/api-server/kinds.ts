@@ -23,6 +23,11 @@ const betaCronJobsGone = kubernetesReleases.change('1.25', 'A CronJob of batch/v
 const SERVED = Object.keys(KINDS).map((key) => key.split(' '));
 const KIND_NAMES = new Set(SERVED.map(([, kind = '']) => kind));
 
+const BY_KEY = new Map(Object.entries(KINDS));
+
+const servedAs = (apiVersion: string, kind: string): (typeof KINDS)[string] | undefined =>
+  BY_KEY.get(`${apiVersion} ${kind}`);
+
 const versionsOf = (kind: string): string[] =>
   SERVED.flatMap(([apiVersion = '', served]) => (served === kind ? [apiVersion] : []));
 
@@ -32,26 +37,26 @@ const builtInGroups = new Set([...SERVED.map(([apiVersion = '']) => groupOf(apiV
 
 export const isBuiltInGroup = (group: string): boolean => builtInGroups.has(group);
 
-export const isClusterWide = (apiVersion: string, kind: string): boolean =>
-  KINDS[`${apiVersion} ${kind}`]?.[2] === false;
+export const isClusterWide = (apiVersion: string, kind: string): boolean => servedAs(apiVersion, kind)?.[2] === false;
 
 /** The built-in kind that an object is or is meant to be, as a group and a kind. */
 export function intendedType(apiVersion: string, kind: string): { group: string; kind: string } {
   const group = groupOf(apiVersion);
   // A custom resource's group always has a dot.
-  if (group.includes('.') || KINDS[`${apiVersion} ${kind}`]) return { group, kind };
+  if (group.includes('.') || servedAs(apiVersion, kind)) return { group, kind };
   const meant = KIND_NAMES.has(kind) ? kind : nearMiss(kind, KIND_NAMES);
   return meant ? { group: groupOf(versionsOf(meant)[0] ?? ''), kind: meant } : { group, kind };
 }
 
 /** Whether the chosen release serves a built-in kind; undefined where the schemas in hand cannot say. */
 function isServed(apiVersion: string, kind: string, settings: CheckedSettings): boolean | undefined {
-  const release = minorOf(kubernetesReleases.chosen(settings));
   if (/^(extensions|apps)\/v1beta[12]$/.test(apiVersion) && /^(Deployment|\w+Set)$/.test(kind)) {
     return !betaWorkloadsGone.in(settings);
   }
   if (apiVersion === 'batch/v1beta1' && kind === 'CronJob') return !betaCronJobsGone.in(settings);
-  const [first, last] = KINDS[`${apiVersion} ${kind}`] ?? [];
+  const [first, last] = servedAs(apiVersion, kind) ?? [];
+  if (first === OLDEST_SCHEMA && last === NEWEST_SCHEMA) return true;
+  const release = minorOf(kubernetesReleases.chosen(settings));
   if (first && last) {
     return (
       (first === OLDEST_SCHEMA || isAtLeast(release, first)) && (last === NEWEST_SCHEMA || isAtLeast(last, release))

@@ -37,8 +37,8 @@ export function settleNullData(manifest: Manifest, settings: CheckedSettings, fi
   let settled = object;
   for (const field of ['data', 'stringData']) {
     const data = mapAt(object, field);
-    const nulls = [...(data?.entries ?? [])].filter(([, node]) => isNull(node));
-    if (!data || nulls.length === 0) continue;
+    if (!data || ![...data.entries.values()].some(isNull)) continue;
+    const nulls = [...data.entries].filter(([, node]) => isNull(node));
     const isDropped = isKubectl && nullDropsKey.in(settings);
     const entries = new Map(data.entries);
     for (const [key, node] of nulls) {

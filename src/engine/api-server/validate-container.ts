@@ -20,6 +20,7 @@ export function validatePortNumber(check: Validator, port: Node, path: string, k
 }
 
 export function validateResources(check: Validator, resources: Node | undefined, path: string): void {
+  if (!resources) return;
   for (const side of ['limits', 'requests']) {
     for (const [name, node] of entriesAt(resources, side)) {
       const amount = resourceAmountOf(node);
@@ -66,10 +67,10 @@ function validateMounts(check: Validator, container: Node, path: string, volumes
 }
 
 function validateProbes(check: Validator, container: Node, path: string): void {
-  const runsOnce = /initContainers\[\d+\]$/.test(path) && textAt(container, 'restartPolicy') !== 'Always';
   for (const key of ['livenessProbe', 'readinessProbe', 'startupProbe']) {
     const probe = at(container, key);
     if (!probe) continue;
+    const runsOnce = /initContainers\[\d+\]$/.test(path) && textAt(container, 'restartPolicy') !== 'Always';
     const [first, second] = ['exec', 'httpGet', 'tcpSocket', 'grpc'].filter((handler) => at(probe, handler));
     // A key that the schema lacks may be a newer release's handler.
     const isFamiliar = [...entriesAt(probe).keys()].every((field) => hasField('Probe', field));

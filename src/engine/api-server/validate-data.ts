@@ -24,10 +24,11 @@ const KEYS_BY_SECRET_TYPE = new Map([
 ]);
 
 export function validateData(check: Validator, object: MapNode, kind: string): void {
+  const binary = entriesAt(object, 'binaryData');
   let size = 0;
   for (const field of ['data', 'binaryData', 'stringData']) {
     const bytesPerCharacter = field === 'binaryData' || (field === 'data' && kind === 'Secret') ? 0.72 : 1;
-    for (const [key, value] of entriesAt(object, field)) {
+    entriesAt(object, field).forEach((value, key) => {
       size += (textAt(value)?.length ?? 0) * bytesPerCharacter;
       if (dataKey(key)) {
         const summary = `The key ${JSON.stringify(key)} is not allowed, so the whole ${kind} is refused.`;
@@ -36,10 +37,10 @@ export function validateData(check: Validator, object: MapNode, kind: string): v
           remedy: 'Use only letters, digits, -, _ and . in a key.',
         });
       }
-      if (field === 'data' && entriesAt(object, 'binaryData').has(key)) {
+      if (field === 'data' && binary.has(key)) {
         check.fail(value, `data[${key}]`, `Invalid value: "${key}": duplicate of key present in binaryData`);
       }
-    }
+    });
   }
   if (size > MOST_DATA_BYTES) check.fail(object, 'data', `Too long: may not be more than ${MOST_DATA_BYTES} bytes`);
   else if (size > MOST_ANNOTATION_BYTES) {

@@ -139,12 +139,12 @@ function validateValueFrom(check: Validator, entry: Node, valueFrom: Node, path:
     check.findings.push(...restsOn(fileKeyRefs, check.settings, file, summary, variable));
   }
   let count = hasNewerSource(check, valueFrom) ? 1 : 0;
-  for (const [key, validate] of SOURCES) {
+  SOURCES.forEach((validate, key) => {
     const reference = at(valueFrom, key);
-    if (!reference || (reference === file && !fileKeyRefs.in(check.settings))) continue;
+    if (!reference || (reference === file && !fileKeyRefs.in(check.settings))) return;
     validate(check, reference, `${path}.${key}`, podSpec);
     count += 1;
-  }
+  });
   // A strategic merge patch adds its own key beside the base's, so these two faults often come from one.
   const isPatched = (valueFrom.writer ?? at(entry, 'value')?.writer) && !asEnvEntry(entry)?.label;
   const remedy = isPatched ? 'In the patch, set the other one to null.' : 'Keep one of them.';
@@ -194,11 +194,11 @@ function validateEnvName(check: Validator, entry: Node, path: string, key: 'name
 }
 
 export function validateEnv(check: Validator, container: Node, path: string, podSpec: Node): void {
-  for (const [index, entry] of itemsAt(container, 'env').entries()) {
+  itemsAt(container, 'env').forEach((entry, index) => {
     validateEnvName(check, entry, `${path}.env[${index}]`, 'name');
     const valueFrom = at(entry, 'valueFrom');
     if (valueFrom) validateValueFrom(check, entry, valueFrom, `${path}.env[${index}].valueFrom`, podSpec);
-  }
+  });
   for (const [index, entry] of itemsAt(container, 'envFrom').entries()) {
     if (textAt(entry, 'prefix')) validateEnvName(check, entry, `${path}.envFrom[${index}]`, 'prefix');
     const keys = WHOLE_SOURCES.filter((key) => at(entry, key));

@@ -80,10 +80,10 @@ export class Validator {
   }
 
   labels(labels: Node | undefined, path: string): void {
-    for (const [key, value] of entriesAt(labels)) {
+    entriesAt(labels).forEach((value, key) => {
       this.text(value, path, key, labelKey);
       if (value.type === 'scalar') this.text(value, path, textAt(value) ?? '', labelValue);
-    }
+    });
   }
 
   metadata(metadata: Node | undefined, path: string): void {

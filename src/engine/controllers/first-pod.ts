@@ -28,8 +28,13 @@ const COMPLETION_INDEX = 'batch.kubernetes.io/job-completion-index';
 
 const unknownNode = (label: string): Scalar => stringNode(unknown(label));
 
-const scalarsOf = (map: Node | undefined): Map<string, Scalar> =>
-  new Map([...entriesAt(map)].filter((entry): entry is [string, Scalar] => entry[1].type === 'scalar'));
+function scalarsOf(map: Node | undefined): Map<string, Scalar> {
+  const scalars = new Map<string, Scalar>();
+  entriesAt(map).forEach((node, key) => {
+    if (node.type === 'scalar') scalars.set(key, node);
+  });
+  return scalars;
+}
 
 /** A copy of a pod spec with `edit` applied to each container and init container. */
 export function editContainers(spec: MapNode, edit: (container: MapNode) => MapNode): MapNode {

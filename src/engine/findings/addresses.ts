@@ -4,11 +4,12 @@ import { derived } from '../model/caches.ts';
 import type { ApiObject } from '../model/cluster.ts';
 import type { Definition } from '../model/definition.ts';
 import { defineRule, type Finding } from '../model/finding.ts';
+import { flatMap } from '../model/lists.ts';
 import { at, itemsAt, type Node, type Scalar, textAt, textOf } from '../model/node.ts';
 import { headOriginOf, type Origin, placeText } from '../model/origin.ts';
 import { knownText, type Value } from '../model/value.ts';
 import type { ExpansionStep } from '../report.ts';
-import type { Text } from './texts.ts';
+import { distinctSteps, type Text } from './texts.ts';
 
 const unbracketed = defineRule(
   'ipv6-without-brackets',
@@ -26,7 +27,7 @@ const LOOK_BACK = 256;
 
 /** True for an address with or without a port, since the two cannot be told apart. */
 const isIpv6 = (text: string): boolean =>
-  /^[\da-f:.]+$/i.test(text) && (text.includes('::') || text.split(':').length >= 8);
+  text.includes(':') && /^[\da-f:.]+$/i.test(text) && (text.includes('::') || text.split(':').length >= 8);
 
 function familyOf(value: Value): 'IPv6' | 'unknown' | undefined {
   if (typeof value === 'string') return isIpv6(value) ? 'IPv6' : undefined;
@@ -37,13 +38,11 @@ function familyOf(value: Value): 'IPv6' | 'unknown' | undefined {
 const isSign = (node: Node | undefined): boolean => textAt(node) === 'IPv6' || isIpv6(textAt(node) ?? '');
 
 const signAmong = derived((objects: readonly ApiObject[]): Node | undefined =>
-  objects
-    .flatMap(({ node, kind }) =>
-      kind === 'Pod'
-        ? [at(node, 'status', 'hostIP'), at(node, 'status', 'podIP')]
-        : [at(node, 'spec', 'clusterIP'), itemsAt(node, 'spec', 'ipFamilies')[0]],
-    )
-    .find(isSign),
+  flatMap(objects, ({ node, kind }) =>
+    kind === 'Pod'
+      ? [at(node, 'status', 'hostIP'), at(node, 'status', 'podIP')]
+      : [at(node, 'spec', 'clusterIP'), itemsAt(node, 'spec', 'ipFamilies')[0]],
+  ).find(isSign),
 );
 
 /** A place in the files that shows IPv6 to be the first family of a Service or a pod. */
@@ -98,17 +97,16 @@ function referenceFinding(
   ];
 }
 
-function literalFinding(name: string, { value, node, origin }: Definition): Finding[] {
-  const text = knownText(value);
-  if (!text.includes('://') || ![...text.matchAll(URL_HOST)].some(([, host = '']) => isIpv6(host))) return [];
-  return [
-    unbracketed({
-      at: headOriginOf(node) ?? origin,
-      summary: `${name} has a URL whose host is an IPv6 address without brackets, so it cannot be parsed.`,
-      remedy: 'Put the address in brackets, and the port after them.',
-      variable: name,
-    }),
-  ];
+const hasBareIpv6Host = (text: string): boolean =>
+  text.includes('://') && [...text.matchAll(URL_HOST)].some(([, host = '']) => isIpv6(host));
+
+function literalFinding(name: string, { node, origin }: Definition): Finding {
+  return unbracketed({
+    at: headOriginOf(node) ?? origin,
+    summary: `${name} has a URL whose host is an IPv6 address without brackets, so it cannot be parsed.`,
+    remedy: 'Put the address in brackets, and the port after them.',
+    variable: name,
+  });
 }
 
 /** Addresses whose colons would be taken for a port's. */
@@ -117,19 +115,15 @@ export function addressFindings(
   winners: ReadonlyMap<string, Definition>,
   texts: readonly Text[],
 ): Finding[] {
-  const findings = texts.flatMap((text) =>
-    [...new Map(text.steps.map((step) => [step.name, step])).values()].flatMap((step) =>
-      referenceFinding(context, text, step),
-    ),
+  const findings = flatMap(texts, (text) =>
+    flatMap(distinctSteps(text), (step) => referenceFinding(context, text, step)),
   );
   const told = new Set(findings.map(({ variable }) => variable));
-  for (const [name, definition] of winners) {
-    if (told.has(name)) continue;
+  winners.forEach((definition, name) => {
+    if (!hasBareIpv6Host(knownText(definition.value)) || told.has(name)) return;
     // A URL that a reference brought in is reported where it is written.
-    const isInherited = definition.steps?.some((step) => told.has(step.name));
-    const found = literalFinding(name, definition);
-    if (found.length > 0) told.add(name);
-    if (!isInherited) findings.push(...found);
-  }
+    if (!definition.steps?.some((step) => told.has(step.name))) findings.push(literalFinding(name, definition));
+    told.add(name);
+  });
   return findings;
 }

@@ -61,7 +61,7 @@ const ACCIDENT_IN_SCRIPT = /(?<!\$)\$\$(?![$({\w@*#?!])/g;
 
 function escapeFindings({ node, subject, variable, isScript }: Text): Finding[] {
   const pattern = isScript ? ACCIDENT_IN_SCRIPT : ACCIDENT;
-  if (textOf(node).search(pattern) < 0) return [];
+  if (!textOf(node).includes('$$') || textOf(node).search(pattern) < 0) return [];
   return [
     lostDollar({
       at: headOriginOf(node),
@@ -74,7 +74,5 @@ function escapeFindings({ node, subject, variable, isScript }: Text): Finding[] 
 }
 
 /** Dollar signs that mean something else to the kubelet than to their writer. */
-export const dollarFindings = (context: ContainerContext, text: Text): Finding[] => [
-  ...shellFindings(context, text),
-  ...escapeFindings(text),
-];
+export const dollarFindings = (context: ContainerContext, text: Text): Finding[] =>
+  shellFindings(context, text).concat(escapeFindings(text));

@@ -65,6 +65,7 @@ function duplicates(context: ContainerContext): Finding[] {
       entry.writer?.layer || asEnvEntry(entry)?.label || asEnvEntry(entry)?.service ? undefined : textAt(entry, 'name');
     if (name && !byName.get(name)?.push(entry)) byName.set(name, [entry]);
   }
+  if (byName.size === itemsAt(context.spec, 'env').length) return [];
   return [...byName]
     .filter(([, copies]) => copies.length > 1)
     .map(([name, copies]) => duplicateFinding(context, name, copies));
@@ -99,6 +100,7 @@ function emptyFinding(context: ContainerContext, name: string, definition: Defin
 
 function binaryFindings({ defined }: ContainerContext, winners: ReadonlyMap<string, Definition>): Finding[] {
   const findings: Finding[] = [];
+  if (winners.size === defined.byName.size) return findings;
   for (const [name, [definition]] of defined.byName) {
     if (
       winners.has(name) ||
@@ -116,9 +118,9 @@ function binaryFindings({ defined }: ContainerContext, winners: ReadonlyMap<stri
 /** Entries that get in each other's way. */
 export function entryFindings(context: ContainerContext, winners: ReadonlyMap<string, Definition>): Finding[] {
   const findings = [...duplicates(context), ...binaryFindings(context, winners)];
-  for (const [name, definition] of winners) {
+  winners.forEach((definition, name) => {
     const finding = definition.value === '' ? emptyFinding(context, name, definition) : undefined;
     if (finding) findings.push(finding);
-  }
+  });
   return findings;
 }

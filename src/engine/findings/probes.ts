@@ -3,6 +3,7 @@ import type { ContainerContext } from '../kubelet/context.ts';
 import { Expander } from '../kubelet/expand.ts';
 import type { Definition } from '../model/definition.ts';
 import { defineRule, type Finding } from '../model/finding.ts';
+import { flatMap } from '../model/lists.ts';
 import { at, contentOf, itemsAt, type Node, type Scalar, scalarAt, textAt, textOf } from '../model/node.ts';
 import { headOriginOf } from '../model/origin.ts';
 import { sameValue } from '../model/value.ts';
@@ -118,8 +119,9 @@ function shellSyntaxFindings(context: ContainerContext, text: HandlerText): Find
 
 /** The kubelet expands a probe's command against the `env` list as it is written, and nothing else of a probe or a hook. */
 export function probeFindings(context: ContainerContext): Finding[] {
-  return [
-    ...PROBES.flatMap((probe) => textsOf(at(context.spec, probe), probe)),
-    ...HOOKS.flatMap((hook) => textsOf(at(context.spec, 'lifecycle', hook), hook)),
-  ].flatMap((text) => [...kubeletSyntaxFindings(context, text), ...shellSyntaxFindings(context, text)]);
+  const texts = [
+    ...flatMap(PROBES, (probe) => textsOf(at(context.spec, probe), probe)),
+    ...flatMap(HOOKS, (hook) => textsOf(at(context.spec, 'lifecycle', hook), hook)),
+  ];
+  return flatMap(texts, (text) => [...kubeletSyntaxFindings(context, text), ...shellSyntaxFindings(context, text)]);
 }

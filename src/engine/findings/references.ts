@@ -4,12 +4,13 @@ import type { ContainerContext } from '../kubelet/context.ts';
 import { entryFrom, whyNoLink } from '../kubelet/meaning.ts';
 import { asEnvEntry } from '../model/env-entry.ts';
 import { defineRule, type Finding, type Fix } from '../model/finding.ts';
+import { flatMap } from '../model/lists.ts';
 import { at, itemsAt, type Node, textAt } from '../model/node.ts';
 import { headOriginOf, placeText } from '../model/origin.ts';
 import { hasUnknownController } from '../model/pod.ts';
 import { sameValue } from '../model/value.ts';
 import type { ExpansionStep } from '../report.ts';
-import type { Text } from './texts.ts';
+import { distinctSteps, type Text } from './texts.ts';
 
 const forwardReference = defineRule(
   'forward-reference',
@@ -140,8 +141,8 @@ function earlierValueFinding(
 
 /** References that do not give what their writer will have expected. */
 export function referenceFindings(context: ContainerContext, text: Text): Finding[] {
-  const steps = new Map(text.steps.map((step) => [step.name, step]));
-  return [...steps].flatMap(([name, step]) => {
+  return flatMap(distinctSteps(text), (step) => {
+    const { name } = step;
     if (name === undefined) return [];
     if (step.outcome === 'expanded') return earlierValueFinding(context, text, step);
     const later = text.entry && entryFrom(context, text.entry, name);

@@ -7,6 +7,7 @@ import type { ApiObject } from '../model/cluster.ts';
 import type { Definition, LinkSet } from '../model/definition.ts';
 import { defineRule, type Finding, type Fix } from '../model/finding.ts';
 import { linkPrefix } from '../model/link-prefix.ts';
+import { flatMap } from '../model/lists.ts';
 import { mapsAt, textAt } from '../model/node.ts';
 import { headOriginOf } from '../model/origin.ts';
 import { counted, listed } from '../model/prose.ts';
@@ -130,7 +131,7 @@ function portFindings(
       if (name?.endsWith('_PORT') && node.text.includes(`:${text}`))
         evidence.set(name, `${subject} uses it as a port.`);
   }
-  return [...evidence].flatMap(([name, why]) => portFinding(context, name, why));
+  return flatMap([...evidence.keys()], (name) => portFinding(context, name, evidence.get(name)));
 }
 
 function collisionFindings({ links, defined }: ContainerContext): Finding[] {

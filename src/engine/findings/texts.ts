@@ -35,6 +35,10 @@ export function scriptStart(texts: readonly string[], areArgs = false): number {
   return areArgs && /^-[eux]*c[eux]*$/.test(texts[0] ?? '') ? 0 : texts.length;
 }
 
+/** The last step for each name. */
+export const distinctSteps = ({ steps }: Text): readonly ExpansionStep[] =>
+  steps.length < 2 ? steps : [...new Map(steps.map((step) => [step.name, step])).values()];
+
 export function textsOf(winners: ReadonlyMap<string, Definition>, words: readonly WordAt[]): Text[] {
   const texts: Text[] = [];
   const start = scriptStart(
@@ -42,10 +46,11 @@ export function textsOf(winners: ReadonlyMap<string, Definition>, words: readonl
     words[0]?.word.field === 'args',
   );
   const scripts = new Set(words.slice(start + 1).map(({ node }) => textOf(node).trim()));
-  for (const [variable, definition] of winners) {
-    const { node, entry, steps = [] } = definition;
-    if (!node || !isLiteral(definition) || !textOf(node).includes('$')) continue;
-    const isScript = HOLDS_SCRIPT.test(textOf(node)) || scripts.has(`$(${variable})`);
+  winners.forEach((definition, variable) => {
+    const { node, entry } = definition;
+    if (!node || !entry || !textOf(node).includes('$') || !isLiteral(definition)) return;
+    const { steps = [] } = definition;
+    const isScript = HOLDS_SCRIPT.test(textOf(node)) || (scripts.size > 0 && scripts.has(`$(${variable})`));
     texts.push({
       node,
       steps,
@@ -55,7 +60,7 @@ export function textsOf(winners: ReadonlyMap<string, Definition>, words: readonl
       isScript,
       isSecret: isSecret(variable, definition.secret ? { ...definition, secret: node.secret } : definition) === true,
     });
-  }
+  });
   for (const [index, { node, word }] of words.entries()) {
     if (!textOf(node).includes('$')) continue;
     texts.push({

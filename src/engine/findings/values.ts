@@ -104,12 +104,15 @@ const tooMuch: Check = (name, text, { origin }, { isWindows }) => {
 /** Final values that will surprise the process. */
 export function valueFindings(context: ContainerContext, winners: ReadonlyMap<string, Definition>): Finding[] {
   const findings: Finding[] = [];
-  for (const [name, definition] of winners) {
+  const add = (finding: Finding | undefined): void => {
+    if (finding) findings.push(finding);
+  };
+  winners.forEach((definition, name) => {
     const text = valueText(definition.value);
-    for (const check of [newline, referenceInData, path, tooMuch]) {
-      const finding = check(name, text, definition, context);
-      if (finding) findings.push(finding);
-    }
-  }
+    add(newline(name, text, definition, context));
+    add(referenceInData(name, text, definition, context));
+    add(path(name, text, definition, context));
+    add(tooMuch(name, text, definition, context));
+  });
   return findings;
 }

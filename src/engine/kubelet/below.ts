@@ -40,19 +40,18 @@ function hostname({ spec, name, namespace, status }: Pod, releases: Releases): D
   return {
     column: RUNTIME,
     source,
-    value: concat(short, ...domain),
+    value: domain.length > 0 ? concat(short, ...domain) : short,
     origin: originOf(given),
     remark: override?.value ? `Kubernetes drops hostnameOverride before ${hostnameOverrides.from}.` : undefined,
   };
 }
 
-function linuxDefaults({ pod, spec, cluster }: ContainerContext, hasImage: boolean): [string, Definition[]][] {
-  const defaults: [string, Definition[]][] = [
-    ['HOME', [HOME]],
-    ['HOSTNAME', [hostname(pod, cluster.settings)]],
-    ['PATH', [hasImage ? DEFAULT_PATH : UNKNOWN_PATH]],
-  ];
-  if (booleanAt(spec, 'tty')) defaults.push(['TERM', [{ ...TERM, origin: originOf(scalarAt(spec, 'tty')) }]]);
+function linuxDefaults({ pod, spec, cluster }: ContainerContext, hasImage: boolean): Map<string, Definition[]> {
+  const defaults = new Map<string, Definition[]>()
+    .set('HOME', [HOME])
+    .set('HOSTNAME', [hostname(pod, cluster.settings)])
+    .set('PATH', [hasImage ? DEFAULT_PATH : UNKNOWN_PATH]);
+  if (booleanAt(spec, 'tty')) defaults.set('TERM', [{ ...TERM, origin: originOf(scalarAt(spec, 'tty')) }]);
   return defaults;
 }
 
@@ -61,7 +60,7 @@ export function definitionsBelow(
   context: ContainerContext,
   image: readonly ImageVariable[] | undefined,
 ): Map<string, Definition[]> {
-  const definitions = new Map(context.isWindows ? [] : linuxDefaults(context, image !== undefined));
+  const definitions = context.isWindows ? new Map<string, Definition[]>() : linuxDefaults(context, image !== undefined);
   for (const { name, value, origin, secret, source: from } of image ?? []) {
     const definition = { column: IMAGE, value, source: from, origin, secret };
     if (!definitions.get(name)?.push(definition)) definitions.set(name, [definition]);

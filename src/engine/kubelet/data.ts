@@ -47,13 +47,13 @@ function readData({ node: object, kind }: ApiObject): Data {
   };
   for (const field of kind === 'Secret' ? ['stringData', 'data'] : ['data']) {
     const isEncoded = kind === 'Secret' && field === 'data';
-    for (const [key, node] of entriesAt(object, field)) {
-      const stronger: Node | undefined = current.get(key)?.node;
+    entriesAt(object, field).forEach((node, key) => {
+      const stronger: Node | undefined = isEncoded ? current.get(key)?.node : undefined;
       const reason = 'stringData replaces data, key by key.';
       if (stronger) remember(key, { node, loss: 'shadowed', reason, cause: stronger }, isEncoded);
       else if (node.type === 'scalar') current.set(key, datumOf(node, isEncoded));
-      for (const past of trace(node).past) remember(key, past, isEncoded);
-    }
+      if (node.replaces) for (const past of trace(node).past) remember(key, past, isEncoded);
+    });
     for (const past of formerChildren(into(trace(object), field))) remember(past.key ?? '', past, isEncoded);
   }
   const type = at(object, 'type');

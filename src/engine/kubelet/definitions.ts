@@ -10,6 +10,13 @@ export const exclusionOf = ({ loss, reason, cause }: Past): Exclusion => ({
   cause: headOriginOf(cause),
 });
 
+/** The last definition that nothing excludes. */
+export function lastCounting(definitions: readonly Definition[]): Definition | undefined {
+  for (let index = definitions.length - 1; index >= 0; index -= 1)
+    if (!definitions[index]?.exclusion) return definitions[index];
+  return undefined;
+}
+
 const NONE: readonly string[] = [];
 
 /** The kubelet's map of one container's own variables, which here forgets nothing. */
@@ -43,7 +50,8 @@ export class ContainerDefinitions {
 
   /** The definition that holds the name at this point. */
   current(name: string): Definition | undefined {
-    return this.byName.get(name)?.findLast((definition) => !definition.exclusion);
+    const definitions = this.byName.get(name);
+    return definitions && lastCounting(definitions);
   }
 
   /** The `envFrom` sources with unknown keys that would beat `definition`, or supply the name where there is none. */

@@ -1,9 +1,11 @@
 import { strictEnvName } from '../api-server/names.ts';
 import { kubernetesReleases, releaseDiffers } from '../api-server/releases.ts';
+import { derived } from '../model/caches.ts';
 import type { ApiObject } from '../model/cluster.ts';
 import type { Definition, Exclusion, RankedLayer } from '../model/definition.ts';
 import { fingerprintOf } from '../model/fingerprint.ts';
 import { formerChildren, into, trace } from '../model/history.ts';
+import { flatMap } from '../model/lists.ts';
 import { at, itemsAt, type Node, type Past, textAt, type Writer } from '../model/node.ts';
 import { headOriginOf, originOf } from '../model/origin.ts';
 import { moreKeysOf, notProvidedText } from './caveats.ts';
@@ -28,39 +30,46 @@ export const REFUSED: Exclusion = {
   reason: 'The API server refuses this object, and the reference is optional.',
 };
 
+const sourceOf = derived(({ kind, name, madeBy }: ApiObject): string =>
+  madeBy ? `${kind} ${name}, made by ${madeBy}` : `${kind} ${name}`,
+);
+
 /** The part of a definition that a key of a ConfigMap or Secret decides. */
 export function definitionOfKey(
   column: RankedLayer,
   object: ApiObject,
   key: string,
   datum: Datum,
-  via: Definition['via'],
+  { via, entry, envFromEntry, exclusion }: Pick<Definition, 'via' | 'entry' | 'envFromEntry' | 'exclusion'>,
 ): Definition {
   const kind = object.kind === 'Secret' ? 'Secret' : 'ConfigMap';
   const { node, value, isEncoded } = datum;
-  const { name, namespace, madeBy, mayBeChangedBy, settledKeys, fingerprints } = object;
+  const { name, namespace, mayBeChangedBy, settledKeys } = object;
   const isUnknown = typeof value !== 'string' && value.every((part) => typeof part !== 'string');
   return {
     column,
     value,
-    source: madeBy ? `${kind} ${name}, made by ${madeBy}` : `${kind} ${name}`,
+    source: sourceOf(object),
     origin: originOf(node),
     secret: kind === 'Secret' || node.secret,
     holder: { kind, namespace, name, key },
     via,
     node,
+    entry,
+    envFromEntry,
+    exclusion,
     isEncoded,
     isInvalidUtf8: !datum.isUtf8,
     mayBeOverriddenBy: settledKeys?.includes(key) ? undefined : mayBeChangedBy,
-    fingerprint: isUnknown ? (fingerprints?.get(key) ?? fingerprintOf(node.text)) : undefined,
+    fingerprint: isUnknown ? (object.fingerprints?.get(key) ?? fingerprintOf(node.text)) : undefined,
   };
 }
 
-function noteOddName(context: ContainerContext, name: string, { origin }: Definition, isSkipped: boolean): void {
+function noteOddName(context: ContainerContext, name: string, { node }: Datum, isSkipped: boolean): void {
   const [now, other] = isSkipped ? ['skips', 'From'] : ['brings in', 'Before'];
   const summary = `envFrom ${now} ${name}. ${other} Kubernetes ${anyKeyArrives.from} it ${isSkipped ? 'arrives' : 'is skipped'}.`;
   context.findings.push(
-    releaseDiffers({ at: origin, summary, remedy: 'Begin the name with a letter or _.', variable: name }),
+    releaseDiffers({ at: originOf(node), summary, remedy: 'Begin the name with a letter or _.', variable: name }),
   );
 }
 
@@ -75,32 +84,30 @@ function addKeys(
   const prefix = textAt(entry, 'prefix') ?? '';
   const via = headOriginOf(entry);
   const columns = new Map<Writer | undefined, RankedLayer>();
-  const definitionOf = (key: string, datum: Datum): Definition => {
+  const envFromEntry = entry.derivation && entry;
+  const add = (key: string, datum: Datum, exclusion: Exclusion | undefined): void => {
     const { writer } = datum.node;
-    const column = columns.get(writer) ?? envFromLayer(index, lookup.source, writer, entry.writer);
-    columns.set(writer, column);
-    const definition = definitionOfKey(column, object, key, datum, via);
-    return entry.derivation ? { ...definition, envFromEntry: entry } : definition;
+    let column = columns.get(writer);
+    if (!column) {
+      column = envFromLayer(index, lookup.source, writer, entry.writer);
+      columns.set(writer, column);
+    }
+    context.defined.add(prefix + key, definitionOfKey(column, object, key, datum, { via, envFromEntry, exclusion }));
   };
   for (const [key, pasts] of exclusion ? [] : formerDataOf(object)) {
-    for (const datum of pasts.toReversed())
-      context.defined.add(prefix + key, { ...definitionOf(key, datum), exclusion: exclusionOf(datum.past) });
+    for (const datum of pasts.toReversed()) add(key, datum, exclusionOf(datum.past));
   }
-  for (const [key, datum] of dataOf(object)) {
-    const name = prefix + key;
-    const definition = definitionOf(key, datum);
-    const isOdd = !exclusion && strictEnvName(name) !== undefined;
+  dataOf(object).forEach((datum, key) => {
+    const isOdd = !exclusion && strictEnvName(prefix + key) !== undefined;
     const isSkipped = isOdd && !anyKeyArrives.in(context.cluster.settings);
-    if (isOdd && !(prefix && strictEnvName(prefix))) noteOddName(context, name, definition, isSkipped);
-    context.defined.add(
-      name,
-      exclusion || isSkipped ? { ...definition, exclusion: exclusion ?? SKIPPED_KEY } : definition,
-    );
-  }
+    if (isOdd && !(prefix && strictEnvName(prefix))) noteOddName(context, prefix + key, datum, isSkipped);
+    add(key, datum, isSkipped ? SKIPPED_KEY : exclusion);
+  });
 }
 
 function referenceOf(entry: Node): ['ConfigMap' | 'Secret', Node] | undefined {
-  const [configMap, secret] = [at(entry, 'configMapRef'), at(entry, 'secretRef')];
+  const configMap = at(entry, 'configMapRef');
+  const secret = at(entry, 'secretRef');
   return configMap ? ['ConfigMap', configMap] : secret && ['Secret', secret];
 }
 
@@ -108,17 +115,17 @@ function referenceOf(entry: Node): ['ConfigMap' | 'Secret', Node] | undefined {
 function addFormerEntries(context: ContainerContext, entries: readonly Node[]): void {
   const pasts: Past[] = [
     ...formerChildren(into(context.history, 'envFrom')),
-    ...entries.flatMap((entry) => trace(entry).past),
+    ...flatMap(entries, (entry) => trace(entry).past),
   ];
   if (pasts.length === 0) return;
-  const sourceOf = (entry: Node): { lookup: Lookup; id: string } | undefined => {
+  const find = (entry: Node): { lookup: Lookup; id: string } | undefined => {
     const reference = referenceOf(entry);
     const lookup = reference && lookUpFormer(context, ...reference);
     return lookup && { lookup, id: `${lookup.kind}/${lookup.object?.name}/${textAt(entry, 'prefix') ?? ''}` };
   };
-  const seen = new Set(entries.map((entry) => sourceOf(entry)?.id));
+  const seen = new Set(entries.map((entry) => find(entry)?.id));
   for (const [age, past] of pasts.entries()) {
-    const source = sourceOf(past.node);
+    const source = find(past.node);
     if (!source?.lookup.object || seen.has(source.id)) continue;
     seen.add(source.id);
     addKeys(context, source.lookup, source.lookup.object, past.node, -1 - age, exclusionOf(past));

@@ -7,6 +7,7 @@ import { formerChildren, into, trace } from '../model/history.ts';
 import {
   at,
   contentOf,
+  entriesAt,
   itemsAt,
   type Node,
   type Past,
@@ -26,10 +27,12 @@ import { definitionsOfValueFrom } from './value-from.ts';
 
 /** The last to edit any part of a `valueFrom` is its writer. */
 function lastWriter(node: Node): Writer | undefined {
-  const children = node.type === 'map' ? [...node.entries.values()] : [];
-  return children
-    .map(lastWriter)
-    .reduce((last, each) => (each && (!last || each.rank > last.rank) ? each : last), node.writer);
+  let last = node.writer;
+  entriesAt(node).forEach((child) => {
+    const writer = lastWriter(child);
+    if (writer && (!last || writer.rank > last.rank)) last = writer;
+  });
+  return last;
 }
 
 const labelOf = (entry: Node): string | undefined => asEnvEntry(entry)?.label;
@@ -164,13 +167,14 @@ export function addEnv(context: ContainerContext): void {
   for (const entry of itemsAt(context.spec, 'env')) {
     const name = textAt(entry, 'name');
     if (!name) continue;
-    const shared = definitionByLinkEntry.get(entry);
+    const shared = asEnvEntry(entry)?.service && definitionByLinkEntry.get(entry);
     if (shared) {
       context.defined.add(name, shared);
       continue;
     }
     if (hasHistory(entry)) addHistory(context, name, entry);
-    const [node, valueFrom] = [scalarAt(entry, 'value'), at(entry, 'valueFrom')];
+    const node = scalarAt(entry, 'value');
+    const valueFrom = at(entry, 'valueFrom');
     if (valueFrom && !(node && contentOf(node))) {
       for (const definition of referenceDefinitions(context, name, entry, valueFrom, false))
         context.defined.add(name, definition);
@@ -178,7 +182,7 @@ export function addEnv(context: ContainerContext): void {
     }
     current = entry;
     const definition = literalDefinition(entry, node, node && expandWithin(context, expander, node));
-    if (definition.holder?.kind === 'Service' && !definition.steps) definitionByLinkEntry.set(entry, definition);
+    if (asEnvEntry(entry)?.service && !definition.steps) definitionByLinkEntry.set(entry, definition);
     const references = referencesOf(context, definition);
     context.defined.add(name, references.length > 0 ? { ...definition, references } : definition);
   }

@@ -56,7 +56,7 @@ export class Expander {
       let copied = 0;
       for (let at = part.indexOf('$'); at >= 0 && at < part.length - 1; at = part.indexOf('$', copied)) {
         pieces.push(part.slice(copied, at));
-        const next = String.fromCodePoint(part.codePointAt(at + 1) ?? 0);
+        const next = part[at + 1] === '(' ? '(' : String.fromCodePoint(part.codePointAt(at + 1) ?? 0);
         copied = at + 1 + next.length;
         if (next === '$') {
           pieces.push('$');

@@ -9,16 +9,16 @@ import { sameValue, unknown } from '../model/value.ts';
 import { apiServerLinks, apiServerService, hasClusterIp, type Link, linksOf } from './links.ts';
 import { SERVICE } from './precedence.ts';
 
-const definitionOf = derived(
-  ({ value, service, span }: Link): Definition => ({
-    column: SERVICE,
-    value,
-    source: `Service ${service.name}`,
-    origin: originOf(span),
-    holder: { kind: 'Service', ...service },
-    remark: service.name === 'kubernetes' ? 'The API server’s Service is linked even with links off.' : undefined,
-  }),
-);
+/** A Service's definitions stay the same objects while it does, and so do their rows. */
+const definitionsOf = derived((links: readonly Link[]): readonly Definition[] => {
+  const { service, span } = links[0] ?? {};
+  if (!service) return [];
+  const source = `Service ${service.name}`;
+  const origin = originOf(span);
+  const holder = { kind: 'Service', ...service } as const;
+  const remark = service.name === 'kubernetes' ? 'The API server’s Service is linked even with links off.' : undefined;
+  return links.map(({ value }) => ({ column: SERVICE, value, source, origin, holder, remark }));
+});
 
 function makeSet(apiServer: readonly Link[], candidates: readonly ApiObject[]): LinkSet {
   const services = candidates.filter(hasClusterIp);
@@ -26,12 +26,12 @@ function makeSet(apiServer: readonly Link[], candidates: readonly ApiObject[]): 
   const definitions = new Map<string, Definition[]>();
   const contested = new Set<string>();
   for (const links of [isReplaced ? [] : apiServer, ...services.map(linksOf)]) {
-    for (const link of links) {
-      const definition = definitionOf(link);
-      const others = (definitions.get(link.name) ?? []).filter(({ source }) => source !== definition.source);
-      if (others.some(({ value }) => !sameValue(value, definition.value))) contested.add(link.name);
-      definitions.set(link.name, [...others, definition]);
-    }
+    definitionsOf(links).forEach((definition, index) => {
+      const { name } = links[index] as Link;
+      const others = definitions.get(name)?.filter(({ source }) => source !== definition.source);
+      if (others?.some(({ value }) => !sameValue(value, definition.value))) contested.add(name);
+      definitions.set(name, others ? [...others, definition] : [definition]);
+    });
   }
   for (const name of contested) {
     const rivals = definitions.get(name) ?? [];

@@ -3,30 +3,25 @@ import type { Definition, LinkSet, RankedLayer } from '../model/definition.ts';
 import { withheldAsUnknown, withheldSteps } from '../model/withheld.ts';
 import type { Candidate, Layer, Row, UnsetRow } from '../report.ts';
 import { afterRuntime } from './below.ts';
-import type { ContainerDefinitions } from './definitions.ts';
+import { type ContainerDefinitions, lastCounting } from './definitions.ts';
 import { byPrecedence, ruleBetween, SERVICE } from './precedence.ts';
 import { provenanceOf } from './provenance.ts';
 import { isSecret } from './secrecy.ts';
 
+type Draft<Fields> = { -readonly [Key in keyof Fields]: Fields[Key] };
+
+/** Field by field, since a spread in the middle of an object is slow, and a large input has many candidates. */
 function candidateOf(name: string, definition: Definition, fate: Candidate['fate'], rule: string): Candidate {
-  const { column, value, source, origin, holder, via, written, steps, exclusion, remark } = definition;
-  const candidate: { -readonly [Key in keyof Candidate]: Candidate[Key] } = {
-    layer: column.layer.layer,
-    layerId: column.layer.id,
-    value: withheldAsUnknown(value),
-    source,
-    fate,
-    reason: remark && !exclusion ? `${remark} ${rule}` : rule,
-  };
-  // Field by field, since a spread in the middle of an object is slow, and a large input has many candidates.
+  const { source, origin, holder, via, written, steps, exclusion, remark } = definition;
+  const { layer, id: layerId } = definition.column.layer;
+  const value = withheldAsUnknown(definition.value);
+  const reason = remark && !exclusion ? `${remark} ${rule}` : rule;
+  let candidate: Draft<Candidate>;
   if (origin) {
-    candidate.file = origin.file;
-    candidate.line = origin.line;
-    candidate.column = origin.column;
-    candidate.endLine = origin.endLine;
-    candidate.endColumn = origin.endColumn;
-    if (origin.helmSource) candidate.helmSource = origin.helmSource;
-  }
+    const { file, line, column, endLine, endColumn, helmSource } = origin;
+    candidate = { layer, layerId, value, source, fate, reason, file, line, column, endLine, endColumn };
+    if (helmSource) candidate.helmSource = helmSource;
+  } else candidate = { layer, layerId, value, source, fate, reason };
   const provenance = provenanceOf(definition);
   if (provenance) Object.assign(candidate, provenance);
   if (isSecret(name, definition)) candidate.secret = true;
@@ -48,11 +43,9 @@ function losersOf(name: string, definitions: readonly Definition[], winner: Defi
     definition === fallback
       ? `This value may win: it stays if ${winner?.source} lacks the key, as that reference is optional.`
       : (definition.exclusion?.reason ?? ruleBetween(tier, definition.column.tier));
-  return definitions
-    .filter((definition) => definition !== winner)
-    .reverse()
-    .sort((a, b) => byPrecedence(b.column, a.column))
-    .map((definition) => candidateOf(name, definition, definition.exclusion?.fate ?? 'shadowed', reasonOf(definition)));
+  const losers = definitions.filter((definition) => definition !== winner);
+  if (losers.length > 1) losers.reverse().sort((a, b) => byPrecedence(b.column, a.column));
+  return losers.map((each) => candidateOf(name, each, each.exclusion?.fate ?? 'shadowed', reasonOf(each)));
 }
 
 const isLink = (definition: Definition): boolean => definition.holder?.kind === 'Service';
@@ -72,7 +65,8 @@ function rowOf(name: string, definitions: readonly Definition[], best: Definitio
     !definitions.every(
       (definition) => isLink(definition) || definition.column.tier === 'runtime' || definition.column.tier === 'image',
     );
-  const [{ value, secret }, link] = [winner, definitions.every(isLink)];
+  const { value, secret } = winner;
+  const link = isLink(best) && definitions.every(isLink);
   return secret
     ? { name, value, winner, shadowed, conflict, link, secret }
     : { name, value, winner, shadowed, conflict, link };
@@ -138,11 +132,13 @@ export function foldRows(
   const columns = new Set<RankedLayer>(links.byName.size > 0 ? [SERVICE] : []);
   let linked = 0;
   let conflicts = 0;
-  const fold = (name: string, own: readonly Definition[]): void => {
-    const [low, link] = [below.get(name), links.byName.get(name)];
+  const noteColumn = ({ column }: Definition): void => void columns.add(column);
+  const fold = (own: readonly Definition[], name: string): void => {
+    const low = below.get(name);
+    const link = links.byName.get(name);
     const definitions = low || link ? afterRuntime([...(low ?? []), ...(link ?? []), ...own]) : own;
-    for (const definition of definitions) columns.add(definition.column);
-    const best = definitions.findLast((definition) => !definition.exclusion);
+    definitions.forEach(noteColumn);
+    const best = lastCounting(definitions);
     if (!best) {
       unset.push({ name, candidates: losersOf(name, definitions, undefined) });
       return;
@@ -152,9 +148,10 @@ export function foldRows(
     if (link) linked += 1;
     if (row.conflict) conflicts += 1;
   };
-  for (const [name, own] of defined.byName) fold(name, own);
-  for (const name of below.keys()) if (!defined.byName.has(name)) fold(name, []);
-  const layers = new Map([...columns].sort(byPrecedence).map(({ layer }) => [layer.id, layer]));
+  defined.byName.forEach(fold);
+  for (const name of below.keys()) if (!defined.byName.has(name)) fold([], name);
+  const layers = new Map<string, Layer>();
+  for (const { layer } of [...columns].sort(byPrecedence)) layers.set(layer.id, layer);
   return {
     ownEnv,
     unset,

@@ -1,5 +1,6 @@
 import { kubernetesReleases } from '../api-server/releases.ts';
 import { defineRule } from '../model/finding.ts';
+import { flatMap } from '../model/lists.ts';
 import { contentOf, itemsAt, type Scalar } from '../model/node.ts';
 import { type Origin, originOf, placeOf } from '../model/origin.ts';
 import { listed } from '../model/prose.ts';
@@ -7,6 +8,7 @@ import { minorOf, type Releases } from '../model/release.ts';
 import { withheldAsUnknown, withheldSteps } from '../model/withheld.ts';
 import type { Word } from '../report.ts';
 import type { ContainerContext } from './context.ts';
+import { lastCounting } from './definitions.ts';
 import { addEnv, expandWithin } from './env.ts';
 import { addEnvFrom } from './env-from.ts';
 import { Expander } from './expand.ts';
@@ -76,26 +78,25 @@ function reportInvalidUtf8(
 
 function expandWords(context: ContainerContext): WordAt[] {
   const expander = new Expander((name) => meaningOf(context, name));
-  return (['command', 'args'] as const).flatMap((field) =>
+  const expand = (field: Word['field'], node: Scalar): WordAt => {
+    const { value, steps = [], secret = node.secret, isInvalidUtf8 } = expandWithin(context, expander, node);
+    const origin = originOf(node);
+    if (isInvalidUtf8) reportInvalidUtf8(context, `An item of ${field}`, origin, false);
+    const word = {
+      field,
+      ...origin,
+      ...linesBehind(node),
+      value: withheldAsUnknown(value),
+      written: withheldAsUnknown(contentOf(node)),
+      steps: withheldSteps(steps),
+      ...(secret && { secret }),
+    };
+    return { node, word };
+  };
+  return flatMap(['command', 'args'] as const, (field) =>
     itemsAt(context.spec, field)
       .filter((node) => node.type === 'scalar')
-      .map((node) => {
-        const { value, steps = [], secret = node.secret, isInvalidUtf8 } = expandWithin(context, expander, node);
-        const origin = originOf(node);
-        if (isInvalidUtf8) reportInvalidUtf8(context, `An item of ${field}`, origin, false);
-        const texts = { value: withheldAsUnknown(value), written: withheldAsUnknown(contentOf(node)) };
-        return {
-          node,
-          word: {
-            ...origin,
-            ...linesBehind(node),
-            field,
-            ...texts,
-            steps: withheldSteps(steps),
-            ...(secret && { secret }),
-          },
-        };
-      }),
+      .map((node) => expand(field, node)),
   );
 }
 
@@ -111,11 +112,11 @@ export function runContainer(context: ContainerContext): WordAt[] {
   }
   for (const source of owner.mayBeChangedBy ?? []) context.defined.addRewriter(source);
   addEnv(context);
-  for (const name of context.defined.byName.keys()) {
-    const definition = context.defined.current(name);
+  context.defined.byName.forEach((definitions, name) => {
+    const definition = lastCounting(definitions);
     if (definition?.isInvalidUtf8)
       reportInvalidUtf8(context, name, definition.origin, definition.isEncoded === true, name);
-  }
+  });
   context.findings.push(...subPathFaults(context));
   return expandWords(context);
 }

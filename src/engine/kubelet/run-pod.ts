@@ -2,12 +2,14 @@ import { firstError } from '../api-server/accept.ts';
 import { ALL_CONTAINER_LISTS } from '../api-server/validate-pod.ts';
 import { mergeCaveats } from '../model/caveat.ts';
 import type { Cluster } from '../model/cluster.ts';
+import { type LaterRows, withLaterRows } from '../model/container.ts';
 import type { LinkSet } from '../model/definition.ts';
 import { defineRule, type Finding } from '../model/finding.ts';
 import { into, intoNamed, type Traced } from '../model/history.ts';
 import { type MapNode, mapsAt, textAt } from '../model/node.ts';
 import { headOriginOf } from '../model/origin.ts';
 import type { Pod } from '../model/pod.ts';
+import type { Value } from '../model/value.ts';
 import type { Container, Row, Word } from '../report.ts';
 import type { ImageVariable } from '../runtime/images.ts';
 import { definitionsBelow } from './below.ts';
@@ -42,25 +44,18 @@ export type EnvByImage = ReadonlyMap<string, readonly ImageVariable[]>;
 function historyOf({ workload, spec }: Pod, list: string, container: MapNode): Traced {
   const template = { node: workload.template, past: workload.pastTemplates ?? [] };
   const { past } = into(template, 'spec');
-  return { ...intoNamed(into({ node: spec, past }, list), textAt(container, 'name') ?? ''), node: container };
+  return { node: container, past: intoNamed(into({ node: spec, past }, list), textAt(container, 'name') ?? '').past };
 }
 
-/** Most of a container's rows are links that it shares with its namespace, so the full list waits until it is read. */
-function withEnv(body: Omit<Container, 'env'>, allRows: () => readonly Row[], links: LinkSet): Container {
-  let rows: readonly Row[] | undefined;
-  const container = {
-    ...body,
-    get env(): readonly Row[] {
-      rows ??= allRows();
-      return rows;
-    },
-  };
-  return Object.defineProperty(container, 'linkRows', { get: () => linkRowsOf(links) });
-}
+/** A function of its own, so that the container does not keep the kubelet's context alive. */
+const laterRows = (env: () => readonly Row[], links: LinkSet): LaterRows => ({
+  env,
+  linkRows: () => linkRowsOf(links),
+});
 
-function valuesOf(words: readonly Word[], field: Word['field']): Pick<Container, 'command' | 'args'> {
+function valuesOf(words: readonly Word[], field: Word['field']): Value[] | undefined {
   const values = words.filter((word) => word.field === field).map(({ value }) => value);
-  return values.length > 0 ? { [field]: values } : {};
+  return values.length > 0 ? values : undefined;
 }
 
 function roleOf(list: (typeof ALL_CONTAINER_LISTS)[number], spec: MapNode): Container['role'] {
@@ -110,7 +105,7 @@ export function runPod(
       const name = textAt(spec, 'name') ?? '';
       const use = (uses.get(name) ?? 0) + 1;
       uses.set(name, use);
-      const { allRows, ...table } = foldRows(context.defined, links, definitionsBelow(context, imageEnv));
+      const table = foldRows(context.defined, links, definitionsBelow(context, imageEnv));
       const isStopped = firstError(context.findings) !== undefined;
       const role = roleOf(list, spec);
       // The kubelet starts an ephemeral container at once, so that a pod which is stuck in its init can be debugged.
@@ -121,21 +116,26 @@ export function runPod(
         ...context.defined.caveats,
         ...withheldCaveats(table.ownEnv, words),
       ];
+      const command = valuesOf(words, 'command');
+      const args = valuesOf(words, 'args');
       const body: Omit<Container, 'env'> = {
         id,
         namespace,
         kind: workload.owner.kind,
         workload: workload.workload,
-        ...(workload.variant ? { variant: workload.variant } : {}),
+        ...(workload.variant && { variant: workload.variant }),
         container: name,
         role,
-        ...(image ? { image } : {}),
+        ...(image && { image }),
         status: refusal ? 'rejected' : isStopped || obstacles.length > 0 ? 'blocked' : 'starts',
         ...headOriginOf(spec),
-        ...valuesOf(words, 'command'),
-        ...valuesOf(words, 'args'),
+        ...(command && { command }),
+        ...(args && { args }),
         words,
-        ...table,
+        ownEnv: table.ownEnv,
+        unset: table.unset,
+        layers: table.layers,
+        counts: table.counts,
         openSources: context.defined.openSources,
         ...(caveats.length > 0 && {
           caveats: mergeCaveats(
@@ -155,7 +155,7 @@ export function runPod(
         ...pod.findings,
         ...diagnose(context, wordsAt),
       ];
-      const result = { container: withEnv(body, allRows, links), spec, findings };
+      const result = { container: withLaterRows(body, laterRows(table.allRows, links)), spec, findings };
       started.push(result);
       if (isStopped && !refusal && list === 'initContainers' && obstacles.length === 0) waits.push(waitingFor(result));
     }

@@ -24,10 +24,11 @@ export interface ValueFrom {
 }
 
 function formerValues(object: ApiObject, key: string, via: Definition['via']): Definition[] {
-  return (formerDataOf(object).get(key) ?? []).toReversed().map((datum) => ({
-    ...definitionOfKey(envLayer(datum.node.writer), object, key, datum, via),
-    exclusion: exclusionOf(datum.past),
-  }));
+  return (formerDataOf(object).get(key) ?? [])
+    .toReversed()
+    .map((datum) =>
+      definitionOfKey(envLayer(datum.node.writer), object, key, datum, { via, exclusion: exclusionOf(datum.past) }),
+    );
 }
 
 function keyDefinitions(
@@ -47,7 +48,7 @@ function keyDefinitions(
   if (object && datum) {
     const column = envLayer(writer ?? datum.node.writer);
     const exclusion = state === 'refused' && isOptional ? REFUSED : undefined;
-    return [...definitions, { ...definitionOfKey(column, object, key, datum, via), entry, exclusion }];
+    return [...definitions, definitionOfKey(column, object, key, datum, { via, entry, exclusion })];
   }
   const holder = { kind, namespace: context.pod.namespace, name, key };
   const common = {
@@ -130,8 +131,9 @@ function fileDefinition(context: ContainerContext, reference: Node, from: ValueF
 /** What a `valueFrom` gives, after the earlier values of the key that it reads. */
 export function definitionsOfValueFrom(context: ContainerContext, from: ValueFrom): Definition[] {
   const { valueFrom, variable } = from;
-  const [configMap, secret] = [at(valueFrom, 'configMapKeyRef'), at(valueFrom, 'secretKeyRef')];
+  const configMap = at(valueFrom, 'configMapKeyRef');
   if (configMap) return keyDefinitions(context, 'ConfigMap', configMap, from);
+  const secret = at(valueFrom, 'secretKeyRef');
   if (secret) return keyDefinitions(context, 'Secret', secret, from);
   const fieldPath = at(valueFrom, 'fieldRef', 'fieldPath');
   if (fieldPath) {

@@ -61,9 +61,10 @@ function mountedVolumes({ spec }: Pod): Set<string | undefined> {
 /** The kubelet starts no container of a pod until it has set up every volume that one of them mounts. */
 export function volumeFaults(pod: Pod, cluster: Cluster): Finding[] {
   const volumes = itemsAt(pod.spec, 'volumes');
-  const mounted = volumes.length > 0 ? mountedVolumes(pod) : undefined;
+  if (volumes.length === 0) return [];
+  const mounted = mountedVolumes(pod);
   return volumes
-    .filter((volume) => mounted?.has(textAt(volume, 'name')))
+    .filter((volume) => mounted.has(textAt(volume, 'name')))
     .flatMap((volume) =>
       [...referencesOf(volume)].flatMap((reference) => {
         const [needed, error] = faultOf(pod, cluster, reference) ?? [];
@@ -83,7 +84,8 @@ export function volumeFaults(pod: Pod, cluster: Cluster): Finding[] {
 export function subPathFaults(context: ContainerContext): Finding[] {
   return itemsAt(context.spec, 'volumeMounts').flatMap((mount) => {
     const node = scalarAt(mount, 'subPathExpr');
-    const { steps = [] } = node ? new Expander((name) => meaningOf(context, name)).expand(node.text) : {};
+    if (!node) return [];
+    const { steps = [] } = new Expander((name) => meaningOf(context, name)).expand(node.text);
     const { name, outcome, reason } = steps.find((step) => step.outcome === 'literal' || step.value === '') ?? {};
     if (name === undefined) return [];
     return emptySubPath({

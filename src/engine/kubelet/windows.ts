@@ -11,6 +11,7 @@ export const WINDOWS_NOTE: Note = {
 };
 
 function needsWindowsNode(spec: MapNode): boolean {
+  if (!spec.entries.has('affinity') && !spec.entries.has('nodeSelector')) return false;
   const required = ['affinity', 'nodeAffinity', 'requiredDuringSchedulingIgnoredDuringExecution', 'nodeSelectorTerms'];
   const terms = itemsAt(spec, ...required).map((term) =>
     itemsAt(term, 'matchExpressions').some(

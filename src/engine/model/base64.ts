@@ -10,6 +10,7 @@ const utf8 = new TextDecoder('utf-8', { ignoreBOM: true });
 const toUtf8 = new TextEncoder();
 
 function firstBadByte(encoded: string): number | undefined {
+  if (encoded.length % 4 === 0 && /^[A-Za-z0-9+/]*={0,2}$/.test(encoded)) return undefined;
   const stray = encoded.search(/[^A-Za-z0-9+/\r\n]/);
   const digits = (stray < 0 ? encoded : encoded.slice(0, stray)).replace(/[\r\n]/g, '').length;
   const rest = digits % 4;

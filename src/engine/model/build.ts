@@ -8,8 +8,9 @@ const NOWHERE: Span = { start: 0, end: 0 };
 export function stringNode(value: Value, from: Span = NOWHERE): Scalar {
   const text = valueText(value);
   const { source, start, end, keyStart } = from;
-  const node: Scalar = { type: 'scalar', source, start, end, keyStart, value: text, text, style: 'double' };
-  return typeof value === 'string' ? node : { ...node, parts: value };
+  return typeof value === 'string'
+    ? { type: 'scalar', source, start, end, keyStart, value: text, text, style: 'double' }
+    : { type: 'scalar', source, start, end, keyStart, value: text, text, style: 'double', parts: value };
 }
 
 export function plainNode(value: number | boolean | null, { source, start, end, keyStart }: Span = NOWHERE): Scalar {

@@ -10,8 +10,11 @@ export class Caches {
   readonly #byFunction = new Map<object, WeakMap<object, unknown>>();
 
   of<Kept extends object>(kind: new () => Kept): Kept {
-    const kept = this.#byClass.get(kind) ?? new kind();
-    this.#byClass.set(kind, kept);
+    let kept = this.#byClass.get(kind);
+    if (!kept) {
+      kept = new kind();
+      this.#byClass.set(kind, kept);
+    }
     return kept as Kept;
   }
 
@@ -67,7 +70,8 @@ export function memoized<Key extends object, Result>(
 export function derived<Key extends object, Result>(compute: (key: Key) => Result): (key: Key) => Result {
   const slot = Symbol(compute.name);
   return (key) => {
-    if (slot in key) return (key as Record<symbol, Result>)[slot] as Result;
+    const known = (key as Record<symbol, Result>)[slot];
+    if (known !== undefined || slot in key) return known as Result;
     const value = compute(key);
     Reflect.defineProperty(key, slot, { value });
     return value;
@@ -86,7 +90,8 @@ export class Recent<Item> {
   /** The one that `fits`, or else a new one in place of the least recently used. */
   get(fits: (item: Item) => boolean, make: () => Item): Item {
     const item = this.#items.find(fits) ?? make();
-    if (item !== this.#items[0])
+    if (this.#items.length === 0) this.#items = [item];
+    else if (item !== this.#items[0])
       this.#items = [item, ...this.#items.filter((each) => each !== item)].slice(0, this.#most);
     return item;
   }

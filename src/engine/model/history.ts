@@ -20,17 +20,21 @@ const withAncestors = (past: Past): Past[] => [past, ...displacedBy(past.node)];
 
 export const trace = (node: Node | undefined): Traced => ({ node, past: displacedBy(node) });
 
+const hasLosses = ({ node, past }: Traced): boolean =>
+  past.length > 0 || (node !== undefined && node.type !== 'scalar' && node.lost !== undefined);
+
 /** Steps down one level. A child of a node that was lost is lost with it, for the same reason. */
 function descend(
   place: Traced,
   childOf: (node: Node) => Node | undefined,
   isLostChild: (past: Past) => boolean,
 ): Traced {
+  const child = place.node && childOf(place.node);
+  if (!hasLosses(place)) return { node: isNull(child) ? undefined : child, past: displacedBy(child) };
   const lostFrom = (parent: Node | undefined): readonly Past[] =>
     parent && parent.type !== 'scalar' && parent.lost
       ? parent.lost.filter(isLostChild).reverse().flatMap(withAncestors)
       : NO_PAST;
-  const child = place.node && childOf(place.node);
   const past = [...displacedBy(child), ...lostFrom(place.node)];
   for (const earlier of place.past) {
     const earlierChild = childOf(earlier.node);
@@ -67,7 +71,9 @@ export function intoNamed(place: Traced, name: string): Traced {
  * Every child that the map or list at a place once had and has no longer, newest first.
  * Those of a map have their `key`. What a present child `replaces` is not included.
  */
-export function formerChildren({ node, past }: Traced): Past[] {
+export function formerChildren(place: Traced): Past[] {
+  if (!hasLosses(place)) return [];
+  const { node, past } = place;
   const lostFrom = (parent: Node | undefined): Past[] =>
     parent && parent.type !== 'scalar' ? (parent.lost ?? []).toReversed() : [];
   const former = lostFrom(node);

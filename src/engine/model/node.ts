@@ -87,55 +87,65 @@ const NO_ENTRIES: ReadonlyMap<string, Node> = new Map();
 
 export const isNull = (node: Node | undefined): boolean => node?.type === 'scalar' && node.value === null;
 
-/** The node at a path of keys. As in Kubernetes, a null counts as absent. */
-export function at(node: Node | undefined, ...path: readonly string[]): Node | undefined {
+type Path = readonly string[];
+
+function follow(node: Node | undefined, path: Path): Node | undefined {
   let current = node;
-  for (const key of path) current = current?.type === 'map' ? current.entries.get(key) : undefined;
-  return isNull(current) ? undefined : current;
+  for (let step = 0; step < path.length; step += 1) {
+    if (current?.type !== 'map') return undefined;
+    current = current.entries.get(path[step] as string);
+  }
+  return current?.type === 'scalar' && current.value === null ? undefined : current;
 }
 
-export function mapAt(node: Node | undefined, ...path: readonly string[]): MapNode | undefined {
-  const found = at(node, ...path);
+/** The node at a path of keys. As in Kubernetes, a null counts as absent. */
+export const at = (node: Node | undefined, ...path: Path): Node | undefined => follow(node, path);
+
+export function mapAt(node: Node | undefined, ...path: Path): MapNode | undefined {
+  const found = follow(node, path);
   return found?.type === 'map' ? found : undefined;
 }
 
-export function listAt(node: Node | undefined, ...path: readonly string[]): ListNode | undefined {
-  const found = at(node, ...path);
+export function listAt(node: Node | undefined, ...path: Path): ListNode | undefined {
+  const found = follow(node, path);
   return found?.type === 'list' ? found : undefined;
 }
 
-export function scalarAt(node: Node | undefined, ...path: readonly string[]): Scalar | undefined {
-  const found = at(node, ...path);
+export function scalarAt(node: Node | undefined, ...path: Path): Scalar | undefined {
+  const found = follow(node, path);
   return found?.type === 'scalar' ? found : undefined;
 }
 
 /** A scalar's text. A number or boolean gives the text as written, which is what quoting it would give. */
-export function textAt(node: Node | undefined, ...path: readonly string[]): string | undefined {
-  const found = scalarAt(node, ...path);
-  return found && textOf(found);
+export function textAt(node: Node | undefined, ...path: Path): string | undefined {
+  const found = follow(node, path);
+  return found?.type === 'scalar' ? textOf(found) : undefined;
 }
 
-export function booleanAt(node: Node | undefined, ...path: readonly string[]): boolean | undefined {
-  const value = scalarAt(node, ...path)?.value;
-  return typeof value === 'boolean' ? value : undefined;
+export function booleanAt(node: Node | undefined, ...path: Path): boolean | undefined {
+  const found = follow(node, path);
+  return found?.type === 'scalar' && typeof found.value === 'boolean' ? found.value : undefined;
 }
 
-export function numberAt(node: Node | undefined, ...path: readonly string[]): number | undefined {
-  const value = scalarAt(node, ...path)?.value;
-  return typeof value === 'number' ? value : undefined;
+export function numberAt(node: Node | undefined, ...path: Path): number | undefined {
+  const found = follow(node, path);
+  return found?.type === 'scalar' && typeof found.value === 'number' ? found.value : undefined;
 }
 
-export function itemsAt(node: Node | undefined, ...path: readonly string[]): readonly Node[] {
-  return listAt(node, ...path)?.items ?? NO_ITEMS;
+export function itemsAt(node: Node | undefined, ...path: Path): readonly Node[] {
+  const found = follow(node, path);
+  return found?.type === 'list' ? found.items : NO_ITEMS;
 }
 
 /** The items of a list that are maps. */
-export function mapsAt(node: Node | undefined, ...path: readonly string[]): MapNode[] {
-  return itemsAt(node, ...path).filter((item) => item.type === 'map');
+export function mapsAt(node: Node | undefined, ...path: Path): MapNode[] {
+  const found = follow(node, path);
+  return found?.type === 'list' ? found.items.filter((item) => item.type === 'map') : [];
 }
 
-export function entriesAt(node: Node | undefined, ...path: readonly string[]): ReadonlyMap<string, Node> {
-  return mapAt(node, ...path)?.entries ?? NO_ENTRIES;
+export function entriesAt(node: Node | undefined, ...path: Path): ReadonlyMap<string, Node> {
+  const found = follow(node, path);
+  return found?.type === 'map' ? found.entries : NO_ENTRIES;
 }
 
 export function textOf(scalar: Scalar): string {

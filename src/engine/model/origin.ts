@@ -37,7 +37,8 @@ export interface Span {
   readonly keyStart?: number;
 }
 
-const lineStartsOf = derived(({ text }: SourceText): readonly number[] => {
+/** The offset at which each line begins. */
+export const lineStartsOf = derived(({ text }: SourceText): readonly number[] => {
   const starts = [0];
   for (let at = text.indexOf('\n'); at >= 0; at = text.indexOf('\n', at + 1)) starts.push(at + 1);
   return starts;
@@ -65,15 +66,14 @@ export function originIn(source: SourceText, start: number, end: number): Origin
   while (to > from && text[to - 1] === '\n') to -= 1;
   const starts = lineStartsOf(source);
   const first = lineIndexAt(starts, from);
-  const final = lineIndexAt(starts, to);
-  const origin = {
-    file,
-    line: firstLine + first,
-    column: from - (starts[first] ?? 0) + 1 + indent,
-    endLine: firstLine + final,
-    endColumn: to - (starts[final] ?? 0) + 1 + indent,
-  };
-  return helmSource ? { ...origin, helmSource } : origin;
+  const final = first + 1 < starts.length && to < (starts[first + 1] ?? 0) ? first : lineIndexAt(starts, to);
+  const line = firstLine + first;
+  const column = from - (starts[first] ?? 0) + 1 + indent;
+  const endLine = firstLine + final;
+  const endColumn = to - (starts[final] ?? 0) + 1 + indent;
+  return helmSource
+    ? { file, line, column, endLine, endColumn, helmSource }
+    : { file, line, column, endLine, endColumn };
 }
 
 /** Where a node is written. */

@@ -1,7 +1,7 @@
 /** `1 key`, `2 keys`. */
 export const counted = (count: number, noun: string): string =>
-  // The first use of a locale takes a twentieth of a short command's time.
-  `${Number.isInteger(count) && count < 1000 ? count : count.toLocaleString('en-US')} ${noun}${count === 1 ? '' : 's'}`;
+  // `toLocaleString` would load a locale, which takes a tenth of a short command's time.
+  `${String(count).replace(/(?<!\.\d*)\B(?=(?:\d{3})+\b)/g, ',')} ${noun}${count === 1 ? '' : 's'}`;
 
 /** `A`, `A and B`, `A, B and C`; past `most`, `A, B, C and 4 more`. */
 export function listed(names: readonly string[], most = 4): string {

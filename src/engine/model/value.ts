@@ -21,7 +21,11 @@ export function concatAll(values: readonly Value[]): Value {
   const parts: Part[] = [];
   let text = '';
   for (const value of values) {
-    for (const part of partsOf(value)) {
+    if (typeof value === 'string') {
+      text += value;
+      continue;
+    }
+    for (const part of value) {
       if (typeof part === 'string') {
         text += part;
         continue;

@@ -1,5 +1,6 @@
 import type { ExpansionStep } from '../report.ts';
 import { decodeBase64 } from './base64.ts';
+import { mapKeeping } from './lists.ts';
 import { concatAll, type Part, partsOf, unknown, type Value } from './value.ts';
 
 const LABEL = 'withheld value';
@@ -26,7 +27,8 @@ function inText(text: string): Value {
   return concatAll([...pieces, rest]);
 }
 
-const hasPlaceholder = (part: Part): part is string => typeof part === 'string' && PLACEHOLDER.test(part);
+const hasPlaceholder = (part: Part): part is string =>
+  typeof part === 'string' && part.length > 'REDACTED-'.length && PLACEHOLDER.test(part);
 
 /** A value in which each placeholder of a link, a saved file or saved work has become an unknown part. */
 export function withheldAsUnknown(value: Value): Value {
@@ -43,7 +45,7 @@ export const isWithheld = (value: Value): boolean =>
   typeof value !== 'string' && partsOf(value).some((part) => typeof part !== 'string' && isWithheldLabel(part.unknown));
 
 export const withheldSteps = (steps: readonly ExpansionStep[]): readonly ExpansionStep[] =>
-  steps.map((step) => {
+  mapKeeping(steps, (step) => {
     const value = withheldAsUnknown(step.value);
     return value === step.value ? step : { ...step, value };
   });

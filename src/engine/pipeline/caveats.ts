@@ -1,5 +1,7 @@
 import { type Caveat, mergeCaveats } from '../model/caveat.ts';
+import { containerWith } from '../model/container.ts';
 import type { Finding } from '../model/finding.ts';
+import { flatMap } from '../model/lists.ts';
 import { placeOf } from '../model/origin.ts';
 import type { Container } from '../report.ts';
 
@@ -25,12 +27,6 @@ function caveatsOfFinding(finding: Finding, containers: readonly Container[]): C
   });
 }
 
-/** A copy that keeps the lists which are put together when first read. */
-function withCaveats(container: Container, caveats: readonly Caveat[]): Container {
-  const descriptors = Object.getOwnPropertyDescriptors(container);
-  return Object.defineProperties({}, { ...descriptors, caveats: { value: caveats, enumerable: true } }) as Container;
-}
-
 export interface Caveated {
   readonly containers: readonly Container[];
   readonly caveats: readonly Caveat[];
@@ -45,7 +41,7 @@ export function collectCaveats(
   const found = findings.flatMap((finding) => caveatsOfFinding(finding, containers));
   const shared = mergeCaveats([...built, ...found], ({ file, line, message }) => `${file}:${line}\n${message}`);
   const own = mergeCaveats(
-    containers.flatMap(({ caveats = [] }) => caveats),
+    flatMap(containers, ({ caveats = [] }) => caveats),
     ({ message }) => message,
   );
   const general = shared.filter((caveat) => !caveat.containers);
@@ -56,8 +52,11 @@ export function collectCaveats(
   return {
     caveats: [...shared, ...own],
     containers: containers.map((container) => {
-      const more = [...general, ...(byId.get(container.id) ?? [])];
-      return more.length > 0 ? withCaveats(container, [...more, ...(container.caveats ?? [])]) : container;
+      const about = byId.get(container.id);
+      const more = about ? [...general, ...about] : general;
+      return more.length > 0
+        ? containerWith(container, { caveats: [...more, ...(container.caveats ?? [])] })
+        : container;
     }),
   };
 }

@@ -5,6 +5,7 @@ import { LIMITS } from '../limits.ts';
 import { derived } from '../model/caches.ts';
 import type { ApiObject, Cluster } from '../model/cluster.ts';
 import type { Finding } from '../model/finding.ts';
+import { flatMap } from '../model/lists.ts';
 import { itemsAt, textAt } from '../model/node.ts';
 import type { Workload } from '../model/pod.ts';
 import { readImages } from '../runtime/images.ts';
@@ -21,7 +22,9 @@ export interface Pods {
 }
 
 const imagesOf = derived(({ template }: Workload): readonly string[] =>
-  ALL_CONTAINER_LISTS.flatMap((list) => itemsAt(template, 'spec', list)).flatMap((each) => textAt(each, 'image') ?? []),
+  flatMap(ALL_CONTAINER_LISTS, (list) => itemsAt(template, 'spec', list))
+    .map((each) => textAt(each, 'image'))
+    .filter((image) => image !== undefined),
 );
 
 /** The map of an earlier resolve where it holds the same, so that pods can tell by identity. */
@@ -35,7 +38,7 @@ const interned = (envByImage: EnvByImage, { caches, settings }: Cluster): EnvByI
 export function runPods({ workloads, cluster }: Controlled, objects: readonly ApiObject[], files: Files): Pods {
   const refusal = tooManyCandidates(workloads, cluster);
   if (refusal) return { started: [], findings: [refusal] };
-  const images = readImages(files, cluster.settings, [...new Set(workloads.flatMap(imagesOf))], cluster.caches);
+  const images = readImages(files, cluster.settings, [...new Set(flatMap(workloads, imagesOf))], cluster.caches);
   const envByImage = interned(images.envByImage, cluster);
   // A rejected pod is shown as it would be with the faults mended, and one syntax error refuses many objects.
   const mended: Cluster = new Store(

@@ -3,7 +3,9 @@ import { checkEnvOnly, firstError } from '../api-server/accept.ts';
 import { firstPod } from '../controllers/first-pod.ts';
 import { diagnose } from '../findings/diagnose.ts';
 import { type EnvByImage, runPod, type Started } from '../kubelet/run-pod.ts';
+import { derived } from '../model/caches.ts';
 import type { Cluster } from '../model/cluster.ts';
+import { flatMap } from '../model/lists.ts';
 import type { Pod, Workload } from '../model/pod.ts';
 import type { CheckedSettings } from '../scenario.ts';
 import { SYSTEMS } from '../systems/index.ts';
@@ -13,6 +15,8 @@ export function isSwitchedOn({ id, activation, releases }: System, settings: Che
   if (activation === 'webhook') return settings.webhooks?.includes(id) === true;
   return activation === 'always' || (releases !== undefined && settings[releases.setting] !== undefined);
 }
+
+const switchedOn = derived((settings: CheckedSettings) => SYSTEMS.filter((system) => isSwitchedOn(system, settings)));
 
 /** The controllers to which an operator hands a pod template. With any other, it creates the Pod itself. */
 const TEMPLATED = new Set(['Deployment', 'StatefulSet', 'DaemonSet', 'CronJob']);
@@ -29,12 +33,16 @@ function validated(pod: Pod, settings: CheckedSettings): Pod {
 
 /** Takes a workload's first pod through admission and the kubelet. */
 export function runWorkload(workload: Workload, podId: string, cluster: Cluster, envByImage: EnvByImage): Started[] {
-  const systems = SYSTEMS.filter((system) => isSwitchedOn(system, cluster.settings));
+  const systems = switchedOn(cluster.settings);
   const first = validated(firstPod(workload, cluster.settings), cluster.settings);
   const created = cluster.list('LimitRange', first.namespace).length > 0 ? applyLimitRanges(first, cluster) : first;
   const pod = systems.reduce((admitted, system) => system.admit?.(admitted, cluster) ?? admitted, created);
   return runPod(pod, podId, cluster, envByImage, diagnose).map(({ container, spec, findings }) => {
-    const more = systems.flatMap((system) => system.diagnose?.({ container, spec, pod, cluster }) ?? []);
-    return { container, spec, findings: [...findings, ...more] };
+    const outcome = { container, spec, pod, cluster };
+    return {
+      container,
+      spec,
+      findings: findings.concat(flatMap(systems, (system) => system.diagnose?.(outcome) ?? [])),
+    };
   });
 }

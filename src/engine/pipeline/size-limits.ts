@@ -5,6 +5,7 @@ import { LIMITS } from '../limits.ts';
 import { derived } from '../model/caches.ts';
 import type { Cluster } from '../model/cluster.ts';
 import { type Finding, inputLimit } from '../model/finding.ts';
+import { flatMap } from '../model/lists.ts';
 import { itemsAt, type Node, textAt } from '../model/node.ts';
 import { headOriginOf } from '../model/origin.ts';
 import type { Workload } from '../model/pod.ts';
@@ -21,7 +22,7 @@ interface Demand {
 }
 
 const demandsOf = derived((workload: Workload): readonly Demand[] =>
-  ALL_CONTAINER_LISTS.flatMap((list) => itemsAt(workload.template, 'spec', list)).map((container) => ({
+  flatMap(ALL_CONTAINER_LISTS, (list) => itemsAt(workload.template, 'spec', list)).map((container) => ({
     container,
     entries: itemsAt(container, 'env').length + 1,
     sources: itemsAt(container, 'envFrom').map((entry) => {
@@ -58,7 +59,7 @@ export function expandedSize(started: readonly Started[]): number {
     for (const { value, steps } of container.words) if (steps.length > 0) size += sizeOf(value);
     for (const { winner, shadowed } of container.ownEnv) {
       if (winner.steps) size += sizeOf(winner.value);
-      for (const { value, steps } of shadowed) if (steps) size += sizeOf(value);
+      if (shadowed.length > 0) for (const { value, steps } of shadowed) if (steps) size += sizeOf(value);
     }
   }
   return size;

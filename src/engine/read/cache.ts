@@ -27,12 +27,18 @@ function moved(documents: readonly Document[], place: SourceText): Document[] {
       node: move(past.node),
       cause: past.cause && moveSpan(past.cause),
     });
-    const move = (node: Node): Node => {
-      const copy = node.replaces ? { ...node, source, replaces: movePast(node.replaces) } : { ...node, source };
-      if (copy.type === 'list') copy.items = copy.items.map(move);
-      if (copy.type === 'map') copy.entries = new Map(Array.from(copy.entries, ([key, child]) => [key, move(child)]));
-      return copy;
+    const moveValue = (node: Node): Node => {
+      const { start, end, keyStart } = node;
+      if (node.type === 'list') return { type: 'list', source, start, end, keyStart, items: node.items.map(move) };
+      if (node.type === 'scalar')
+        return { type: 'scalar', source, start, end, keyStart, value: node.value, text: node.text, style: node.style };
+      const entries = new Map<string, Node>();
+      node.entries.forEach((child, key) => void entries.set(key, move(child)));
+      return { type: 'map', source, start, end, keyStart, entries };
     };
+    // Beside its place and its value, a parser gives a node nothing but `replaces`.
+    const move = (node: Node): Node =>
+      node.replaces ? { ...moveValue(node), replaces: movePast(node.replaces) } : moveValue(node);
     return {
       source,
       root: document.root && move(document.root),

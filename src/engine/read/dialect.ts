@@ -32,7 +32,9 @@ const FLOAT = /^[-+]?(?:\.\d+|\d+(?:\.\d*)?)(?:[eE][-+]?\d+)?$/;
 
 /** The number that Go's YAML libraries read from a plain scalar, if they read one. */
 export function yamlNumber(text: string): number | undefined {
-  if (!/^[-+.\d]/.test(text)) return undefined;
+  // Digits, signs and the dot all come before letters.
+  if (text === '' || text.charCodeAt(0) > 57 || !/^[-+.\d]/.test(text)) return undefined;
+  if (/^[1-9]\d{0,14}$/.test(text)) return Number(text);
   // After a leading dot Go's own float syntax decides, which allows `_` only between digits.
   const digits = text.startsWith('.') ? text.replace(/(?<=\d)_(?=\d)/g, '') : text.replaceAll('_', '');
   const [, sign, magnitude] = INTEGER.exec(digits) ?? [];
@@ -63,7 +65,7 @@ export const kubectlDialect: Dialect = {
     return word === undefined ? (yamlNumber(text) ?? text) : word;
   },
   key({ value, text }) {
-    if (typeof value !== 'number') return value === null ? undefined : String(value);
+    if (typeof value !== 'number') return value === null ? undefined : `${value}`;
     const digits = text.replaceAll('_', '');
     if (!INTEGER.test(digits)) return floatKey(value);
     return /^-?[1-9]\d*$/.test(digits) ? digits : String(value);

@@ -1,7 +1,7 @@
 import { LIMITS } from '../limits.ts';
 import { type Caches, derived } from '../model/caches.ts';
 import { contentOf, type Scalar } from '../model/node.ts';
-import { originOf, type SourceText } from '../model/origin.ts';
+import { lineStartsOf, originOf, type SourceText } from '../model/origin.ts';
 import { valueText } from '../model/value.ts';
 import { type Parser, parseOnce } from './cache.ts';
 import type { Dialect } from './dialect.ts';
@@ -28,7 +28,7 @@ export function countLines(text: string): number {
 }
 
 /** The line breaks in a document's text. */
-export const linesOf = derived(({ source }: Document): number => countLines(source.text));
+export const linesOf = ({ source }: Document): number => lineStartsOf(source).length - 1;
 
 /** Reads one YAML document. With `caches`, it gives the nodes of the last time that this text stood here. */
 export const readYaml = (source: SourceText, dialect: Dialect, caches?: Caches): Document =>

@@ -27,7 +27,7 @@ function recognise(node: Node): { fragment: string; spec: Node; metadata?: Node 
     const isEnv = items.some((item) => has(item, 'name') && has(item, 'value', 'valueFrom'));
     return isEnv ? { fragment: 'env list', spec: asField('env') } : undefined;
   }
-  if (node.type !== 'map' || has(node, 'apiVersion', 'kind')) return undefined;
+  if (node.type !== 'map' || at(node, 'kind') || at(node, 'apiVersion')) return undefined;
   if (listAt(node, 'containers') || listAt(node, 'initContainers')) return { fragment: 'pod spec', spec: node };
   if (isContainer(node))
     return { fragment: has(node, 'name', 'image') ? 'container' : 'env list', spec: specOf([node], node) };

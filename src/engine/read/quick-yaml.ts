@@ -20,7 +20,9 @@ const QUOTED_KEY = /(?:"[^"\\\n\t]{0,500}"|'[^'\n\t]{0,500}')(?=:(?:[ \n]|$))/y;
 const PLAIN_IN_FLOW = /(?:[^,[\]{}\n\t#?:]|:(?=[^ ,[\]{}\n\t#?:])){1,500}/y;
 const BLOCK_HEADER = /[|>]-?(?=\n)/y;
 const REST_OF_LINE = /(?: +(?:#[^\n]*)?)?(?:\n|$)/y;
-const SPACE = 32;
+const [TAB, NEWLINE, SPACE, HASH, DASH, COLON] = [9, 10, 32, 35, 45, 58];
+/** Past the end of the text. */
+const END = -1;
 
 /**
  * Reads the YAML that people and kubectl usually write, many times faster than a full parser can. It judges nothing:
@@ -52,9 +54,19 @@ class QuickReader {
     return pattern.test(this.#text) ? pattern.lastIndex : -1;
   }
 
+  #code(at: number): number {
+    return at < this.#text.length ? this.#text.charCodeAt(at) : END;
+  }
+
+  #isBlank(at: number): boolean {
+    const code = this.#code(at);
+    return code === SPACE || code === NEWLINE || code === END;
+  }
+
   #pastSpaces(from: number): number {
+    const text = this.#text;
     let at = from;
-    while (this.#text.charCodeAt(at) === SPACE) at += 1;
+    while (at < text.length && text.charCodeAt(at) === SPACE) at += 1;
     return at;
   }
 
@@ -67,14 +79,14 @@ class QuickReader {
   #toContent(lineStart: number): void {
     for (let start = lineStart; ; start = this.#lineEnd(this.#at) + 1) {
       this.#at = this.#pastSpaces(start);
-      const first = this.#text[this.#at];
-      this.#column = first === undefined ? -1 : this.#at - start;
-      if (first !== '\n' && first !== '#') return;
+      const first = this.#code(this.#at);
+      this.#column = first === END ? -1 : this.#at - start;
+      if (first !== NEWLINE && first !== HASH) return;
     }
   }
 
   #finishLine(from: number): void {
-    const next = this.#text[from] === '\n' ? from + 1 : this.#match(REST_OF_LINE, from);
+    const next = this.#code(from) === NEWLINE ? from + 1 : this.#match(REST_OF_LINE, from);
     this.#toContent(next < 0 ? giveUp() : next);
   }
 
@@ -84,7 +96,7 @@ class QuickReader {
   }
 
   #isAtItem(): boolean {
-    return this.#text[this.#at] === '-' && /^[ \n]?$/.test(this.#text[this.#at + 1] ?? '');
+    return this.#code(this.#at) === DASH && this.#isBlank(this.#at + 1);
   }
 
   #keyEnd(): number {
@@ -94,14 +106,16 @@ class QuickReader {
 
   #set(entries: Map<string, Node>, key: Scalar, child: Node): void {
     const name = key.text === '<<' ? undefined : this.#dialect.key(key);
-    if (name === undefined || entries.has(name)) giveUp();
-    entries.set(name, child);
+    const { size } = entries;
+    if (name === undefined || entries.set(name, child).size === size) giveUp();
   }
 
   /** The block list or map that begins here, if one does. */
   #collection(depth: number, keyStart?: number): Node | undefined {
     if (depth >= LIMITS.nesting) giveUp();
-    const [source, start, indent] = [this.#source, this.#at, this.#column];
+    const source = this.#source;
+    const start = this.#at;
+    const indent = this.#column;
     let end = start;
     if (this.#isAtItem()) {
       const items: Node[] = [];
@@ -129,8 +143,8 @@ class QuickReader {
   /** What follows a key's colon or, without `keyStart`, an item's dash. */
   #value(from: number, indent: number, depth: number, keyStart?: number): Node {
     const start = this.#pastSpaces(from);
-    const first = this.#text[start];
-    if (first === undefined || first === '\n' || first === '#') {
+    const first = this.#code(start);
+    if (first === END || first === NEWLINE || first === HASH) {
       this.#finishLine(from);
       const isBelow = this.#column > indent || (this.#column === indent && keyStart !== undefined && this.#isAtItem());
       return isBelow
@@ -141,11 +155,12 @@ class QuickReader {
     this.#at = start;
     const collection = keyStart === undefined ? this.#collection(depth) : undefined;
     if (collection) return collection;
-    if (first === '|' || first === '>') return this.#block(indent, keyStart);
+    const sign = this.#text[start];
+    if (sign === '|' || sign === '>') return this.#block(indent, keyStart);
     const node =
-      this.#flow(start, depth, keyStart) ??
-      this.#quoted(start, indent, keyStart) ??
-      this.#plain(start, indent, keyStart);
+      sign === '[' || sign === '{'
+        ? this.#flow(start, depth, keyStart)
+        : (this.#quoted(start, indent, keyStart) ?? this.#plain(start, indent, keyStart));
     this.#finishLine(node.end);
     return node;
   }
@@ -155,30 +170,42 @@ class QuickReader {
     return scalarText(token, giveUp);
   }
 
-  #plain(start: number, indent: number, keyStart?: number): Scalar {
+  /** Where a plain text ends on this line. `#at` is left at the comment or the line break that follows. */
+  #plainEnd(from: number): number {
     const text = this.#text;
+    let end = from;
+    let at = from;
+    for (; at < text.length; at += 1) {
+      const code = text.charCodeAt(at);
+      if (code === NEWLINE || (code === HASH && end < at)) break;
+      if (code === TAB || (code === COLON && this.#isBlank(at + 1))) giveUp();
+      if (code !== SPACE) end = at + 1;
+    }
+    this.#at = at;
+    return end;
+  }
+
+  #plain(start: number, indent: number, keyStart?: number): Scalar {
     if (this.#match(PLAIN_START, start) < 0) giveUp();
     let end = start;
     let lines = 0;
     for (let from = start; from >= 0; lines += 1) {
-      const lineEnd = this.#lineEnd(from);
-      const line = text.slice(from, lineEnd);
-      const comment = line.indexOf(' #');
-      end = comment < 0 ? lineEnd : from + comment;
-      while (text.charCodeAt(end - 1) === SPACE) end -= 1;
-      if (/:(?: |$)|\t/.test(text.slice(from, end))) giveUp();
-      from = comment < 0 ? this.#continuation(lineEnd + 1, indent) : -1;
+      end = this.#plainEnd(from);
+      from = this.#code(this.#at) === NEWLINE ? this.#continuation(this.#at + 1, indent) : -1;
     }
-    const written = text.slice(start, end);
+    const written = this.#text.slice(start, end);
     const value = lines > 1 ? this.#resolved({ type: 'scalar', offset: start, indent, source: written }) : written;
     return this.#scalar(start, end, value, 'plain', keyStart);
   }
 
   /** Where the next line that is not empty carries a scalar on, or -1. */
   #continuation(lineStart: number, indent: number): number {
-    let [start, at] = [lineStart, this.#pastSpaces(lineStart)];
-    while (this.#text[at] === '\n') [start, at] = [at + 1, this.#pastSpaces(at + 1)];
-    return at - start > indent && at < this.#text.length && this.#text[at] !== '#' ? at : -1;
+    for (let start = lineStart; ; ) {
+      const at = this.#pastSpaces(start);
+      const code = this.#code(at);
+      if (code !== NEWLINE) return at - start > indent && code !== END && code !== HASH ? at : -1;
+      start = at + 1;
+    }
   }
 
   #quoted(start: number, indent: number, keyStart?: number): Scalar | undefined {
@@ -232,18 +259,19 @@ class QuickReader {
   }
 
   #inFlow(start: number, depth: number, keyStart?: number): Node {
-    const node = this.#flow(start, depth, keyStart) ?? this.#quoted(start, Number.POSITIVE_INFINITY, keyStart);
-    if (node) return node;
+    if (this.#text[start] === '[' || this.#text[start] === '{') return this.#flow(start, depth, keyStart);
+    const quoted = this.#quoted(start, Number.POSITIVE_INFINITY, keyStart);
+    if (quoted) return quoted;
     let end = this.#match(PLAIN_START, start) < 0 ? giveUp() : this.#match(PLAIN_IN_FLOW, start);
     while (this.#text.charCodeAt(end - 1) === SPACE) end -= 1;
     return this.#scalar(start, end, this.#text.slice(start, end), 'plain', keyStart);
   }
 
-  /** The brackets that open here, if any do. They must close on this line. */
-  #flow(start: number, depth: number, keyStart?: number): Node | undefined {
-    const [source, text] = [this.#source, this.#text];
-    const closer = text[start] === '[' ? ']' : text[start] === '{' ? '}' : undefined;
-    if (!closer) return undefined;
+  /** The brackets that open here. They must close on this line. */
+  #flow(start: number, depth: number, keyStart?: number): Node {
+    const source = this.#source;
+    const text = this.#text;
+    const closer = text[start] === '[' ? ']' : '}';
     if (depth >= LIMITS.nesting) giveUp();
     const items: Node[] = [];
     const entries = new Map<string, Node>();

@@ -1,7 +1,7 @@
 import { type Caches, derived } from '../model/caches.ts';
 import { defineRule, type Finding, inputLimit } from '../model/finding.ts';
 import type { Manifest } from '../model/manifest.ts';
-import { at, listAt, type MapNode, type Node, scalarAt, textAt } from '../model/node.ts';
+import { at, itemsAt, type MapNode, type Node, scalarAt, textAt } from '../model/node.ts';
 import { headOriginOf, originIn, originOf, type SourceText } from '../model/origin.ts';
 import { parseOnce } from './cache.ts';
 import { withCause } from './causes.ts';
@@ -105,10 +105,9 @@ function findProblem({ source, root, problem }: Document): Problem | undefined {
 
 /** The object itself or, for a list of any kind, its items. */
 export function unwrap(node: Node): Node[] {
-  const items = listAt(node, 'items');
   const kind = textAt(node, 'kind') ?? '';
-  if (node.type !== 'map' || !kind.endsWith('List') || !(items || node.entries.has('items'))) return [node];
-  return (items?.items ?? []).flatMap((item) => unwrap(kind === 'List' ? item : withListType(item, node)));
+  if (node.type !== 'map' || !kind.endsWith('List') || !node.entries.has('items')) return [node];
+  return itemsAt(node, 'items').flatMap((item) => unwrap(kind === 'List' ? item : withListType(item, node)));
 }
 
 function withListType(item: Node, list: MapNode): Node {
@@ -133,11 +132,22 @@ function missingType(node: Node): Finding | undefined {
   });
 }
 
+const USUAL_KEYS = new Set(['apiVersion', 'kind', 'metadata', 'spec', 'data', 'status']);
+
 /** Such a line may well be YAML: `Warning: …` is a key and its value. */
 function hasStrayText(root: Node | undefined): boolean {
   const isStray = (key: string): boolean =>
-    key === 'MANIFEST' || key.includes(' ') || isProgramMessage(`${key}: `) || isPrompt(key);
+    !USUAL_KEYS.has(key) && (key === 'MANIFEST' || key.includes(' ') || isProgramMessage(`${key}: `) || isPrompt(key));
   return root?.type === 'map' && (root.source?.text[root.start - 1] === ' ' || [...root.entries.keys()].some(isStray));
+}
+
+/** Where a document that parses has an action of a chart. */
+function helmActionIn({ file, text }: SourceText, objects: readonly MapNode[]): number | undefined {
+  const index = text.includes('{{') ? HELM_ACTION.exec(text)?.index : undefined;
+  if (index === undefined || /^\s*#/.test(text.slice(text.lastIndexOf('\n', index) + 1))) return undefined;
+  // A ConfigMap may well hold a template for some other program.
+  const isOfChart = /(?:^|\/)templates\//.test(file) || TEMPLATED_KEY.test(text);
+  return isOfChart || !objects.some((node) => at(node, 'data')) ? index : undefined;
 }
 
 function interpret(document: Document, complete: boolean): DocumentRead {
@@ -158,13 +168,8 @@ function interpret(document: Document, complete: boolean): DocumentRead {
       'kubectl silently skips this text: it begins a document only at a --- line that ends in LF or CRLF.';
     findings.push(skippedText({ at: headOriginOf(document.unread), summary, remedy: 'Put such a line above it.' }));
   }
-  // A ConfigMap may well hold a template for some other program.
-  const isOfChart = /(?:^|\/)templates\//.test(source.file) || TEMPLATED_KEY.test(source.text);
-  const action =
-    fatal || (!isOfChart && objects.some((node) => at(node, 'data'))) ? null : HELM_ACTION.exec(source.text);
-  if (action && !/^\s*#/.test(source.text.slice(source.text.lastIndexOf('\n', action.index) + 1))) {
-    findings.push(templateFinding(source, action.index, 'warning'));
-  }
+  const action = fatal ? undefined : helmActionIn(source, objects);
+  if (action !== undefined) findings.push(templateFinding(source, action, 'warning'));
   return {
     manifests: fragment ? [fragment] : objects.map((node) => ({ node })),
     findings,

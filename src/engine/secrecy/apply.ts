@@ -1,10 +1,12 @@
 import { derived } from '../model/caches.ts';
 import type { Caveat } from '../model/caveat.ts';
+import { containerWith } from '../model/container.ts';
+import { mapKeeping } from '../model/lists.ts';
 import { isWords } from '../model/secret-values.ts';
 import type { Container, Report } from '../report.ts';
 import { candidatesOf } from './flows.ts';
 import { type Evidence, Secrecy } from './index.ts';
-import { containerWith, Marker, mapKeeping, markContainer } from './marks.ts';
+import { Marker, markContainer } from './marks.ts';
 import { fragmentsOf, scrubbed, scrubFinding } from './messages.ts';
 import type { RangeSet } from './range-set.ts';
 

@@ -39,6 +39,7 @@ const PROGRAMS: readonly { program: RegExp; before?: RegExp; skip?: RegExp }[] =
   { program: /^secret$/, skip: /^--from-literal=[^=]+=/ },
   { program: /^secret$/, before: / --from-literal$/, skip: /^[^=]+=/ },
 ];
+const NAMES_PROGRAM = new RegExp(PROGRAMS.map(({ program }) => program.source).join('|'));
 export const ANY_PROGRAM =
   /curl|etcdctl|http |mysql|mariadb|mongo|redis|valkey|keydb|sql|cypher|rabbitmq|beeline|login|influx|mycli|bcp|mosquitto_|ipmi|ldap|rman|pdp|mc |cqlsh|couchbase|useradd|zip |openssl|vault |bao |db2 |smbclient|lftp|snmp/;
 
@@ -49,7 +50,8 @@ const LOOKS_BACK = 6;
 export function commandHits(words: readonly string[]): Map<number, readonly Hit[]> {
   const found = new Map<number, readonly Hit[]>();
   const rules = new Set<(typeof PROGRAMS)[number]>();
-  for (const [index, word] of words.entries()) {
+  for (let index = 0; index < words.length; index += 1) {
+    const word = words[index] ?? '';
     const flag = words[index - 1] ?? '';
     const isFlag = /^--|^-\w{1,3}$/.test(word);
     // As in `aws configure set NAME VALUE`.
@@ -66,6 +68,7 @@ export function commandHits(words: readonly string[]): Map<number, readonly Hit[
     }
     if (word.length > 128 || word.startsWith('-')) continue;
     const program = word.slice(word.lastIndexOf('/') + 1);
+    if (!NAMES_PROGRAM.test(program)) continue;
     for (const rule of PROGRAMS) if (rule.program.test(program)) rules.add(rule);
   }
   return found;

@@ -1,4 +1,5 @@
 import type { Caches } from '../model/caches.ts';
+import { flat } from '../model/lists.ts';
 import type { Scalar } from '../model/node.ts';
 import { type Origin, originIn, originOf, type SourceText } from '../model/origin.ts';
 import { SECRET_HINT } from '../model/secret-names.ts';
@@ -47,7 +48,7 @@ const DEEPEST = 4;
 export const extraIn = (source: SourceText, { more }: ScanOptions): Extra | undefined =>
   more && ((seen, start, end) => more(seen, originIn(source, start, end)));
 
-function read(source: SourceText, { caches, depth }: Scan): readonly Document[] {
+function read(source: SourceText, depth: number, caches?: Caches): readonly Document[] {
   const json = /^\s*[[{]/.test(source.text) ? parseOnce(source, parseJson, caches) : [];
   if (json.length > 0 && !json.at(-1)?.problem) return json;
   if (depth === 0) return [readYaml(source, kubectlDialect, caches)];
@@ -66,7 +67,7 @@ export function piecesOf(whole: SourceText, options: ScanOptions, depth = 0): Pi
   const pieces: Piece[] = [];
   let done = 0;
   const add = (source: SourceText, offset: number): Document => {
-    const documents = read(source, { ...options, depth });
+    const documents = read(source, depth, options.caches);
     const before = pieces.at(-1);
     const isPart = before !== undefined && !/^[ -]{0,4}["']?(?:kind|apiVersion)\b|^\s*[[{]/m.test(source.text);
     const followsSecret = isPart && (before.followsSecret || looksLikeSecret(before.source.text));
@@ -101,7 +102,7 @@ function innerHits(scalar: Scalar, from: number, target: Target | undefined, sca
   if (!scan.more && !SECRET_HINT.test(text) && !/data|env\//i.test(text)) return inlineHits(scalar.text);
   const embedded = from === 0 && scalar.value === text ? embeddedSource(scalar) : undefined;
   const source = embedded ?? { file: scalar.source?.file ?? '', text, firstLine: 1, within: originOf(scalar) };
-  const inner = { ...scan, target, isValues: false, caches: undefined, withComments: true, depth: scan.depth + 1 };
+  const inner = { more: scan.more, target, withComments: true, depth: scan.depth + 1 };
   if (inner.depth > DEEPEST) return moved(lineHits(text, { isSecret: true }), from);
   const hits = piecesOf(source, inner, inner.depth).flatMap((piece) => moved(scanPiece(piece, inner), piece.offset));
   // What a number would do to an object says nothing of a file that an object holds.
@@ -127,7 +128,7 @@ function scanPiece(
       lines += countLines(part.text);
       const piece = {
         source: part,
-        documents: read(part, { ...scan, caches: undefined }),
+        documents: read(part, scan.depth),
         followsSecret: followsSecret && index === 0,
       };
       return moved(scanPiece(piece, scan, false), start);
@@ -175,16 +176,16 @@ function scanPiece(
         firstLine: 1,
         within: originIn(source, start, end),
       };
-      const piece = { source: line, documents: read(line, { depth: 0 }), followsSecret: false };
+      const piece = { source: line, documents: read(line, 0), followsSecret: false };
       const own = piece.documents[0]?.problem ? [] : scanPiece(piece, scan, false);
       hits.push(moved(own, start).map((hit) => (hit.level === 'certain' ? { ...hit, level: 'guessed' } : hit)));
     }
   }
   if (needsLines) hits.push(lineHits(text, { isSecret, extra }));
   if (isBroken && extra) hits.push(extra({ name: '', text, isValue: false, isComment: isOnlyComments }, 0, 0));
-  return distinct(hits.flat());
+  return distinct(flat(hits));
 }
 
 /** The secrets of one piece of a YAML or JSON file, with offsets in that piece. */
 export const pieceHits = (piece: Piece, options: ScanOptions): readonly Hit[] =>
-  scanPiece(piece, { ...options, depth: 0 });
+  scanPiece(piece, { depth: 0, ...options });

@@ -1,5 +1,6 @@
 import type { BuildInput } from '../builders/builder.ts';
 import type { Cache, Caches } from '../model/caches.ts';
+import { flatMap } from '../model/lists.ts';
 import { originIn, type SourceText } from '../model/origin.ts';
 import { baseName, folderOf, isWithin, joinPath } from '../model/paths.ts';
 import type { SecretRange } from '../model/secrecy.ts';
@@ -50,10 +51,10 @@ function guessRole(file: string, text: string): Role {
 }
 
 export function rangesOf(source: SourceText, hits: readonly Hit[]): SecretRange[] {
-  return hits.map(({ start, end, breaksAt, ...secret }) => {
+  return hits.map(({ start, end, breaksAt, level, reason, name, partOf, value, form, isUnplaced }) => {
     const { file, line, column, endLine, endColumn } = originIn(source, start, end);
     const after = endLine > line && breaksAt !== undefined ? originIn(source, start, breaksAt) : undefined;
-    const range = { ...secret, file, line, column, endLine, endColumn };
+    const range = { level, reason, name, partOf, value, form, isUnplaced, file, line, column, endLine, endColumn };
     return after ? { ...range, breaksAt: { line: after.endLine, column: after.endColumn } } : range;
   });
 }
@@ -65,11 +66,13 @@ export interface FileScan extends ScanOptions {
 
 function scanDocuments(source: SourceText, role: Role, options: FileScan): SecretRange[] {
   const { caches, more, withComments, lines } = options;
-  const scan = (piece: Piece): SecretRange[] =>
-    rangesOf(piece.source, pieceHits(piece, { ...options, isValues: role === 'values' }));
+  const own = { caches, more, withComments, isValues: role === 'values' };
+  const scan = (piece: Piece): SecretRange[] => rangesOf(piece.source, pieceHits(piece, own));
   const known = more || withComments ? undefined : caches?.weak<Document, SecretRange[]>(scanDocuments);
-  return piecesOf(source, options).flatMap((piece, index, pieces) => {
-    const [first, next] = [piece.source.firstLine, pieces[index + 1]?.source.firstLine ?? Number.POSITIVE_INFINITY];
+  const pieces = piecesOf(source, options);
+  return flatMap(pieces, (piece, index) => {
+    const first = piece.source.firstLine;
+    const next = pieces[index + 1]?.source.firstLine ?? Number.POSITIVE_INFINITY;
     if (lines && !lines.some((line) => line >= first && line < next)) return [];
     const document = piece.followsSecret || role === 'values' ? undefined : piece.documents[0];
     const ranges = (document && known?.get(document)) ?? scan(piece);
@@ -177,7 +180,7 @@ export class ScannedFiles {
       else scan(file, role);
     }
 
-    for (const [file, ranges] of [...this.ranges]) {
+    for (const [file, ranges] of [...this.ranges].filter(([each]) => this.#hasGenerator(each))) {
       for (const used of ranges.flatMap((range) => this.#filesNamedBy(range))) {
         const isEnv = !/\.(?:ya?ml|json)$/.test(used) && /^[\w.-]+=/m.test(files[used] ?? '');
         scan(used, stronger(isEnv ? 'likely-secret-env' : 'likely-secret', this.roles.get(used)));
@@ -186,14 +189,13 @@ export class ScannedFiles {
     }
   }
 
+  #hasGenerator(file: string): boolean {
+    return /kustomization|gen/i.test(baseName(file)) && /enerat|literals:/.test(this.#files[file] ?? '');
+  }
+
   /** In a generator, what looks like a secret may be the path of the file that holds one. */
   #filesNamedBy({ file, value, level }: SecretRange): string[] {
-    if (
-      level !== 'guessed' ||
-      !/kustomization|gen/i.test(baseName(file)) ||
-      !/enerat|literals:/.test(this.#files[file] ?? '')
-    )
-      return [];
+    if (level !== 'guessed' || !this.#hasGenerator(file)) return [];
     const find = (word: string): string[] =>
       this.#byPath.get(`/${joinPath(folderOf(file), word)}`) ?? this.#byPath.get(baseName(word)) ?? [];
     const isResource = (other: string): boolean =>

@@ -10,7 +10,7 @@ import { isWords, judgeValue } from '../model/secret-values.ts';
 import { knownText, sizeOf, type Value } from '../model/value.ts';
 import type { Candidate, Container, Word } from '../report.ts';
 import { commandHits } from './commands.ts';
-import { guessed, type Hit, hitsAround, NO_HITS, type Seen, type Verdict } from './hit.ts';
+import { guessed, type Hit, hitsAround, NO_HITS, type Seen, type Verdict, verdictOf } from './hit.ts';
 import { inlineHits } from './inline.ts';
 import { lineHits } from './lines.ts';
 import { isOwnUserName, withRepeats } from './secret-objects.ts';
@@ -25,18 +25,29 @@ export interface Flow extends Origin {
   readonly secret?: string;
 }
 
-export const originsOf = (source: Candidate | Word): Origin[] =>
-  [source, ...(('inputs' in source && (source.inputs as readonly Partial<Origin>[])) || [])].flatMap(
-    (each) => placeOf(each) ?? [],
-  );
+export function originsOf(source: Candidate | Word): Origin[] {
+  const own = placeOf(source);
+  const inputs = source.inputs?.map(placeOf).filter((place) => place !== undefined) ?? [];
+  return own ? [own, ...inputs] : inputs;
+}
 
-export function candidatesOf({ ownEnv, unset }: Pick<Container, 'ownEnv' | 'unset'>): [string, Candidate][] {
-  const all: [string, Candidate][] = [];
+function flowFrom({ file, line, column, endLine, endColumn }: Origin, verdict: Verdict, secret?: string): Flow {
+  return { file, line, column, endLine, endColumn, verdict, secret };
+}
+
+type Rows = Pick<Container, 'ownEnv' | 'unset'>;
+
+function forEachCandidate({ ownEnv, unset }: Rows, visit: (name: string, candidate: Candidate) => void): void {
   for (const { name, winner, shadowed } of ownEnv) {
-    all.push([name, winner]);
-    for (const each of shadowed) all.push([name, each]);
+    visit(name, winner);
+    if (shadowed.length > 0) for (const each of shadowed) visit(name, each);
   }
-  for (const { name, candidates } of unset) for (const each of candidates) all.push([name, each]);
+  for (const { name, candidates } of unset) for (const each of candidates) visit(name, each);
+}
+
+export function candidatesOf(rows: Rows): [string, Candidate][] {
+  const all: [string, Candidate][] = [];
+  forEachCandidate(rows, (name, candidate) => all.push([name, candidate]));
   return all;
 }
 
@@ -64,20 +75,22 @@ export const secretsOfContainer = derived((container: Container): ContainerSecre
   const flows: Flow[] = [];
   const follow = (source: Candidate | Word, secret: string, verdict: Verdict): void => {
     const read = source.steps?.flatMap(({ from, outcome }) => (from && outcome === 'expanded' ? [from] : [])) ?? [];
-    for (const place of [...originsOf(source), ...read]) flows.push({ ...place, secret, verdict });
+    for (const place of [...originsOf(source), ...read]) flows.push(flowFrom(place, verdict, secret));
   };
   const note = (source: Candidate | Word, found: readonly Hit[]): void => {
-    if (found.length > 0) hits.set(source, found);
+    if (found.length === 0) return;
+    hits.set(source, found);
     for (const { value, reason, name } of found) follow(source, value, guessed(reason, name));
   };
-  for (const [name, candidate] of candidatesOf(container)) {
+  forEachCandidate(container, (name, candidate) => {
     const { holder, value, written, secret } = candidate;
-    if (holder?.kind === 'Service' || holder?.kind === 'Secret') continue;
+    if (holder?.kind === 'Service' || holder?.kind === 'Secret') return;
     if (secret && judgeValue(name, knownText(value)) === 'guessed')
       follow(candidate, `${knownText(value)}\n${knownText(written ?? '')}`, guessed(`the value of ${name}`, name));
     else note(candidate, ownHits(candidate));
-  }
+  });
   const { words, image = '' } = container;
+  if (words.length === 0) return { hits, flows };
   const inCommand = commandHits([image.replace(/[:@][^/]*$/, ''), ...words.map(({ value }) => knownText(value))]);
   for (const [index, word] of words.entries())
     note(word, [...ownHits(word), ...(inCommand.get(index + 1) ?? []).filter(isHidden)]);
@@ -89,28 +102,29 @@ const variablesIn = ({ derivation }: Node): Node[] =>
   derivation?.inputs.flatMap((input) => (input.writer?.id.startsWith('postBuild:') ? withRepeats(input) : [])) ?? [];
 
 /** Where the values of a Secret are written, and those that they replaced. */
-export const flowsIntoSecret = derived(({ node: secret }: ApiObject): readonly Flow[] =>
-  ['data', 'stringData'].flatMap((field) =>
-    [...entriesAt(secret, field)].flatMap(([name, value]) =>
-      [...withRepeats(value), ...variablesIn(value)].flatMap((node: Node): Flow[] => {
+export const flowsIntoSecret = derived(({ node: secret }: ApiObject): readonly Flow[] => {
+  const flows: Flow[] = [];
+  for (const field of ['data', 'stringData']) {
+    entriesAt(secret, field).forEach((value, name) => {
+      for (const node of withRepeats(value).concat(variablesIn(value))) {
         const place = originOf(node);
-        if (!place || node.type !== 'scalar') return [];
-        if (name === 'username' && isOwnUserName(secret, node, field === 'data')) return [];
+        if (!place || node.type !== 'scalar') continue;
+        if (name === 'username' && isOwnUserName(secret, node, field === 'data')) continue;
         const text = field === 'data' ? `${node.text}\n${decodeBase64(node.text).text}` : node.text;
-        return [{ ...place, secret: text, verdict: { level: 'certain', reason: 'put into a Secret', name } }];
-      }),
-    ),
-  ),
-);
+        flows.push(flowFrom(place, verdictOf('certain', 'put into a Secret', name), text));
+      }
+    });
+  }
+  return flows;
+});
 
 export const flowsOfChart = ({ secretValues }: HelmRelease): Flow[] =>
-  secretValues.map((origin) => ({ ...origin, verdict: { level: 'certain', reason: 'put into a Secret by a chart' } }));
+  secretValues.map((origin) => flowFrom(origin, verdictOf('certain', 'put into a Secret by a chart')));
 
 export const likelyFlowsOf = ({ likelySecretValues = [] }: HelmRelease): Flow[] =>
-  likelySecretValues.map((origin) => ({
-    ...origin,
-    verdict: { ...guessed('named by the template of a Secret'), isUnplaced: true },
-  }));
+  likelySecretValues.map((origin) =>
+    flowFrom(origin, { ...guessed('named by the template of a Secret'), isUnplaced: true }),
+  );
 
 /** A port, a count or a version, which a chart may print into a Secret beside the password. */
 const SMALL_NUMBER = /^(?:\d{1,5}|\d+\.[\d.]+)$/;

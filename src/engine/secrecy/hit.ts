@@ -27,15 +27,27 @@ export type Extra = (seen: Seen, start: number, end: number) => readonly Hit[];
 
 export const NO_HITS: readonly Hit[] = [];
 
-export const guessed = (reason: string, name?: string): Verdict => ({ level: 'guessed', reason, name });
+/** Every verdict and hit has every field, since V8 is slow to add one to a copy. */
+export const verdictOf = (level: SecrecyLevel, reason: string, name?: string): Verdict => ({
+  level,
+  reason,
+  name,
+  partOf: undefined,
+  form: undefined,
+  isUnplaced: undefined,
+});
+
+export const guessed = (reason: string, name?: string): Verdict => verdictOf('guessed', reason, name);
+
+export function hitOf(verdict: Verdict, value: string, start: number, end: number, breaksAt?: number): Hit {
+  const { level, reason, name, partOf, form, isUnplaced } = verdict;
+  return { level, reason, name, partOf, form, isUnplaced, value, start, end, breaksAt };
+}
 
 export const moved = (hits: readonly Hit[], by: number): Hit[] =>
-  hits.map((hit) => ({
-    ...hit,
-    start: hit.start + by,
-    end: hit.end + by,
-    breaksAt: hit.breaksAt === undefined ? undefined : hit.breaksAt + by,
-  }));
+  hits.map((hit) =>
+    hitOf(hit, hit.value, hit.start + by, hit.end + by, hit.breaksAt === undefined ? undefined : hit.breaksAt + by),
+  );
 
 /** A placeholder, also in base64, a value that SOPS encrypted, and a template's action that holds no literal. */
 const NOTHING_TO_HIDE =
@@ -54,7 +66,7 @@ export function hitIn(text: string, verdict: Verdict, from = 0, to = text.length
   const value = range.trim();
   if (hasNothingToHide(value)) return [];
   const start = from + range.length - range.trimStart().length;
-  return [{ ...verdict, value, start, end: start + value.length }];
+  return [hitOf(verdict, value, start, start + value.length)];
 }
 
 const REFERENCE = /\$\$|\$\(([\w.-]{1,128})\)|\$\{([\w.]{1,128})(?:\}|:?[-=])|\$([A-Z][A-Z\d_]{1,127})(?![a-z])/g;
@@ -105,11 +117,8 @@ export function insideQuotes(text: string, from = 0, to = text.length): [number,
   return [from + open.length, from + range.length - (close?.length ?? 0)];
 }
 
-export const namedVerdict = (level: SecrecyLevel, name: string): Verdict => ({
-  level,
-  name,
-  reason: level === 'doubtful' ? 'under a name that hints at a secret' : 'under a secret name',
-});
+export const namedVerdict = (level: SecrecyLevel, name: string): Verdict =>
+  verdictOf(level, level === 'doubtful' ? 'under a name that hints at a secret' : 'under a secret name', name);
 
 /** The value of a variable, key or flag, where its name makes it a secret. */
 export function namedHits(name: string, text: string, from = 0, to = text.length): readonly Hit[] {
@@ -147,7 +156,7 @@ export function distinct(hits: readonly Hit[]): readonly Hit[] {
   );
   const reach = [-1, -1, -1];
   const kept = sorted.filter(({ level, end }) => {
-    if (reach.slice(0, RANK[level] + 1).some((furthest) => furthest >= end)) return false;
+    if (reach.some((furthest, rank) => rank <= RANK[level] && furthest >= end)) return false;
     reach[RANK[level]] = end;
     return true;
   });

@@ -2,6 +2,7 @@ import type { BuildInput } from '../builders/builder.ts';
 import type { Caches } from '../model/caches.ts';
 import type { ApiObject } from '../model/cluster.ts';
 import { HELM_ARGS, type HelmRelease } from '../model/helm-summary.ts';
+import { flat, flatMap } from '../model/lists.ts';
 import type { Origin } from '../model/origin.ts';
 import { BUILD_ENV, isHidden, type SecretRange } from '../model/secrecy.ts';
 import { isWords, judgeValue } from '../model/secret-values.ts';
@@ -53,7 +54,7 @@ interface Shown {
 function shownBy({ files, inputs, caches }: Evidence): Shown {
   const scan = (): Shown => {
     const scanned = new ScannedFiles(files, inputs, caches);
-    const all = [...scanned.ranges.values()].flat();
+    const all = flat([...scanned.ranges.values()]);
     const withUnplaced = [...new Set(all.filter(({ isUnplaced }) => isUnplaced).map(({ file }) => file))];
     const placed = all.filter(({ isUnplaced }) => !isUnplaced);
     return { inputs, scanned, withUnplaced, set: rangeSetOf(placed, caches) };
@@ -82,10 +83,10 @@ export class Secrecy {
     this.#scanned = shown.scanned;
     const flows: Flow[] = [
       ...releases.flatMap((release) => [...flowsOfChart(release), ...(release.failed ? likelyFlowsOf(release) : [])]),
-      ...objects.flatMap((each) =>
+      ...flatMap(objects, (each) =>
         each.kind === 'Secret' && each.group === '' && !each.madeBy ? flowsIntoSecret(each) : [],
       ),
-      ...containers.flatMap((each) => secretsOfContainer(each).flows),
+      ...flatMap(containers, (each) => secretsOfContainer(each).flows),
     ];
     const isNews = (flow: Flow): boolean =>
       this.#scanned.roles.get(flow.file) !== 'template' &&

@@ -1,3 +1,4 @@
+import { flat, flatMap } from '../model/lists.ts';
 import { kindOfName, SECRET_HINT } from '../model/secret-names.ts';
 import { isWords } from '../model/secret-values.ts';
 import { ANY_PROGRAM, commandHits, commandsIn } from './commands.ts';
@@ -74,6 +75,12 @@ const PRIVATE_KEY = /-----BEGIN [A-Z ]{0,32}PRIVATE KEY[A-Z ]{0,8}-----/g;
 const ASSIGNMENT = /(?<![\w.-])([\w.-]{1,128})(?:\\?["']\]?)?( {0,16}(?:=>|:?=(?!=)) {0,4}|(?<=["']): {0,4}|: {1,4})/g;
 const NAME_THEN_VALUE = /name\\?["']?: {0,4}\\?["']?([\w.-]{1,128})\\?["']?, {0,4}\\?["']?value\\?["']?(:) {0,4}/g;
 
+const NO_MATCHES: readonly RegExpExecArray[] = [];
+
+/** `matchAll` copies its pattern, which costs far more than a search that finds nothing. */
+const matchesOf = (text: string, pattern: RegExp): Iterable<RegExpExecArray> =>
+  text.search(pattern) < 0 ? NO_MATCHES : text.matchAll(pattern);
+
 function quotedAt(text: string, start: number, quote: string): [number, number] {
   let end = start;
   while (end < text.length && text[end] !== '\n' && !text.startsWith(quote, end)) end += text[end] === '\\' ? 2 : 1;
@@ -95,7 +102,7 @@ const NO_LITERAL = /^(?:\$\(\w+ |`|[[{(|>]|\$[a-z_]+\b(?!\S*\d)|<\w|[\w.]+[([]|\
 function assignedIn(text: string, pattern: RegExp): Hit[] {
   const hits: Hit[] = [];
   let done = 0;
-  for (const { 0: whole, 1: name = '', 2: separator = '', index } of text.matchAll(pattern)) {
+  for (const { 0: whole, 1: name = '', 2: separator = '', index } of matchesOf(text, pattern)) {
     if (index < done || !kindOfName(name)) continue;
     const start = index + whole.length;
     const before = text[index - 1] ?? '';
@@ -121,7 +128,7 @@ function assignedIn(text: string, pattern: RegExp): Hit[] {
 function privateKeysIn(text: string): Hit[] {
   const hits: Hit[] = [];
   let done = 0;
-  for (const { 0: header, index } of text.matchAll(PRIVATE_KEY)) {
+  for (const { 0: header, index } of matchesOf(text, PRIVATE_KEY)) {
     if (index < done) continue;
     const end = text.indexOf('-----END', index);
     done = end < 0 ? text.length : end;
@@ -138,8 +145,8 @@ function privateKeysIn(text: string): Hit[] {
 }
 
 function pairsIn(text: string): Hit[] {
-  return PAIRS.flatMap((pattern) =>
-    Array.from(text.matchAll(pattern)).flatMap(({ 1: name = '', indices }) =>
+  return flatMap(PAIRS, (pattern) =>
+    Array.from(matchesOf(text, pattern)).flatMap(({ 1: name = '', indices }) =>
       namedHits(name, text, ...insideQuotes(text, ...(indices?.[2] ?? [0, 0]))),
     ),
   );
@@ -159,17 +166,15 @@ function commandsOf(text: string): Hit[] {
 /** The secrets inside a text of any kind: in URLs, commands and configuration, and the tokens of well-known vendors. */
 export function inlineHits(text: string): readonly Hit[] {
   const hasParts = text.length >= 6 && /[\s=:<]/.test(text);
-  // `matchAll` copies its pattern, which costs far more than a search.
-  const hasToken = text.length >= 20 && text.search(TOKEN_FORMS) >= 0;
   if (!hasParts && text.length < 20) return NO_HITS;
   const hits: Hit[][] = [];
-  for (const { 0: token, index } of hasToken ? text.matchAll(TOKEN_FORMS) : []) {
+  for (const { 0: token, index } of text.length >= 20 ? matchesOf(text, TOKEN_FORMS) : NO_MATCHES) {
     hits.push(hitIn(text, guessed('in the form of a token'), index, index + token.length));
   }
   const isHinted = hasParts && SECRET_HINT.test(text);
   if (isHinted || /@|sig|hook|hc-ping|telegram|:.*:.*:.*:|Basic |identified |user |PDO|mysql|getConn|" "/i.test(text)) {
     for (const [pattern, reason] of PLACES) {
-      for (const { indices } of text.matchAll(pattern))
+      for (const { indices } of matchesOf(text, pattern))
         hits.push(hitsAround(text, guessed(reason), ...(indices?.[1] ?? [0, 0])));
     }
   }
@@ -177,5 +182,5 @@ export function inlineHits(text: string): readonly Hit[] {
     hits.push(assignedIn(text, ASSIGNMENT), assignedIn(text, NAME_THEN_VALUE), pairsIn(text), privateKeysIn(text));
   }
   if (/[\s,]/.test(text) && (isHinted || ANY_PROGRAM.test(text))) hits.push(commandsOf(text));
-  return hits.length === 0 ? NO_HITS : hits.flat();
+  return hits.length === 0 ? NO_HITS : flat(hits);
 }

@@ -1,3 +1,5 @@
+import { containerWith } from '../model/container.ts';
+import { mapKeeping } from '../model/lists.ts';
 import type { Origin } from '../model/origin.ts';
 import { MASK } from '../model/secrecy.ts';
 import { concatAll, knownText, type Part, partsOf, type Value } from '../model/value.ts';
@@ -58,9 +60,11 @@ export class Marker {
     this.#hits = hits;
   }
 
-  #piecesAt(places: readonly Origin[]): readonly string[] {
-    const ranges =
-      places.length === 1 ? this.#secrecy.at(places[0] as Origin) : places.flatMap((each) => this.#secrecy.at(each));
+  #piecesAt(source: Candidate | Word): readonly string[] {
+    if (source.file === undefined) return NO_PIECES;
+    const ranges = source.inputs
+      ? originsOf(source).flatMap((each) => this.#secrecy.at(each))
+      : this.#secrecy.at(source as Origin);
     return ranges.length === 0 ? NO_PIECES : ranges.map(({ value }) => value.trim());
   }
 
@@ -101,10 +105,10 @@ export class Marker {
 
   source<Source extends Candidate | Word>(source: Source): Source {
     const { value, written, steps } = source;
-    const holder = 'holder' in source ? source.holder : undefined;
+    const { holder } = source as Partial<Candidate>;
     if (source.secret || holder?.kind === 'Service') return source;
     const hits = this.#hits ? (this.#hits.get(source) ?? NO_HITS) : valueHits(value);
-    const own = source.file === undefined ? NO_PIECES : this.#piecesAt(originsOf(source));
+    const own = this.#piecesAt(source);
     const carried = this.#carried(steps);
     const isFromShell =
       holder?.key !== undefined &&
@@ -120,7 +124,7 @@ export class Marker {
   row<AnyRow extends Row>(row: AnyRow): AnyRow {
     if (row.link) return row;
     const winner = this.source(row.winner);
-    const shadowed = mapKeeping(row.shadowed, (each) => this.source(each));
+    const shadowed = row.shadowed.length > 0 ? mapKeeping(row.shadowed, (each) => this.source(each)) : row.shadowed;
     if (winner === row.winner && shadowed === row.shadowed) return row;
     const { secret, masked } = winner;
     return { ...row, winner, shadowed, ...(secret && { secret }), ...(masked !== undefined && { masked }) };
@@ -129,38 +133,6 @@ export class Marker {
   get hasPieces(): boolean {
     return this.#pieces.size > 0;
   }
-}
-
-/** `map`, which gives the same array where no item changes. */
-export function mapKeeping<Item>(items: readonly Item[], change: (item: Item) => Item): readonly Item[] {
-  let changed: Item[] | undefined;
-  for (let index = 0; index < items.length; index += 1) {
-    const item = change(items[index] as Item);
-    if (item === items[index]) continue;
-    changed ??= [...items];
-    changed[index] = item;
-  }
-  return changed ?? items;
-}
-
-/** A container with other rows, words or the like. Its `env` follows its `ownEnv`, and is still put together when first read. */
-export function containerWith(
-  container: Container,
-  changes: Partial<Container>,
-  other = (row: Row): Row => row,
-): Container {
-  const keys = (Object.keys(container) as (keyof Container)[]).filter((key) => key !== 'env');
-  const body = { ...Object.fromEntries(keys.map((key) => [key, container[key]])), ...changes } as Container;
-  let env: readonly Row[] | undefined;
-  const allRows = (): readonly Row[] => {
-    const own = new Map(container.ownEnv.map((row, index) => [row, body.ownEnv[index]]));
-    env ??= container.env.map((row) => own.get(row) ?? other(row));
-    return env;
-  };
-  return Object.defineProperties(body, {
-    env: { enumerable: true, configurable: true, get: () => env ?? allRows() },
-    linkRows: { get: () => container.linkRows },
-  });
 }
 
 export function markContainer(container: Container, secrecy: Secrecy, shellKeys: ReadonlySet<string>): Container {

@@ -1,10 +1,11 @@
 import type { Finding, Fix } from '../model/finding.ts';
+import { mapKeeping } from '../model/lists.ts';
 import { type Origin, placeOf } from '../model/origin.ts';
 import { MASK, type SecretRange } from '../model/secrecy.ts';
 import { isWords } from '../model/secret-values.ts';
 import { valueHits } from './flows.ts';
 import type { Secrecy } from './index.ts';
-import { mapKeeping, occurrences, withMasks } from './marks.ts';
+import { occurrences, withMasks } from './marks.ts';
 import { wholeLines } from './places.ts';
 
 /** A finding about a whole object is no reason to search its message for everything in that object. */

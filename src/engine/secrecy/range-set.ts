@@ -1,6 +1,7 @@
-import { type Caches, derived } from '../model/caches.ts';
+import type { Caches } from '../model/caches.ts';
+import { flatMap } from '../model/lists.ts';
 import { isHidden, type SecretRange } from '../model/secrecy.ts';
-import { Copies, copyForms } from './copies.ts';
+import { Copies } from './copies.ts';
 import { isData } from './look-alikes.ts';
 
 /** What follows from some secrets for every value, wherever that is written. */
@@ -10,25 +11,27 @@ export interface RangeSet {
   readonly copies: Copies;
 }
 
-const formsOf = derived((range: SecretRange): readonly string[] => (isHidden(range) ? copyForms(range) : []));
-
 /** What a program may take for a name: a stray line, a flow map that lost a colon, or a key that ran over two lines. */
 function namesIn({ form, value, name = '' }: SecretRange): string[] {
   if (form === 'name') return [value];
-  if (isData(name) && value.startsWith('{'))
+  if (value.startsWith('{') && isData(name))
     return value.split(/\s*[{},]\s*/).filter((entry) => /^\S+[\s:=;]\S/.test(entry));
   return form === undefined && /^[\w.-]+=/.test(name) ? [name.slice(name.indexOf('=') + 1)] : [];
 }
 
+const isAlike = (a: SecretRange, b: SecretRange): boolean =>
+  a === b ||
+  (a.value === b.value && a.name === b.name && a.file === b.file && a.level === b.level && a.form === b.form);
+
 /** Gives the same set again for ranges that have only moved. `base` has further ranges, which many builds share. */
 export function rangeSetOf(ranges: readonly SecretRange[], caches: Caches, base?: RangeSet): RangeSet {
-  const signature = ranges.map(({ file, level, form, name, value }) => file + level + form + name + value).join('\n');
-  const make = (): RangeSet => ({
-    names: [...(base?.names ?? []), ...ranges.filter(isHidden).flatMap(namesIn)],
-    copies: new Copies(ranges.flatMap(formsOf), base?.copies),
-  });
-  return caches.recent<[string, RangeSet]>(rangeSetOf, base ?? rangeSetOf).get(
-    ([known]) => known === signature,
-    () => [signature, make()],
+  const make = (): RangeSet => {
+    const hidden = ranges.filter(isHidden);
+    return { names: [...(base?.names ?? []), ...flatMap(hidden, namesIn)], copies: new Copies(hidden, base?.copies) };
+  };
+  return caches.recent<[readonly SecretRange[], RangeSet]>(rangeSetOf, base ?? rangeSetOf).get(
+    ([known]) =>
+      known.length === ranges.length && known.every((range, index) => isAlike(range, ranges[index] as SecretRange)),
+    () => [ranges, make()],
   )[1];
 }

@@ -1,4 +1,5 @@
 import { decodeBase64 } from '../model/base64.ts';
+import { flatMap } from '../model/lists.ts';
 import { at, isNull, type MapNode, type Node, type Scalar, textAt } from '../model/node.ts';
 import { isWords } from '../model/secret-values.ts';
 import { guessed, type Hit, hasNothingToHide, hitIn, hitsAround, type Verdict } from './hit.ts';
@@ -39,7 +40,7 @@ export const isDataSound = (data: Node): boolean =>
 /** False where a slip may have put a value somewhere else than under `data` or `stringData`. */
 export function isSecretSound(secret: MapNode): boolean {
   const metadata = at(secret, 'metadata');
-  const data = ['data', 'stringData'].flatMap((key) => secret.entries.get(key) ?? []);
+  const data = ['data', 'stringData'].map((key) => secret.entries.get(key)).filter((node) => node !== undefined);
   const type = textAt(secret, 'type');
   return (
     keysOf(secret).every((key) => SECRET_FIELDS.test(key)) &&
@@ -47,7 +48,7 @@ export function isSecretSound(secret: MapNode): boolean {
     metadata?.type !== 'scalar' &&
     (type === undefined || SECRET_TYPE.test(type) || isWords(type)) &&
     [at(secret, 'apiVersion'), at(secret, 'kind'), at(metadata, 'name'), at(metadata, 'namespace')].every(isOneWord) &&
-    data.flatMap(withRepeats).every((each) => isDataSound(each) || isNull(each))
+    flatMap(data, withRepeats).every((each) => isDataSound(each) || isNull(each))
   );
 }
 
@@ -102,7 +103,8 @@ export function frontHits(value: Scalar, key: string, verdict: Verdict): Hit[] {
   const keyEnd = keyAt + key.length;
   const hits = isKey(key) ? [] : hitIn(text, { ...guessed('an odd key in a Secret'), form: 'name' }, keyAt, keyEnd);
   const front = text.slice(keyEnd, Math.max(start, end === start ? text.indexOf('\n', keyEnd) : start));
-  for (const { 0: property, index } of /[!&]/.test(front) ? front.matchAll(/(?<=\s)[!&]\S*/g) : []) {
+  if (!/[!&]/.test(front)) return hits;
+  for (const { 0: property, index } of front.matchAll(/(?<=\s)[!&]\S*/g)) {
     const isMeant = property[0] === '&' ? text.includes(`*${property.slice(1)}`) : /^!!(?:str|binary)$/.test(property);
     if (!isMeant) hits.push(...hitIn(text, verdict, keyEnd + index, keyEnd + index + property.length));
   }

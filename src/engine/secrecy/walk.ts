@@ -3,7 +3,17 @@ import type { Span } from '../model/origin.ts';
 import { kindOfName } from '../model/secret-names.ts';
 import { commandHits } from './commands.ts';
 import { entryHits } from './env-file.ts';
-import { type Extra, guessed, type Hit, hitsAround, moved, NO_HITS, namedHits, type Verdict } from './hit.ts';
+import {
+  type Extra,
+  guessed,
+  type Hit,
+  hitsAround,
+  moved,
+  NO_HITS,
+  namedHits,
+  type Verdict,
+  verdictOf,
+} from './hit.ts';
 import { inlineHits } from './inline.ts';
 import { strayHits } from './lines.ts';
 import { isData, isSecretGenerator, isSecretKind, isStringData } from './look-alikes.ts';
@@ -37,11 +47,18 @@ export interface WalkOptions {
 /** `identity` ties objects together, so it stays even where a secret has the same text. */
 type Place = 'identity' | 'field' | 'value';
 
-const IDENTITY =
-  /^(?:apiVersion|kind|name|namespace|key|path|op|fieldPaths?|resources|bases|components|envs|files|clusterIPs?|secretName|serviceName|serviceAccountName|image)$/;
-const ALL_IDENTITY = /^(?:labels|matchLabels|selector|openAPIV3Schema|sops|managedFields)$/;
-const HOLDS_VALUES =
-  /^(?:value|data|binaryData|literals|command|args|annotations|substitute|values(?:Object|Inline)?|Env)$/;
+const keys = (list: string): ReadonlySet<string> => new Set(list.split(' '));
+
+const IDENTITY = keys(
+  'apiVersion kind name namespace key path op fieldPath fieldPaths resources bases components envs files clusterIP clusterIPs secretName serviceName serviceAccountName image',
+);
+const ALL_IDENTITY = keys('labels matchLabels selector openAPIV3Schema sops managedFields');
+const HOLDS_VALUES = keys(
+  'value data binaryData literals command args annotations substitute values valuesObject valuesInline Env',
+);
+const HOLDS_DATA = keys('data binaryData substitute');
+
+const isCommandField = (name: string): boolean => name === 'command' || name === 'args';
 
 /** Finds the secrets of one YAML or JSON document by where each value stands. */
 export class Walk {
@@ -70,7 +87,7 @@ export class Walk {
   }
 
   #verdict(reason: string, isSound: boolean): Verdict {
-    return { level: isSound && this.#options.isSound ? 'certain' : 'guessed', reason };
+    return verdictOf(isSound && this.#options.isSound ? 'certain' : 'guessed', reason);
   }
 
   #scalar(scalar: Scalar, name: string, place: Place, target?: Target, isItem = false): void {
@@ -83,18 +100,18 @@ export class Walk {
       return;
     }
     // A script may begin with an assignment.
-    const isScript = /^(?:command|args)$/.test(name) && /^[^-].*\n./.test(text);
+    const isScript = isCommandField(name) && /^[^-].*\n./.test(text);
     const entry = isItem && !isScript && text.includes('=') ? entryHits(text, undefined) : undefined;
     const from = entry ? text.indexOf('=') + 1 : 0;
     const isBinary = typeof value === 'string' && value !== text;
     const named = entry ?? namedHits(name, text);
-    this.#add(scalar, isBinary && named[0] ? base64Hits(text, named[0]) : named);
+    if (named.length > 0) this.#add(scalar, isBinary ? base64Hits(text, named[0] as Hit) : named);
     const partOf = (entry ? text.slice(0, from - 1) : name) || undefined;
     const inner = this.#options.inner(scalar, from, target);
     if (inner.length > 0)
       this.#add(
         scalar,
-        inner.map((hit) => ({ partOf, ...hit })),
+        inner.map((hit) => ({ ...hit, partOf: hit.partOf ?? partOf })),
       );
     const { extra } = this.#options;
     if (!extra) return;
@@ -117,8 +134,7 @@ export class Walk {
         this.#map(item, '', place, item.entries.has('metadata'), target);
       else this.#node(item, name, place, target);
     }
-    if (items[1]?.type === 'scalar' && place !== 'identity' && !/^(?:command|args)$/.test(name))
-      this.#command('', items);
+    if (items[1]?.type === 'scalar' && place !== 'identity' && !isCommandField(name)) this.#command('', items);
   }
 
   /** An image's name stands for the program that it runs. */
@@ -143,27 +159,27 @@ export class Walk {
       this.#command(textAt(map, 'image') ?? '', [...itemsAt(map, 'command'), ...itemsAt(map, 'args')]);
 
     const label = textAt(map, 'name') ?? textAt(map, 'key') ?? parent;
-    const isData = place === 'value' && !this.#options.isValues && /^(?:data|binaryData|substitute)$/.test(parent);
+    const isData = place === 'value' && !this.#options.isValues && HOLDS_DATA.has(parent);
     let before = '';
-    for (const [key, node] of entries) {
+    entries.forEach((node, key) => {
       if (
         isSecretGenerator(before) &&
         !/^[a-z][A-Za-z\d]{3,}$/.test(key.replace(/^(?:lit\w+|envs|files|name|type|behavior)$/, ''))
       )
         this.hasDamagedGenerator = true;
       before = key;
-      if (isSecret ? key === 'data' || key === 'stringData' : isPatch && key === 'value') continue;
+      if (isSecret ? key === 'data' || key === 'stringData' : isPatch && key === 'value') return;
       if (isData) this.#data(key, node, parent === 'binaryData');
-      else if (ALL_IDENTITY.test(key) || (place === 'identity' && ALL_IDENTITY.test(parent))) this.#identity(node);
+      else if (ALL_IDENTITY.has(key) || (place === 'identity' && ALL_IDENTITY.has(parent))) this.#identity(node);
       else if (key === 'value') for (const name of this.#labels(map, label)) this.#node(node, name, 'value');
       else if (key === 'items') this.#node(node, key, 'field', isSecretKind(kind ?? '') ? 'secret' : undefined);
       else if (key === 'patch' || key === 'jsonOp') this.#node(node, key, 'field', targetOf(map));
       else if (key === 'secretKey' && entries.has('remoteRef')) this.#identity(node);
       else this.#field(key, node, parent, place, kind);
-    }
+    });
     if (
-      entries.has('items') &&
       isWhole &&
+      entries.has('items') &&
       [...entries.keys()].some((key) => !/^(?:apiVersion|kind|metadata|items)$/.test(key))
     )
       if (this.secrets.length > 0) this.damaged.push(map);
@@ -182,18 +198,17 @@ export class Walk {
       for (const generator of itemsAt(node)) this.#generator(generator);
     } else if (isStringData(key) && node.type === 'map') this.#secretData(node, guessed('under stringData'), false);
     else if (key === 'data' && kind !== undefined && kind !== 'ConfigMap') this.#unplacedData(node);
-    else if (node.type === 'scalar' && /^[A-Z][A-Z\d_]+$/.test(key) && /secret|credentials/i.test(parent))
+    else if (node.type === 'scalar' && /secret|credentials/i.test(parent) && /^[A-Z][A-Z\d_]+$/.test(key))
       this.#add(
         node,
         namedHits('secret_key', node.text).map((hit) => ({ ...hit, name: key })),
       );
     // Among a chart's values, or in a file that an object holds, `key` may well be one that unlocks.
-    const isIdentity =
-      IDENTITY.test(key) && !(key === 'key' && (place === 'value' || this.#options.target === 'other'));
-    const holdsValues = HOLDS_VALUES.test(key) || place === 'value';
+    const isIdentity = IDENTITY.has(key) && !(key === 'key' && (place === 'value' || this.#options.target === 'other'));
+    const holdsValues = HOLDS_VALUES.has(key) || place === 'value';
     // In `secretKeys: {password: admin-password}` each value names a key.
     const isPointer =
-      node.type === 'scalar' && kindOfName(parent) === 'about' && /^(?:secretKeys|existingSecret)/.test(parent);
+      node.type === 'scalar' && /^(?:secretKeys|existingSecret)/.test(parent) && kindOfName(parent) === 'about';
     this.#node(node, isPointer ? '' : key, isIdentity ? 'identity' : holdsValues ? 'value' : 'field');
   }
 
@@ -243,7 +258,7 @@ export class Walk {
     for (const each of withRepeats(node)) {
       if (each.type === 'list') for (const item of each.items) this.#secretData(item, verdict, isEncoded);
       if (each.type === 'map')
-        for (const [name, value] of each.entries) this.#secretData(value, { ...verdict, name }, isEncoded, secret);
+        each.entries.forEach((value, name) => void this.#secretData(value, { ...verdict, name }, isEncoded, secret));
       if (each.type !== 'scalar') continue;
       this.scalars.push(each);
       const { text, value } = each;
@@ -289,7 +304,7 @@ export class Walk {
         node,
         hitsAround(node.text, { ...guessed('a patch of a variable that it does not name'), isUnplaced: true }),
       );
-    if (node.type === 'scalar' && /^(?:args|command)$/.test(steps.at(-2) ?? '')) this.#list([node], name, 'value');
+    if (node.type === 'scalar' && isCommandField(steps.at(-2) ?? '')) this.#list([node], name, 'value');
     else if (isInData) this.#node(node, name, 'value');
     else if (steps.length === 0) this.#node(node, '', 'field', target);
     else this.#field(name, node, steps.at(-2) ?? '', 'field', undefined);

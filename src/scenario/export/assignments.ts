@@ -1,3 +1,4 @@
+import { flatMap } from '../../engine/model/lists.ts';
 import { valueText } from '../../engine/model/value.ts';
 import { labelOf } from '../../engine/query/label.ts';
 import type { Row } from '../../engine/report.ts';
@@ -30,7 +31,7 @@ function linesOf(row: Row, syntax: Syntax): string[] {
 
 function write(table: Table, syntax: Syntax): string {
   const head = [oneLine(labelOf(table.container)), ...caveatsOf(table, oneLine)].map(comment);
-  return `${head.concat(table.rows.flatMap((row) => linesOf(row, syntax))).join('\n')}\n`;
+  return `${head.concat(flatMap(table.rows, (row) => linesOf(row, syntax))).join('\n')}\n`;
 }
 
 /** For any POSIX shell. Nothing is special between single quotes. */

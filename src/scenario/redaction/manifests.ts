@@ -2,7 +2,7 @@ import { isHidden, MASK } from '../../engine/model/secrecy.ts';
 import { knownText } from '../../engine/model/value.ts';
 import type { JsonObject, Report } from '../../engine/report.ts';
 import { secrecyOf } from '../../engine/secrecy/apply.ts';
-import { Copies, copyForms } from '../../engine/secrecy/copies.ts';
+import { Copies } from '../../engine/secrecy/copies.ts';
 import { scanFile } from '../../engine/secrecy/files.ts';
 import { candidatesOf } from '../../engine/secrecy/flows.ts';
 import { guessed, type Hit, hitIn, type Seen } from '../../engine/secrecy/hit.ts';
@@ -26,8 +26,7 @@ export function manifestMasker(report: Report): (manifest: JsonObject) => JsonOb
   // Of `--flag=value`, the scan sees the value.
   const values = texts.flatMap((text) => [text, text.slice(text.indexOf('=') + 1).trim()]);
   const whole = new Set(values.filter((text) => text.length >= SHORTEST_COPY));
-  const copies =
-    secrecyOf(report)?.copies ?? new Copies(texts.flatMap((value) => copyForms({ ...guessed(''), value })));
+  const copies = secrecyOf(report)?.copies ?? new Copies(texts.map((value) => ({ ...guessed(''), value })));
   const more = ({ text, isValue, isFile }: Seen): readonly Hit[] => {
     if (isFile) return [];
     return isValue && whole.has(text.trim()) ? hitIn(text, guessed('a copy of a secret')) : copies.in(text);

@@ -12,8 +12,8 @@ export interface Operator extends Pick<System, 'id' | 'title' | 'about' | 'clust
 /** Makes an operator a system that acts whenever one of its resources is among the files. */
 export function operator({ readFrom, control, admit, ...declared }: Operator): System {
   const { id, types, clusterWideTypes = [] } = declared;
-  const involved: System['involved'] = (cluster) =>
-    [...types, ...clusterWideTypes].some((type) => cluster.list(type).length > 0);
+  const allTypes = [...types, ...clusterWideTypes];
+  const involved: System['involved'] = (cluster) => allTypes.some((type) => cluster.list(type).length > 0);
   return {
     ...declared,
     evidence: { readFrom },

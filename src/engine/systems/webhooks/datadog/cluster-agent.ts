@@ -1,5 +1,6 @@
 import { derived } from '../../../model/caches.ts';
 import type { ApiObject, Cluster } from '../../../model/cluster.ts';
+import { flatMap } from '../../../model/lists.ts';
 import { at, itemsAt, type Node, type Scalar, scalarAt } from '../../../model/node.ts';
 import { nameOf } from '../../entries.ts';
 import { AGENT } from './names.ts';
@@ -18,12 +19,13 @@ export interface ClusterAgent {
 const SETTING = 'DD_ADMISSION_CONTROLLER_';
 
 const envOf = ({ node }: ApiObject): Node[] =>
-  itemsAt(node, 'spec', 'template', 'spec', 'containers').flatMap((container) => itemsAt(container, 'env'));
+  flatMap(itemsAt(node, 'spec', 'template', 'spec', 'containers'), (container) => itemsAt(container, 'env'));
+
+const ENABLING = `${SETTING}ENABLED`;
+const serves = derived((object: ApiObject) => envOf(object).some((entry) => nameOf(entry) === ENABLING));
 
 /** Every pod asks, and the list of Deployments stays the same array until one of them changes. */
-const servingIn = derived((deployments: readonly ApiObject[]): readonly ApiObject[] =>
-  deployments.filter((each) => envOf(each).some((entry) => nameOf(entry) === `${SETTING}ENABLED`)),
-);
+const servingIn = derived((deployments: readonly ApiObject[]): readonly ApiObject[] => deployments.filter(serves));
 
 /** Its Deployment, as the Helm chart makes it, or else the Datadog Operator's resource. */
 export const findClusterAgent = (cluster: Cluster): ApiObject | undefined =>
