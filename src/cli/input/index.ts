@@ -106,12 +106,18 @@ function moveInto(top: string, chart: string, texts: Texts): void {
 
 function shownPaths(texts: Texts, streams: Streams, top: string, isShownWhole: boolean): Input['pathOf'] {
   const mounts = [...texts.mounts].sort(([a], [b]) => b.length - a.length);
-  return (file) => {
+  const known = new Map<string, string>();
+  const pathOf = (file: string): string => {
     if (file === HELM_ARGS || streams.byName.has(file)) return file;
     const inScenario = join(top, file);
     const [folder, source] = mounts.find(([each]) => isInside(each, inScenario)) ?? [];
     const path = folder && source ? join(source, relative(folder, inScenario)) : inScenario;
     return isShownWhole || !isAbsolute(path) ? path : relative('.', path) || '.';
+  };
+  return (file) => {
+    const path = known.get(file) ?? pathOf(file);
+    known.set(file, path);
+    return path;
   };
 }
 
