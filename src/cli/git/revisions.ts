@@ -1,7 +1,7 @@
 import { join, resolve } from 'node:path';
 import { listed } from '../../engine/model/prose.ts';
 import { mayMatter } from '../../intake/choose.ts';
-import { type Disk, REAL_DISK } from '../input/disk.ts';
+import { type Disk, REAL_DISK, readingOnce } from '../input/disk.ts';
 import { MARKERS } from '../input/markers.ts';
 import { tell } from '../output/terminal.ts';
 import { UsageError } from '../usage.ts';
@@ -18,12 +18,12 @@ const diskOf = (repository: Repository, revision: string): Disk =>
   new RevisionDisk(repository, repository.filesOf(revision));
 
 /** A revision as it stands under what git ignores, such as a fetched chart. */
-function underWorkTree(repository: Repository, revision: string, untracked: readonly string[]): Disk {
+function underWorkTree(repository: Repository, revision: string, untracked: readonly string[], disk = REAL_DISK): Disk {
   const blobs = new Map([
     ...untracked.map((path) => [path, undefined] as const),
     ...repository.differencesOf(revision),
   ]);
-  return new RevisionDisk(repository, blobs, REAL_DISK);
+  return new RevisionDisk(repository, blobs, disk);
 }
 
 /** The files where HEAD's history parts from that of a revision. Where a shallow clone does not tell, the revision's own. */
@@ -41,11 +41,12 @@ function againstWorkTree(repository: Repository, revision: string): [Disk, Disk]
   const telling = untracked.filter((path) => mayMatter(path, MARKERS));
   if (telling.length > 0)
     tell(`An untracked file counts only where a build names it, or after git add -N: ${listed(telling)}.`);
+  const disk = readingOnce(REAL_DISK);
   const workTree: Disk = {
-    ...REAL_DISK,
+    ...disk,
     entries: (folder) => REAL_DISK.entries(folder).filter(({ name }) => !hidden.has(resolve(folder, name))),
   };
-  return [underWorkTree(repository, revision, untracked), workTree];
+  return [underWorkTree(repository, revision, untracked, disk), workTree];
 }
 
 /** The two sides that `git diff` takes these words for. */

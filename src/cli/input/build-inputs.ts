@@ -3,13 +3,12 @@ import { join, parse, resolve } from 'node:path';
 import type { BuildInput } from '../../engine/builders/builder.ts';
 import { defaultEngine } from '../../engine/resolve.ts';
 import type { Settings } from '../../engine/scenario.ts';
-import { decodeText } from '../../intake/decode.ts';
 import { tell } from '../output/terminal.ts';
 import { statOf } from './disk.ts';
 import { filesIn, isLoop, readWholeFolder } from './folders.ts';
 import { markersIn } from './markers.ts';
 import { isInside } from './paths.ts';
-import { readBytes, shortPath, type Texts } from './reader.ts';
+import { readBytes, shortPath, type Texts, textOfBytes } from './reader.ts';
 
 async function readInput(
   path: string,
@@ -23,7 +22,7 @@ async function readInput(
     const isWanted = (each: string): boolean =>
       endings.some((ending) => each.endsWith(ending)) && !disk.isIgnored?.(each);
     for (const file of kind === 'folder' ? filesIn(disk, path, isWanted) : []) {
-      const text = texts.byPath.has(file) ? undefined : decodeText(readBytes(disk, file));
+      const text = texts.byPath.has(file) ? undefined : textOfBytes(readBytes(disk, file));
       if (text !== undefined) texts.add(file, text);
     }
   } else if (role === 'build' || role === 'folder') {

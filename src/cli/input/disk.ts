@@ -36,6 +36,17 @@ export const ignoring = (disk: Disk, isIgnored: Disk['isIgnored']): Disk =>
       }
     : disk;
 
+/** For two sides that stand on one disk: each file is read once, and both get the same bytes. */
+export function readingOnce(disk: Disk): Disk {
+  const contents = new Map<string, Buffer>();
+  const read = (path: string): Buffer => {
+    const bytes = contents.get(path) ?? disk.read(path);
+    contents.set(path, bytes);
+    return bytes;
+  };
+  return { ...disk, read };
+}
+
 export const REAL_DISK: Disk = {
   entries: (folder) =>
     readdirSync(folder, { withFileTypes: true }).map((entry) => ({ name: entry.name, isFolder: entry.isDirectory() })),

@@ -3,12 +3,11 @@ import { LIMITS } from '../../engine/limits.ts';
 import { byText } from '../../engine/model/prose.ts';
 import { isArchiveName } from '../../intake/archive-names.ts';
 import { isSkippedFolder, matters, mayMatter } from '../../intake/choose.ts';
-import { decodeText } from '../../intake/decode.ts';
 import { tell } from '../output/terminal.ts';
 import { readArchive } from './archives.ts';
 import { type Disk, type Entry, statOf } from './disk.ts';
 import { MARKERS } from './markers.ts';
-import { cannotRead, decode, readBytes, shortPath, type Texts } from './reader.ts';
+import { cannotRead, decode, readBytes, shortPath, type Texts, textOfBytes } from './reader.ts';
 
 function entriesOf(disk: Disk, folder: string): Entry[] {
   try {
@@ -59,8 +58,8 @@ export function readFolder(folder: string, texts: Texts): void {
   for (const path of filesIn(texts.disk, folder, (each) => mayMatter(each, MARKERS) && !texts.disk.isIgnored?.(each))) {
     const bytes = readBytes(texts.disk, path);
     // Without its NULs, a manifest in UTF-16 is still known for one, even where it lacks its byte order mark.
-    if (matters(path.replaceAll(sep, '/'), bytes.toString('latin1').replaceAll('\0', ''), MARKERS))
-      texts.add(path, decode(shortPath(path), bytes));
+    const text = textOfBytes(bytes) ?? bytes.toString('latin1').replaceAll('\0', '');
+    if (matters(path.replaceAll(sep, '/'), text, MARKERS)) texts.add(path, decode(shortPath(path), bytes));
     else if (/\.ya?ml$/i.test(path)) texts.passedOver.set(path, bytes);
   }
 }
@@ -74,7 +73,7 @@ export async function readWholeFolder(folder: string, texts: Texts): Promise<voi
   for (const path of filesIn(disk, folder, (each) => !texts.byPath.has(each), isChart(disk, folder))) {
     const parent = dirname(path);
     if (!isArchiveName(path)) {
-      const text = decodeText(readBytes(disk, path));
+      const text = textOfBytes(readBytes(disk, path));
       if (text !== undefined) texts.add(path, text);
     } else if (basename(parent) === 'charts' && isChart(disk, dirname(parent))) await readArchive(path, texts);
   }

@@ -3,6 +3,7 @@ import { createReadStream } from 'node:fs';
 import { relative } from 'node:path';
 import { getSystemErrorMap } from 'node:util';
 import { LIMITS } from '../../engine/limits.ts';
+import { derived } from '../../engine/model/caches.ts';
 import { counted } from '../../engine/model/prose.ts';
 import type { Files } from '../../engine/scenario.ts';
 import { type Allowance, fullAllowance } from '../../intake/archive.ts';
@@ -56,9 +57,12 @@ export function readBytes(disk: Disk, path: string): Buffer {
   }
 }
 
+/** Revisions share the bytes of an unchanged file, and so get one text, which the engine's caches know at a glance. */
+export const textOfBytes = derived((bytes: Buffer) => decodeText(bytes));
+
 /** Where bytes are neither UTF-8 nor marked as UTF-16, kubectl reads U+FFFD and kustomize fails. */
 export function decode(name: string, bytes: Buffer, reader: 'kubectl' | 'kustomize' = 'kubectl'): string {
-  const text = decodeText(bytes);
+  const text = textOfBytes(bytes);
   if (text === undefined)
     throw new UsageError(`${name} is binary, or UTF-16 without a byte order mark. Save it as UTF-8.`);
   const broken = isUtf8(bytes) ? -1 : text.indexOf('\uFFFD');

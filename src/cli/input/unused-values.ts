@@ -2,13 +2,13 @@ import { resolve } from 'node:path';
 import { isWithin } from '../../engine/model/paths.ts';
 import { ValuesFiles } from '../../engine/query/unused-values.ts';
 import { defaultEngine } from '../../engine/resolve.ts';
-import { decodeText } from '../../intake/decode.ts';
 import type { Input } from './index.ts';
+import { textOfBytes } from './reader.ts';
 
 /** The text of a file of the scenario, or of one that the search of a folder passed over. */
 export function textIn({ scenario, passedOver }: Input, name: string): string | undefined {
   const bytes = passedOver?.get(name);
-  return Object.hasOwn(scenario.files, name) ? scenario.files[name] : bytes && decodeText(bytes);
+  return Object.hasOwn(scenario.files, name) ? scenario.files[name] : bytes && textOfBytes(bytes);
 }
 
 export interface UnusedValues {

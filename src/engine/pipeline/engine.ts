@@ -2,7 +2,6 @@ import type { BuildContext, Builder, BuildInput } from '../builders/builder.ts';
 import { ALL_FILES } from '../builders/plain/index.ts';
 import { layoutOf } from '../builders/plain/layout.ts';
 import { Caches } from '../model/caches.ts';
-import { FileSet } from '../model/file-set.ts';
 import { defineRule } from '../model/finding.ts';
 import { isWithin, joinPath } from '../model/paths.ts';
 import { listed } from '../model/prose.ts';
@@ -11,6 +10,7 @@ import type { Settings } from '../scenario.ts';
 import { type Scenario, withBuild } from '../scenario.ts';
 import { checkScenario, internSettings } from './check-scenario.ts';
 import { builderOf, chosenBuild, findBuilds, inputsOf } from './find-builds.ts';
+import { openScenario } from './open-scenario.ts';
 import { checkStages, type Repository, runStages } from './run-stages.ts';
 
 const internalError = defineRule(
@@ -83,12 +83,8 @@ export class Engine {
   }
 
   #open(scenario: Scenario): { context: BuildContext } & Pick<Repository, 'files' | 'findings'> {
-    const { caches } = this;
-    const { files: given, settings, findings } = checkScenario(scenario, caches);
-    // Caches go by identity, and the caller may change its own object.
-    const files = { ...given };
-    const builders = new Map(this.#builders.map((builder) => [builder.id, builder]));
-    return { files, findings, context: { files: new FileSet(files), settings, caches, builders } };
+    const { files, settings, findings } = checkScenario(scenario, this.caches);
+    return { ...openScenario(files, settings, this.#builders, this.caches), findings };
   }
 
   #survey(scenario: Scenario): { context: BuildContext; repository: Repository; chosen: Build | undefined } {
