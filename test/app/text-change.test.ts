@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { changeBetween } from '../../src/app/editor/text-change.ts';
+import { seeded } from '../support/mutate.ts';
 
 it('a change covers only what differs', () => {
   expect(changeBetween('a: 80 # port', 'a: "80" # port')).toEqual({ start: 3, end: 5, text: '"80"' });
@@ -16,6 +17,6 @@ it('a change gives the new text, and begins and ends between whole characters', 
       const positions = [0, ...from.map((_, index) => from.slice(0, index + 1).join('').length)];
       expect(positions).toEqual(expect.arrayContaining([start, end]));
     }),
-    { seed: 7, numRuns: 1000 },
+    seeded(1000, 7),
   );
 });

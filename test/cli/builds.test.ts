@@ -1,9 +1,9 @@
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { APP, useShell } from './shell.ts';
+import { APP, inTurn, useShell } from './shell.ts';
 import { chartFiles, fluxFiles, valuesIn } from './shop.ts';
 
-const { folder, run } = useShell();
+const { folder, call } = useShell();
 
 const podOf = (name) =>
   `apiVersion: v1\nkind: Pod\nmetadata: {name: ${name}}\nspec:\n  containers:\n  - {name: app, image: a, envFrom: [{configMapRef: {name: c}}], env: [{name: LANG, value: C}]}\n`;
@@ -15,41 +15,41 @@ const ROOTS = { ...rootOf('a', 'A=1'), ...rootOf('b', 'TZ=UTC, LANG=en'), ...roo
 const BROKEN = { 'd/kustomization.yaml': 'configMapGenerator: [{name: c, literals: [NO_EQUALS]}]\n' };
 
 describe('several builds', () => {
-  const onRoots = (command, more = {}) => run(command, { cwd: folder({ ...ROOTS, ...more }) });
+  const onRoots = (command, more = {}) => call(command, { cwd: folder({ ...ROOTS, ...more }) });
 
-  test('before a name is denied, the other builds are searched', () => {
-    expect(onRoots('reach TZ .').out).toBe(
+  test('before a name is denied, the other builds are searched', async () => {
+    expect((await onRoots('reach TZ .')).out).toBe(
       'TZ is no key of a ConfigMap or Secret in this build.\nIt is in 2 other builds: b and c. --all-builds shows what it reaches.\n',
     );
-    expect(onRoots('explain TZ .').out).toMatch(/\nTZ is set in 2 other builds: b and c\./);
-    expect(onRoots('explain NONE .', BROKEN).out).toMatch(
+    expect((await onRoots('explain TZ .')).out).toMatch(/\nTZ is set in 2 other builds: b and c\./);
+    expect((await onRoots('explain NONE .', BROKEN)).out).toMatch(
       /It is not set in 2 other builds\.\nNot known for d: the build fails/,
     );
-    expect(onRoots('resolve . -c b-pod')).toMatchObject({
+    expect(await onRoots('resolve . -c b-pod')).toMatchObject({
       out: expect.stringContaining('UTC'),
       err: expect.stringContaining('Built b.'),
     });
   });
 
-  test('that search takes the builds that mention the name first, and says what it left', () => {
+  test('that search takes the builds that mention the name first, and says what it left', async () => {
     const padding = { 'b/pod.yaml': `${podOf('b-pod')}#${'-'.repeat(2 ** 22)}\n` };
-    expect(onRoots('explain ZONE .', { ...rootOf('d', 'ZONE=x'), ...padding }).out).toMatch(
+    expect((await onRoots('explain ZONE .', { ...rootOf('d', 'ZONE=x'), ...padding })).out).toMatch(
       /ZONE is set in 1 other build: d\..*\nNot searched: 1 other build\./,
     );
   });
 
-  test('--all-builds shows the builds that have the name, and counts the rest', () => {
-    expect(onRoots('explain TZ . --all-builds').out).toMatch(
+  test('--all-builds shows the builds that have the name, and counts the rest', async () => {
+    expect((await onRoots('explain TZ . --all-builds')).out).toMatch(
       /^== b ==\n.*TZ=UTC.*\n== c ==\n.*TZ=CET.*\nIt is not set in 1 other build\.\n$/s,
     );
-    expect(onRoots('reach TZ . --all-builds', BROKEN).out).toMatch(
+    expect((await onRoots('reach TZ . --all-builds', BROKEN)).out).toMatch(
       /^== b ==.*== c ==.*It is not in 1 other build\.\nNot known for d/s,
     );
-    expect(onRoots('resolve . --all-builds -c c-pod').out.match(/^== .*/gm)).toEqual(['== c ==']);
+    expect((await onRoots('resolve . --all-builds -c c-pod')).out.match(/^== .*/gm)).toEqual(['== c ==']);
   });
 
-  test('named roots and charts each give a report', () => {
-    const { reports } = JSON.parse(onRoots('resolve c a web --json', chartFiles('web')).out);
+  test('named roots and charts each give a report', async () => {
+    const { reports } = JSON.parse((await onRoots('resolve c a web --json', chartFiles('web'))).out);
     expect(reports.map(({ build, containers }) => [build.id, containers[0].workload])).toEqual([
       ['c', 'c-pod'],
       ['a', 'a-pod'],
@@ -57,19 +57,19 @@ describe('several builds', () => {
     ]);
   });
 
-  test('each report is masked by what is secret in its own build', () => {
+  test('each report is masked by what is secret in its own build', async () => {
     const files = {
       ...chartFiles('one'),
       ...chartFiles('two'),
       'two/values.yaml': 'db: {}\nextra: {DB_PASSWORD: hunter2hunter2}\nlogLevel: a',
     };
-    const { out } = run('resolve one two --json --set extra.API_TOKEN=swordfish99x', { cwd: folder(files) });
+    const { out } = await call('resolve one two --json --set extra.API_TOKEN=swordfish99x', { cwd: folder(files) });
     expect(JSON.parse(out).reports[1].manifests).toHaveLength(1);
     expect(out).not.toMatch(/hunter2|swordfish/);
   });
 
-  test.each(['c', 'configmap/c'])('reach %s takes the whole ConfigMap', (subject) => {
-    expect(onRoots(`reach ${subject} b`).out).toMatch(
+  test.each(['c', 'configmap/c'])('reach %s takes the whole ConfigMap', async (subject) => {
+    expect((await onRoots(`reach ${subject} b`)).out).toMatch(
       /^default \/ ConfigMap c-\w+\n {2}It has 2 keys.*\n {2}TZ .*\n {4}✔ wins in default \/ Pod b-pod.*\n {2}LANG .*\n {4}✗ shadowed in /,
     );
   });
@@ -78,8 +78,8 @@ describe('several builds', () => {
 describe('a Flux repository', () => {
   const FLUX = fluxFiles('https://charts.example');
 
-  test('is read from its top, wherever the command runs, and a release without its chart shows its values', () => {
-    const { code, out } = run('resolve .', { cwd: join(folder(FLUX), 'clusters/prod') });
+  test('is read from its top, wherever the command runs, and a release without its chart shows its values', async () => {
+    const { code, out } = await call('resolve .', { cwd: join(folder(FLUX), 'clusters/prod') });
     expect(code).toBe(0);
     expect(out).toMatch(/^shop \/ Helm release web {2}not rendered \(..\/..\/apps\/web.yaml:6\)\n/);
     expect(out).toMatch(/extra.REGION +east .*\n +shadowed +west .*\(..\/..\/apps\/source.yaml:12\)/);
@@ -88,26 +88,26 @@ describe('a Flux repository', () => {
     expect(out).not.toContain('hunter2');
   });
 
-  test('has those values searched by explain and reach', () => {
+  test('has those values searched by explain and reach', async () => {
     const cwd = folder(FLUX);
-    expect(run('explain REGION .', { cwd }).out).toMatch(
+    expect((await call('explain REGION .', { cwd })).out).toMatch(
       /not rendered.*extra.REGION=east.*shadowed.*west.*Deployed from clusters\/prod\n +by Kustomization flux-system\/apps.*\n +by HelmRelease shop\/web.*helm pull web/s,
     );
-    expect(run('explain LOG_LEVEL .', { cwd }).out).toContain('1 Helm release is not rendered');
-    expect(run('reach apps/source.yaml:12 .', { cwd }).out).toMatch(
+    expect((await call('explain LOG_LEVEL .', { cwd })).out).toContain('1 Helm release is not rendered');
+    expect((await call('reach apps/source.yaml:12 .', { cwd })).out).toMatch(
       /extra.REGION \(apps\/source.yaml:12\) is shadowed/,
     );
   });
 
-  test('takes a chart that is named beside it for the remote one', () => {
+  test('takes a chart that is named beside it for the remote one', async () => {
     const [cwd, elsewhere] = [folder(FLUX), folder(chartFiles('web'))];
-    expect(run(`explain REGION clusters/prod ${join(elsewhere, 'web')}`, { cwd }).out).toMatch(
+    expect((await call(`explain REGION clusters/prod ${join(elsewhere, 'web')}`, { cwd })).out).toMatch(
       /^shop \/ Deployment web-web \/ web .*web\/templates\/deployment.yaml:10\)\n {2}REGION=east\n {2}Edit .*clusters\/prod\/apps.yaml:9.*Deployed from/s,
     );
   });
 
-  test('says so where a part is named without the cluster that deploys it', () => {
-    const { out, err } = run('resolve apps --json', {
+  test('says so where a part is named without the cluster that deploys it', async () => {
+    const { out, err } = await call('resolve apps --json', {
       cwd: folder({ ...FLUX, ...chartFiles('charts/web'), '.git/HEAD': '' }),
     });
     expect(valuesIn(out)['web-web'].REGION).toBe('${ZONE}');
@@ -115,10 +115,10 @@ describe('a Flux repository', () => {
   });
 });
 
-test('--compact states the Service links once, and holds all that --json does', () => {
+test('--compact states the Service links once, and holds all that --json does', async () => {
   const cwd = folder({ 'app.yaml': `${APP}    - {name: side, image: b}\n` });
-  const [full, { serviceLinks, containers, ...rest }] = ['--json', '--compact'].map((flag) =>
-    JSON.parse(run(`resolve app.yaml ${flag}`, { cwd }).out),
+  const [full, { serviceLinks, containers, ...rest }] = await inTurn(['--json', '--compact'], async (flag) =>
+    JSON.parse((await call(`resolve app.yaml ${flag}`, { cwd })).out),
   );
   expect(serviceLinks).toHaveLength(1);
   const expanded = containers.map(({ serviceLinks: position, ...container }) => {

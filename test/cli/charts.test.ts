@@ -4,23 +4,23 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { decodeLink } from '../../src/scenario/link.ts';
 import { writeFiles } from '../support/files.ts';
-import { useShell } from './shell.ts';
+import { inTurn, useShell } from './shell.ts';
 import { chartFiles, dependsOn, packaged, valuesIn } from './shop.ts';
 
-const { folder, run } = useShell();
+const { folder, call } = useShell();
 const SHOP = {
   ...chartFiles('chart', { name: 'app' }),
   'prod.yaml': 'logLevel: warn\ndb: {host: db.prod}\ntracing: true\n',
 };
 
-test('helm’s flags mean what they do for helm, from any folder', () => {
+test('helm’s flags mean what they do for helm, from any folder', async () => {
   const top = folder({
     ...SHOP,
     'work/a.yaml': 'extra: {A: a, B: a}',
     'work/b.yaml': 'extra: {B: b}',
     'work/x,y.txt': 'text',
   });
-  const { out } = run(
+  const { out } = await call(
     `resolve --json shop ../chart -f ../prod.yaml --values a.yaml,b.yaml -f - --set extra.C=1,extra.D=1 --set-json extra.C=2 --set-string extra.D=007
      --set-file extra.E=x\\,y.txt --set-literal extra.F=a,b -n web --kube-version 1.29.0 -a x/v1`.split(/\s+/),
     { cwd: join(top, 'work'), input: 'db: {port: 1}' },
@@ -31,19 +31,22 @@ test('helm’s flags mean what they do for helm, from any folder', () => {
   });
 });
 
-test('explain names the user’s line, or the key to set, and the way through the template', () => {
-  const explain = (name, more = '') => run(`explain ${name} chart -f prod.yaml ${more}`, { cwd: folder(SHOP) }).out;
-  expect(explain('DB_URL')).toMatch(
+test('explain names the user’s line, or the key to set, and the way through the template', async () => {
+  const explain = async (name, more = '') =>
+    (await call(`explain ${name} chart -f prod.yaml ${more}`, { cwd: folder(SHOP) })).out;
+  expect(await explain('DB_URL')).toMatch(
     /\n {2}Edit prod.yaml:2, or set db.port in prod.yaml\.\n.*db.host .*\(prod.yaml:2\).*db.port.*\(chart\/values.yaml:4\).*\(chart\/templates\/deployment.yaml:14\)/s,
   );
-  expect(explain('LOG_LEVEL', '--set db.port=1,logLevel=debug')).toMatch(
+  expect(await explain('LOG_LEVEL', '--set db.port=1,logLevel=debug')).toMatch(
     /LOG_LEVEL=debug\n {2}Change --set logLevel\.\n.*with warn \(prod.yaml:1\).*with info \(chart\/values.yaml:1\)/s,
   );
-  expect(explain('TRACING')).toMatch(/No value of yours gives it.*deployment.yaml:18\)\n +tracing .*\(prod.yaml:3\)/s);
+  expect(await explain('TRACING')).toMatch(
+    /No value of yours gives it.*deployment.yaml:18\)\n +tracing .*\(prod.yaml:3\)/s,
+  );
 });
 
-test.each(['db.host', 'prod.yaml:2'])('reach %s follows a value to its variables', (subject) => {
-  expect(run(`reach ${subject} chart -f prod.yaml`, { cwd: folder(SHOP) }).out).toMatch(
+test.each(['db.host', 'prod.yaml:2'])('reach %s follows a value to its variables', async (subject) => {
+  expect((await call(`reach ${subject} chart -f prod.yaml`, { cwd: folder(SHOP) })).out).toMatch(
     /^default \/ Helm release release-name \/ db.host \(prod.yaml:2\)\n.*\n {2}✔ wins in .* as DB_URL/,
   );
 });
@@ -58,33 +61,36 @@ test('a packaged chart is read with the packages in it, and never mixed with a f
     'cut.tgz': cache.subarray(0, 60),
   });
   symlinkSync('../../shared/queue', join(cwd, 'app/charts/queue'));
-  const { out } = run('resolve app.tgz --json --release-name r --set cache.disk.logLevel=x', { cwd });
+  const { out } = await call('resolve app.tgz --json --release-name r --set cache.disk.logLevel=x', { cwd });
   expect(valuesIn(out)).toMatchObject({ 'r-app': { CHART: '1.0.0 in default' }, 'r-disk': { LOG_LEVEL: 'x' } });
   expect(JSON.parse(out).containers.map(({ file }) => file)).toContain('app.tgz/templates/deployment.yaml');
-  expect(Object.keys(valuesIn(run('resolve app --json --name-template r', { cwd }).out)).sort()).toEqual([
+  expect(Object.keys(valuesIn((await call('resolve app --json --name-template r', { cwd })).out)).sort()).toEqual([
     'r-app',
     'r-cache',
     'r-disk',
     'r-queue',
   ]);
-  expect(run('diff app.tgz app', { cwd }).out).toMatch(/CHART.*1\.0\.0 in default.*2\.0\.0 in default/s);
-  expect(run('check cut.tgz', { cwd })).toMatchObject({ code: 2, err: expect.stringContaining('cut.tgz is cut off') });
+  expect((await call('diff app.tgz app', { cwd })).out).toMatch(/CHART.*1\.0\.0 in default.*2\.0\.0 in default/s);
+  expect(await call('check cut.tgz', { cwd })).toMatchObject({
+    code: 2,
+    err: expect.stringContaining('cut.tgz is cut off'),
+  });
 });
 
-test('a secret in --set is in no output and no link', () => {
+test('a secret in --set is in no output and no link', async () => {
   const cwd = folder(SHOP);
-  const onShop = (command) => run(`${command} chart -f prod.yaml --set extra.DB_PASSWORD=hunter2hunter2`, { cwd });
+  const onShop = (command) => call(`${command} chart -f prod.yaml --set extra.DB_PASSWORD=hunter2hunter2`, { cwd });
   for (const command of ['resolve --json', 'explain DB_PASSWORD']) {
-    const { out, err } = onShop(command);
+    const { out, err } = await onShop(command);
     expect(out).toContain('DB_PASSWORD');
     expect(out + err).not.toContain('hunter2');
   }
-  const { scenario } = decodeLink(onShop('link').out);
+  const { scenario } = decodeLink((await onShop('link')).out);
   expect(scenario.settings.helmArgs.slice(0, 5)).toEqual(['release-name', 'chart', '-f', 'prod.yaml', '--set']);
   expect(JSON.stringify(scenario)).not.toContain('hunter2');
 });
 
-test('diff renders both revisions with the flags, also with a values file from outside the repository', () => {
+test('diff renders both revisions with the flags, also with a values file from outside the repository', async () => {
   const [cwd, outside] = [folder(SHOP), folder({ 'mine.yaml': 'db: {port: 9}' })];
   const git = (...args) =>
     execFileSync('git', ['-c', 'user.name=a', '-c', 'user.email=a@example.com', ...args], { cwd, timeout: 30_000 });
@@ -92,20 +98,26 @@ test('diff renders both revisions with the flags, also with a values file from o
   git('add', '.');
   git('commit', '-qm', 'a');
   writeFiles(cwd, { 'prod.yaml': SHOP['prod.yaml'].replace('db.prod', 'db.new') });
-  const { changes } = JSON.parse(run(`diff --json chart -f prod.yaml -f ${join(outside, 'mine.yaml')}`, { cwd }).out);
+  const { changes } = JSON.parse(
+    (await call(`diff --json chart -f prod.yaml -f ${join(outside, 'mine.yaml')}`, { cwd })).out,
+  );
   expect(changes).toMatchObject([{ name: 'DB_URL', before: 'db://db.prod:9', after: 'db://db.new:9' }]);
 });
 
-test('--server-side decides whether a name may stand twice', () => {
+test('--server-side decides whether a name may stand twice', async () => {
   const cwd = folder(SHOP);
-  const statusWith = (flags) => run(`resolve ${flags} chart --set extra.MODE=b`, { cwd }).out.split(/ +/)[6];
-  expect(['--server-side=false', '--helm 3.19.0 --server-side'].map(statusWith)).toEqual(['starts', 'rejected']);
+  const statusWith = async (flags) =>
+    (await call(`resolve ${flags} chart --set extra.MODE=b`, { cwd })).out.split(/ +/)[6];
+  expect(await inTurn(['--server-side=false', '--helm 3.19.0 --server-side'], statusWith)).toEqual([
+    'starts',
+    'rejected',
+  ]);
 });
 
-test('flags are added to those of a saved scenario', () => {
+test('flags are added to those of a saved scenario', async () => {
   const saved = JSON.stringify({ files: SHOP, settings: { helmArgs: ['r', 'chart', '-f', 'prod.yaml'] } });
   const cwd = folder({ 'a.whyenv.json': saved, 'mine.yaml': 'db: {port: 9}' });
-  expect(valuesIn(run('resolve a.whyenv.json --json -f mine.yaml', { cwd }).out)['r-app'].DB_URL).toBe(
+  expect(valuesIn((await call('resolve a.whyenv.json --json -f mine.yaml', { cwd })).out)['r-app'].DB_URL).toBe(
     'db://db.prod:9',
   );
 });
@@ -119,9 +131,9 @@ test.each([
   ['check chart --server-side=no', 2, 'takes true or false'],
   ['resolve chart --set a', 1, '--set: error: Helm cannot read'],
   ['resolve needy', 0, '--pull fetches web with your helm.'],
-])('whyenv %s exits %i', (command, code, message) => {
+])('whyenv %s exits %i', async (command, code, message) => {
   const cwd = folder({ ...SHOP, ...chartFiles('needy', { more: dependsOn('web', '1.x', 'http://127.0.0.1:1') }) });
-  const result = run(command, { cwd });
+  const result = await call(command, { cwd });
   expect(result.code).toBe(code);
   expect(result.err + result.out).toContain(message);
 });

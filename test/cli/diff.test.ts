@@ -49,34 +49,37 @@ function repository() {
   return { cwd, git, set };
 }
 
-test('takes revisions as git diff does, from any folder, and writes nothing', () => {
+test('takes revisions as git diff does, from any folder, and writes nothing', async () => {
   const { cwd, git, set } = repository();
   set('staged');
   git('add', '-A');
   set('edited');
   const index = readFileSync(join(cwd, '.git/index'));
-  const told = (words) => {
-    const { changes } = JSON.parse(shell.run(`diff --json ${words}`, { cwd: join(cwd, 'prod') }).out);
+  const told = async (words) => {
+    const { changes } = JSON.parse((await shell.call(`diff --json ${words}`, { cwd: join(cwd, 'prod') })).out);
     return changes.map(({ build, before, after, causes }) => `${build} ${before}>${after} ${causes[0].file}`).join();
   };
   const inBoth = (change) => `prod ${change} base/app.env,staging ${change} base/app.env`;
-  expect(told('')).toBe(inBoth('staged>edited'));
-  expect(told('--staged')).toBe(inBoth('second>staged'));
-  expect(told('HEAD~1 -- .')).toBe('prod first>edited base/app.env');
-  expect(told('main topic')).toBe(inBoth('second>topic'));
-  expect(told('main...topic')).toBe(inBoth('first>topic'));
+  expect(await told('')).toBe(inBoth('staged>edited'));
+  expect(await told('--staged')).toBe(inBoth('second>staged'));
+  expect(await told('HEAD~1 -- .')).toBe('prod first>edited base/app.env');
+  expect(await told('main topic')).toBe(inBoth('second>topic'));
+  expect(await told('main...topic')).toBe(inBoth('first>topic'));
   expect(readFileSync(join(cwd, '.git/index')).equals(index)).toBe(true);
 
-  const { code, out } = shell.run('diff --exit-code', { cwd });
+  const { code, out } = await shell.call('diff --exit-code', { cwd });
   expect([code, out]).toEqual([
     1,
     expect.stringMatching(/^base\/app.env:1\n {2}~ LEVEL {2}staged → edited\n {6}in 2 containers/),
   ]);
-  expect(shell.run('diff --exit-code HEAD HEAD', { cwd }).code).toBe(0);
-  expect(shell.run('diff mian', { cwd })).toMatchObject({ code: 2, err: expect.stringContaining('no revision mian') });
+  expect((await shell.call('diff --exit-code HEAD HEAD', { cwd })).code).toBe(0);
+  expect(await shell.call('diff mian', { cwd })).toMatchObject({
+    code: 2,
+    err: expect.stringContaining('no revision mian'),
+  });
 });
 
-test('an edit of values that no chart is rendered with does not pass for no change, whatever the file is called', () => {
+test('an edit of values that no chart is rendered with does not pass for no change, whatever the file is called', async () => {
   const { cwd, git } = repository();
   const withLevel = (level) => ({
     'values-prod.yaml': `level: ${level}\n`,
@@ -89,30 +92,30 @@ test('an edit of values that no chart is rendered with does not pass for no chan
   git('add', '-A');
   writeFiles(cwd, withLevel('error'));
   rmSync(join(cwd, 'deploy/gone.yaml'));
-  const told = (words, options = { cwd }) => {
-    const { caveats, changes } = JSON.parse(shell.run(`diff --json ${words}`, options).out);
+  const told = async (words, options = { cwd }) => {
+    const { caveats, changes } = JSON.parse((await shell.call(`diff --json ${words}`, options)).out);
     return [
       ...caveats.map(({ side, file, line }) => `${side} ${file}:${line}`).sort(),
       ...changes.map(({ name }) => name),
     ];
   };
   const others = ['after values-prod.yaml:1', 'before deploy/gone.yaml:1'];
-  expect(told('')).toEqual(['after charts/shop/envs/eu.yaml:1', 'after deploy/prod.yaml:3', ...others]);
+  expect(await told('')).toEqual(['after charts/shop/envs/eu.yaml:1', 'after deploy/prod.yaml:3', ...others]);
   writeFiles(cwd, { '.whyenv.yaml': 'builds: {prod: {path: charts/shop, values: [deploy/prod.yaml]}}\n' });
-  expect(told('')).toEqual(['after charts/shop/envs/eu.yaml:1', ...others, 'LOG_LEVEL']);
+  expect(await told('')).toEqual(['after charts/shop/envs/eu.yaml:1', ...others, 'LOG_LEVEL']);
 
   const side = (name) => ({ ...chartFiles(name, { name: 'shop' }), [`${name}/prod.yaml`]: `logLevel: ${name}\n` });
   const folders = shell.folder({ ...side('old'), ...side('new') });
-  expect(told('--no-index old new', { cwd: folders })).toEqual(['after prod.yaml:1']);
+  expect(await told('--no-index old new', { cwd: folders })).toEqual(['after prod.yaml:1']);
 });
 
-test('compares two folders, outside any repository', () => {
+test('compares two folders, outside any repository', async () => {
   const files = Object.entries({ old: 'a', new: 'b' }).map(([name, value]) => [
     `${name}/pod.yaml`,
     pod(`env: [{name: A, value: ${value}}]`),
   ]);
   const cwd = shell.folder(Object.fromEntries(files));
-  const { code, out } = shell.run('diff old new', { cwd, env: { GIT_CEILING_DIRECTORIES: join(cwd, '..') } });
+  const { code, out } = await shell.call('diff old new', { cwd, env: { GIT_CEILING_DIRECTORIES: join(cwd, '..') } });
   expect([code, out]).toEqual([0, expect.stringMatching(/^new\/pod.yaml:8\n {2}~ A {2}a → b\n/)]);
 });
 

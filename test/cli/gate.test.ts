@@ -10,7 +10,7 @@ import { configMap, pod } from '../support/manifests.ts';
 import { useShell } from './shell.ts';
 import { chartFiles } from './shop.ts';
 
-const { run, folder } = useShell();
+const { call, folder } = useShell();
 
 const twice = (name) => `  - {name: ${name}, value: a}\n  - {name: ${name}, value: b}\n`;
 const faulty = (...names) => pod(`env:\n${names.map(twice).join('')}`);
@@ -46,22 +46,24 @@ builds:
     'k8s/pod.yaml': faulty('A'),
   });
 
-  test('gives ignored paths, severities and builds, in place of a chart with its defaults', () => {
-    const { code, out } = run('check .', { cwd });
+  test('gives ignored paths, severities and builds, in place of a chart with its defaults', async () => {
+    const { code, out } = await call('check .', { cwd });
     expect(out).toMatch(/^env\/staging.yaml:1: error: .*\[wrong-type\] \(in staging\)$/m);
     expect(out).toMatch(/^k8s\/pod.yaml:10: error: .*\[duplicate-env\]$/m);
     expect(out).toContain('Checked 3 containers of 3 builds: 2 errors.');
     expect(code).toBe(1);
   });
 
-  test('serves the other commands from any folder, and a flag beats it', () => {
-    const { out } = run('explain PORT --build prod --set port=grpc', { cwd: join(cwd, 'env') });
+  test('serves the other commands from any folder, and a flag beats it', async () => {
+    const { out } = await call('explain PORT --build prod --set port=grpc', { cwd: join(cwd, 'env') });
     expect(out).toMatch(/^prod\W+Pod.*\n +PORT=grpc/);
   });
 
-  test('does not hide a path that is named outright, and can be left out', () => {
-    expect(found(run('check examples --json', { cwd }))).toEqual(['examples/broken.yaml:2 error yaml-syntax']);
-    expect(found(run('check k8s --json --no-config', { cwd }))).toEqual(['k8s/pod.yaml:10 warning duplicate-env']);
+  test('does not hide a path that is named outright, and can be left out', async () => {
+    expect(found(await call('check examples --json', { cwd }))).toEqual(['examples/broken.yaml:2 error yaml-syntax']);
+    expect(found(await call('check k8s --json --no-config', { cwd }))).toEqual([
+      'k8s/pod.yaml:10 warning duplicate-env',
+    ]);
   });
 
   test.each([
@@ -106,54 +108,54 @@ describe('a comment', () => {
     expect(findSilencers({ 'a.yaml': text }).map(({ rule, from, to }) => `${rule} ${from}-${to}`)).toEqual(expected);
   });
 
-  test('silences one finding, and is reported where it silences none', () => {
+  test('silences one finding, and is reported where it silences none', async () => {
     const input = `${faulty('A', 'B').replace('A, value: b}', '$& # whyenv-ignore: duplicate-env')}# whyenv-ignore: duplicate-evn\n# whyenv-ignore: missing-key\n`;
-    expect(found(run('check - --json', { input }))).toEqual([
+    expect(found(await call('check - --json', { input }))).toEqual([
       'stdin.yaml:12 warning duplicate-env',
       'stdin.yaml:14 warning invalid-ignore',
       'stdin.yaml:15 info unused-ignore',
     ]);
   });
 
-  test('that silences a build’s failure leaves a caveat', () => {
+  test('that silences a build’s failure leaves a caveat', async () => {
     const cwd = folder({ 'kustomization.yaml': 'resources:\n  - gone.yaml # whyenv-ignore: kustomize-needs-file\n' });
-    const { code, out } = run('check .', { cwd });
+    const { code, out } = await call('check .', { cwd });
     expect(out).toContain('Left out: 1 silenced finding. Not all could be checked');
     expect(code).toBe(0);
   });
 });
 
-test('--since reports what the branch added, past moved lines, renames and later commits to the revision', () => {
+test('--since reports what the branch added, past moved lines, renames and later commits to the revision', async () => {
   const cwd = folder({ 'old.yaml': faulty('A', 'B', 'C') });
   git(cwd, 'init -qb main', 'add -A', 'commit -qm first', 'branch topic');
   writeFiles(cwd, { 'old.yaml': faulty('B', 'C') });
   git(cwd, 'commit -qam mended', 'checkout -q topic');
   renameSync(join(cwd, 'old.yaml'), join(cwd, 'new.yaml'));
   writeFiles(cwd, { 'new.yaml': faulty('D', 'A', 'B', 'C') });
-  expect(run('check . --since main --fail-on warning', { cwd })).toMatchObject({
+  expect(await call('check . --since main --fail-on warning', { cwd })).toMatchObject({
     code: 1,
     out: expect.stringMatching(
       /^new.yaml:10: warning: .*\bD\b.*\nChecked 1 container: 1 new warning. Left out: 3 earlier findings.\n$/,
     ),
   });
-  expect(run('check . --since mian', { cwd })).toMatchObject({
+  expect(await call('check . --since mian', { cwd })).toMatchObject({
     code: 2,
     err: expect.stringContaining('no revision mian'),
   });
 });
 
-test('an annotation has its path from the workspace, and no text can end it', () => {
+test('an annotation has its path from the workspace, and no text can end it', async () => {
   const workspace = folder({ 'k8s/a,b: 50%\n::c.yaml': faulty('A') });
   const options = { cwd: join(workspace, 'k8s'), env: { GITHUB_WORKSPACE: workspace } };
-  const [annotation, summary, end] = run('check . --format github', options).out.split('\n');
+  const [annotation, summary, end] = (await call('check . --format github', options)).out.split('\n');
   expect(annotation).toMatch(
     /^::warning file=k8s\/a%2Cb%3A 50%25%0A%3A%3Ac\.yaml,line=10,col=\d+,endColumn=\d+,title=whyenv duplicate-env::a,b: 50%25%0A::c/,
   );
   expect([summary, end]).toEqual(['Checked 1 container: 1 warning.', '']);
 });
 
-test('each SARIF rule has a full description and help', () => {
-  const { rules } = JSON.parse(run('check - --sarif', { input: faulty('A') }).out).runs[0].tool.driver;
+test('each SARIF rule has a full description and help', async () => {
+  const { rules } = JSON.parse((await call('check - --sarif', { input: faulty('A') })).out).runs[0].tool.driver;
   for (const { id, shortDescription, fullDescription, help } of rules) {
     expect(fullDescription.markdown).toContain(shortDescription.text);
     expect(help.text).toContain(`# whyenv-ignore: ${id}`);
@@ -166,7 +168,7 @@ test('each SARIF rule has a full description and help', () => {
   expect(rules.find(({ id }) => id === 'many-services').help.text).toContain('Set enableServiceLinks: false');
 });
 
-test('empty files and an input without containers are said, and fail on request', () => {
+test('empty files and an input without containers are said, and fail on request', async () => {
   expect(['', '\uFEFF\r\n', '---\n# Source: a\n--- # b\n...\n', '# a\nb: c'].map(isBlank)).toEqual([
     true,
     true,
@@ -174,14 +176,14 @@ test('empty files and an input without containers are said, and fail on request'
     false,
   ]);
   const cwd = folder({ 'out/config.yaml': configMap('a', 'B: c'), 'out/app.yaml': '', 'none.yaml': '# later\n' });
-  const said = run('check out none.yaml', { cwd });
+  const said = await call('check out none.yaml', { cwd });
   expect(said.out.match(/^\S+ \w+|\[.*\]/gm).join(' ')).toBe(
     'whyenv: info [no-containers] none.yaml:1: info [empty-file] out/app.yaml:1: info [empty-file] Checked 0',
   );
-  expect([said.code, run('check out --fail-on-empty', { cwd }).code]).toEqual([0, 1]);
+  expect([said.code, (await call('check out --fail-on-empty', { cwd })).code]).toEqual([0, 1]);
 });
 
-test('a healthy repository is quiet, with other tools’ files, a remote chart and two environments in it', () => {
+test('a healthy repository is quiet, with other tools’ files, a remote chart and two environments in it', async () => {
   const cwd = folder({
     '.github/workflows/ci.yaml': 'jobs: {a: {steps: [{run: "echo apiVersion: v1, kind: Pod"}]}}\n',
     'skaffold.yaml': 'apiVersion: skaffold/v3\nkind: Config\n',
@@ -189,12 +191,12 @@ test('a healthy repository is quiet, with other tools’ files, a remote chart a
     'staging/pod.yaml': pod('env: [{name: A, value: a}]'),
     'production/pod.yaml': pod('env: [{name: A, value: b}]'),
   });
-  const checked = run('check . --fail-on warning --json', { cwd });
+  const checked = await call('check . --fail-on warning --json', { cwd });
   expect([checked.code, ...found(checked)]).toEqual([0, 'redis/kustomization.yaml:1 info kustomize-partial']);
   expect(JSON.parse(checked.out).caveats).toHaveLength(1);
 });
 
-test('diff and --since take a chart with the values of each named build', () => {
+test('diff and --since take a chart with the values of each named build', async () => {
   const cwd = folder({
     ...CHART,
     '.whyenv.yaml': 'builds:\n  prod: {path: chart, values: prod.yaml}\n  dev: {path: chart}\n',
@@ -203,15 +205,15 @@ test('diff and --since take a chart with the values of each named build', () => 
   });
   git(cwd, 'init -qb main', 'add -A', 'commit -qm first');
   writeFiles(cwd, { 'chart/values.yaml': 'port: c\n', 'prod.yaml': 'port: d\nprot: e\n' });
-  const { changes, idleEdits } = JSON.parse(run('diff --json', { cwd }).out);
+  const { changes, idleEdits } = JSON.parse((await call('diff --json', { cwd })).out);
   expect(changes.map(({ build, before, after }) => `${build} ${before} ${after}`)).toEqual(['prod b d', 'dev a c']);
   expect(idleEdits.filter(({ file, reachesOthers }) => file === 'chart/values.yaml' && !reachesOthers)).toEqual([]);
-  expect(JSON.parse(run('check . --since HEAD --json', { cwd }).out).findings).toMatchObject([
+  expect(JSON.parse((await call('check . --since HEAD --json', { cwd })).out).findings).toMatchObject([
     { file: 'prod.yaml', line: 2, builds: ['prod'] },
   ]);
 });
 
-test('values that no build is made with are noted, inside a nested chart and outside it', () => {
+test('values that no build is made with are noted, inside a nested chart and outside it', async () => {
   const cwd = folder({
     ...chartFiles('charts/shop'),
     ...chartFiles('charts/jobs'),
@@ -222,13 +224,13 @@ test('values that no build is made with are noted, inside a nested chart and out
     'mkdocs.yaml': 'site_name: shop\n',
     'named.yaml': 'builds: {prod: {path: charts/shop, values: [charts/shop/values-prod.yaml]}}\n',
   });
-  const noted = (words) =>
-    JSON.parse(run(`check --json ${words}`, { cwd }).out).findings.map(({ rule, file }) => `${rule} ${file}`);
+  const noted = async (words) =>
+    JSON.parse((await call(`check --json ${words}`, { cwd })).out).findings.map(({ rule, file }) => `${rule} ${file}`);
   const [inside, outside] = ['charts/shop/values-prod.yaml', 'deploy/eu.yaml'].map(
     (file) => `helm-values-not-used ${file}`,
   );
-  expect(noted('.')).toEqual([inside, outside]);
-  expect(noted('charts/shop')).toEqual([inside]);
-  expect(noted('. --config named.yaml')).toEqual([outside]);
-  expect(noted('charts/shop -f deploy/eu.yaml')).toEqual([]);
+  expect(await noted('.')).toEqual([inside, outside]);
+  expect(await noted('charts/shop')).toEqual([inside]);
+  expect(await noted('. --config named.yaml')).toEqual([outside]);
+  expect(await noted('charts/shop -f deploy/eu.yaml')).toEqual([]);
 });

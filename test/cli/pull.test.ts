@@ -9,7 +9,7 @@ import { helmRelease as fluxRelease, source, yaml } from '../gitops/repository.t
 import { useShell } from './shell.ts';
 import { chartFiles, dependsOn, fluxFiles, helmRelease, packaged, valuesIn } from './shop.ts';
 
-const { folder, run, start } = useShell();
+const { folder, call, start } = useShell();
 
 /** Nothing listens here. Only the stand-in for helm is given this address. */
 const URL = 'http://127.0.0.1:1/charts';
@@ -41,7 +41,7 @@ function withHelm(files, helm = HELM) {
   const env = { PATH: `${bin}${delimiter}${process.env.PATH}`, WHYENV_CACHE: cache };
   const calls = () =>
     existsSync(join(bin, 'calls')) ? readFileSync(join(bin, 'calls'), 'utf8').trim().split('\n').sort() : [];
-  return { bin, cwd, env, calls, whyenv: (command) => run(command, { cwd, env }) };
+  return { bin, cwd, env, calls, whyenv: (command) => call(command, { cwd, env }) };
 }
 
 const clusterOf = (url) => ({
@@ -67,11 +67,11 @@ const inflating = (url) => ({
   'kustomization.yaml': `helmCharts:\n- {name: web, repo: "${url}", version: 1.0.0, releaseName: k, valuesInline: {logLevel: warn}}\n`,
 });
 
-test('helm runs only with --pull, which renders a whole cluster and asks again only for a range', () => {
+test('helm runs only with --pull, which renders a whole cluster and asks again only for a range', async () => {
   const { bin, cwd, calls, whyenv } = withHelm(clusterOf(URL));
-  expect(JSON.parse(whyenv('resolve . --json').out).containers).toEqual([]);
+  expect(JSON.parse((await whyenv('resolve . --json')).out).containers).toEqual([]);
   expect(calls()).toEqual([]);
-  expect(valuesIn(whyenv('resolve . --json --pull').out)).toMatchObject(CLUSTER_VALUES);
+  expect(valuesIn((await whyenv('resolve . --json --pull')).out)).toMatchObject(CLUSTER_VALUES);
   expect(calls()).toEqual([
     `pull queue --repo ${URL} --version 3.0.0`,
     `pull web --repo ${URL} --version 1.0.0`,
@@ -80,7 +80,7 @@ test('helm runs only with --pull, which renders a whole cluster and asks again o
   expect(readdirSync(cwd).sort()).toEqual(['apps', 'clusters']);
 
   for (const name of ['calls', ...Object.keys(ARCHIVES)]) rmSync(join(bin, name));
-  const offline = whyenv('explain LOG_LEVEL clusters/prod --pull -c next-web');
+  const offline = await whyenv('explain LOG_LEVEL clusters/prod --pull -c next-web');
   expect(calls()).toEqual([`pull web --repo ${URL} --version >=1.1.0`]);
   expect(offline.err).toMatch(/not found in http:\/\/127.0.0.1:1\. The copy from an earlier pull is used/);
   expect(offline.out).toMatch(/Set logLevel in .*\(web-1.2.0.tgz\/values.yaml:1\)/s);
@@ -94,43 +94,43 @@ test('open hands the pulled charts to the app', async () => {
   expect(view.file).toMatch(/^apps\//);
 });
 
-test('dependencies come from their repository at the locked version, by an alias, or from a folder', () => {
+test('dependencies come from their repository at the locked version, by an alias, or from a folder', async () => {
   const more = `${dependsOn('web', '1.x', URL)}  - {name: queue, version: 3.0.0, repository: "@mine"}\n  - {name: lib, version: 1.0.0, repository: "file://../lib"}\n`;
   const { calls, whyenv } = withHelm({
     ...chartFiles('app', { more }),
     'app/Chart.lock': dependsOn('web', '1.0.0', URL),
     ...chartFiles('lib'),
   });
-  const values = valuesIn(whyenv('resolve r app --json --pull --set web.logLevel=warn').out);
+  const values = valuesIn((await whyenv('resolve r app --json --pull --set web.logLevel=warn')).out);
   expect(Object.keys(values).sort()).toEqual(['r-app', 'r-lib', 'r-queue', 'r-web']);
   expect(values['r-web']).toMatchObject({ LOG_LEVEL: 'warn', CHART: '1.0.0 in default' });
   expect(calls()).toEqual(['pull mine/queue --version 3.0.0', `pull web --repo ${URL} --version 1.0.0`]);
 });
 
-test('a chart is named as for helm, or by a kustomization', () => {
+test('a chart is named as for helm, or by a kustomization', async () => {
   const { calls, whyenv } = withHelm(inflating(URL));
-  expect(valuesIn(whyenv('resolve r mine/web --version 1.0.0 --json --pull').out)['r-web'].CHART).toBe(
+  expect(valuesIn((await whyenv('resolve r mine/web --version 1.0.0 --json --pull')).out)['r-web'].CHART).toBe(
     '1.0.0 in default',
   );
-  expect(valuesIn(whyenv('resolve . --json --pull').out)['k-web'].LOG_LEVEL).toBe('warn');
+  expect(valuesIn((await whyenv('resolve . --json --pull')).out)['k-web'].LOG_LEVEL).toBe('warn');
   expect(calls()).toEqual(['pull mine/web --version 1.0.0', `pull web --repo ${URL} --version 1.0.0`]);
-  expect(whyenv('resolve mine/gone --pull')).toMatchObject({
+  expect(await whyenv('resolve mine/gone --pull')).toMatchObject({
     code: 2,
     err: expect.stringContaining('"gone" not found'),
   });
 });
 
-test('diff shows what a new version of a remote chart changes', () => {
+test('diff shows what a new version of a remote chart changes', async () => {
   const side = (name, version) => ({
     [`${name}/kustomization.yaml`]: inflating(URL)['kustomization.yaml'].replace('1.0.0', version),
   });
   const { whyenv } = withHelm({ ...side('old', '1.0.0'), ...side('new', '1.2.0') });
-  expect(JSON.parse(whyenv('diff old new --pull --json').out).changes).toMatchObject([
+  expect(JSON.parse((await whyenv('diff old new --pull --json')).out).changes).toMatchObject([
     { name: 'CHART', before: '1.0.0 in default', after: '1.2.0 in default' },
   ]);
 });
 
-test('text that could pass for a flag or a command is not handed to helm, and the other releases are still shown', () => {
+test('text that could pass for a flag or a command is not handed to helm, and the other releases are still shown', async () => {
   const { calls, whyenv } = withHelm({
     ...fluxFiles(URL),
     'apps/a.yaml': helmRelease('a', '--untardir=x', '1.0.0'),
@@ -139,7 +139,7 @@ test('text that could pass for a flag or a command is not handed to helm, and th
     'apps/d.yaml': helmRelease('d', '../d', '1.0.0'),
     'apps/e.yaml': helmRelease('e', 'gone', '1.0.0'),
   });
-  const { out, err } = whyenv('resolve . --json --pull');
+  const { out, err } = await whyenv('resolve . --json --pull');
   expect(calls()).toEqual([`pull gone --repo ${URL} --version 1.0.0`, `pull web --repo ${URL} --version 1.0.0`]);
   expect(Object.keys(valuesIn(out))).toEqual(['web-web']);
   expect(err.match(/is not pulled/g)).toHaveLength(4);
@@ -162,7 +162,7 @@ case \${asked##*/} in
 esac
 `;
 
-test('a chart in a registry is pulled by its digest, under another name, and without TLS only on request', () => {
+test('a chart in a registry is pulled by its digest, under another name, and without TLS only on request', async () => {
   const [registry, digest] = ['oci://127.0.0.1:1/charts', `sha256:${'ab'.repeat(32)}`];
   const release = (name, chart, ref) => [
     source('OCIRepository', name, { url: `${registry}/${chart}`, ref, insecure: true }, 'shop'),
@@ -175,7 +175,7 @@ test('a chart in a registry is pulled by its digest, under another name, and wit
     ...release('bare', 'open', { tag: '1.0.0' }),
   ];
   const { bin, calls, whyenv } = withHelm({ 'clusters/prod/all.yaml': yaml(...releases) }, OCI_HELM);
-  const { out, err } = whyenv('resolve . --json --pull');
+  const { out, err } = await whyenv('resolve . --json --pull');
   expect(
     Object.entries(valuesIn(out))
       .map(([name, { CHART }]) => `${name} ${CHART}`)
@@ -189,14 +189,14 @@ test('a chart in a registry is pulled by its digest, under another name, and wit
   expect(calls()).toEqual([mirrored, open, `pull ${registry}/web`, `pull ${registry}/web@${digest}`]);
 
   rmSync(join(bin, 'calls'));
-  expect(whyenv('explain CHART . --pull').out).toMatch(/1 Helm release is not rendered.*lists its values\.\n/);
+  expect((await whyenv('explain CHART . --pull')).out).toMatch(/1 Helm release is not rendered.*lists its values\.\n/);
   expect(calls()).toEqual([open, `pull ${registry}/web`]);
-  expect(Object.keys(valuesIn(whyenv('resolve . --json --pull --plain-http').out))).toContain('bare-web');
+  expect(Object.keys(valuesIn((await whyenv('resolve . --json --pull --plain-http')).out))).toContain('bare-web');
 });
 
-test('without helm, --pull says so', () => {
+test('without helm, --pull says so', async () => {
   const { cwd, env } = withHelm(fluxFiles(URL));
-  expect(run('resolve . --pull', { cwd, env: { ...env, PATH: cwd } })).toMatchObject({
+  expect(await call('resolve . --pull', { cwd, env: { ...env, PATH: cwd } })).toMatchObject({
     code: 2,
     err: expect.stringContaining('--pull needs helm'),
   });

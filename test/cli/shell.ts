@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { beforeAll, inject, onTestFinished } from 'vitest';
 import { writeFiles } from '../support/files.ts';
+import { runInProcess } from './in-process.ts';
 
 const PROJECT = fileURLToPath(new URL('../..', import.meta.url));
 
@@ -53,7 +54,7 @@ async function install(home) {
   cpSync(join(PROJECT, 'package.json'), join(home, 'package.json'));
 }
 
-/** Gives ways to run the command line as a process. */
+/** Gives ways to run the command line. */
 export function useShell() {
   const home = join(inject('scratch'), `cli-${process.env.VITEST_POOL_ID}`);
   const bin = join(home, 'lib/cli/main.js');
@@ -71,6 +72,8 @@ export function useShell() {
   return {
     /** A new folder with these files. */
     folder: (files) => writeFiles(mkdtempSync(join(home, 'case-')), files),
+    /** Far quicker than `run`, for a test that is not about the process or the bundle. */
+    call: (command, options = {}) => runInProcess(argsOf(command).slice(1), optionsOf(options)),
     run(command, options = {}) {
       const { status, stdout, stderr } = spawnSync(process.execPath, argsOf(command), {
         encoding: 'utf8',
@@ -95,4 +98,11 @@ export function useShell() {
       return child;
     },
   };
+}
+
+/** As `map`, for calls that cannot run side by side. */
+export async function inTurn(items, call) {
+  const results = [];
+  for (const item of items) results.push(await call(item));
+  return results;
 }

@@ -8,6 +8,7 @@ import { FileSet } from '../../src/engine/model/file-set.ts';
 import { createEngine, resolve } from '../../src/index.ts';
 import { loadCases } from '../support/cases.ts';
 import { configMap, run } from '../support/manifests.ts';
+import { seeded } from '../support/mutate.ts';
 import { app, FROM_CFG, jsonPatched, overlay } from './trees.ts';
 
 const times = (count, make) => Array.from({ length: count }, (_, index) => make(index));
@@ -68,7 +69,7 @@ describe('patterns', () => {
     const text = fc.string({ unit: fc.constantFrom('a', 'b', '.'), maxLength: 6 });
     const agrees = (written, subject) =>
       [written, `^(?:${written})$`].every((each) => matches(each, subject) === new RegExp(each).test(subject));
-    fc.assert(fc.property(pattern, text, agrees), { seed: 3, numRuns: 1500 });
+    fc.assert(fc.property(pattern, text, agrees), seeded(1500, 3));
   });
 });
 
@@ -101,7 +102,7 @@ describe('the env-file parser', () => {
         expect(shown.slice(0, start).split('\n')).toHaveLength(line);
       }
     };
-    fc.assert(fc.property(fc.string({ unit, maxLength: 40, size: 'max' }), check), { seed: 3, numRuns: 2000 });
+    fc.assert(fc.property(fc.string({ unit, maxLength: 40, size: 'max' }), check), seeded(2000, 3));
   });
 
   test('reads back any values that were written, with either line end', () => {
@@ -112,10 +113,10 @@ describe('the env-file parser', () => {
         values.map((each, index) => [`K${index}`, each]),
       );
     };
-    fc.assert(fc.property(fc.array(value), fc.constantFrom('\n', '\r\n'), fc.constantFrom('', '\uFEFF'), check), {
-      seed: 3,
-      numRuns: 500,
-    });
+    fc.assert(
+      fc.property(fc.array(value), fc.constantFrom('\n', '\r\n'), fc.constantFrom('', '\uFEFF'), check),
+      seeded(500, 3),
+    );
   });
 });
 
@@ -145,13 +146,12 @@ test('a damaged tree gives findings inside its files, and the same report with a
     ' /',
   );
   const release = fc.constantFrom(undefined, undefined, '4.5.7', '4.2.0', '2.0.3');
-  const check = ({ files, settings }, fileIndex, lineIndex, text, kustomize) => {
+  const checkDamage = ({ files, settings }, [fileIndex, lineIndex, text]) => {
     const name = Object.keys(files)[fileIndex % Object.keys(files).length];
     const lines = files[name].split('\n');
     const index = lineIndex % lines.length;
     const damaged = lines.with(index, lines[index].replace(/(?<=:|^ *-)( .*)?$/, text)).join('\n');
-    const scenario = { files: { ...files, [name]: damaged }, settings: { ...settings, kustomize } };
-    resolve({ ...scenario, files });
+    const scenario = { files: { ...files, [name]: damaged }, settings };
     const cached = resolve(scenario);
     for (const { rule, file, line, message } of cached.findings) {
       expect(rule, message).not.toBe('internal-error');
@@ -159,6 +159,12 @@ test('a damaged tree gives findings inside its files, and the same report with a
     }
     expect(JSON.stringify(cached)).toBe(JSON.stringify(createEngine().resolve(scenario)));
   };
-  const numRuns = Number(process.env.RUNS ?? 600);
-  fc.assert(fc.property(fc.constantFrom(...cases), fc.nat(), fc.nat(), junk, release, check), { seed: 3, numRuns });
+  // Each damaged tree meets the caches as the whole tree and the earlier damages have left them.
+  const check = ({ files, settings }, kustomize, damages) => {
+    const whole = { files, settings: { ...settings, kustomize } };
+    resolve(whole);
+    for (const damage of damages) checkDamage(whole, damage);
+  };
+  const damages = fc.array(fc.tuple(fc.nat(), fc.nat(), junk), { minLength: 3, maxLength: 3 });
+  fc.assert(fc.property(fc.constantFrom(...cases), release, damages, check), seeded(200, 3));
 });

@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { matchValue } from '../../src/engine/query/reality/match.ts';
 import { parsePrintenv } from '../../src/engine/query/reality/printenv.ts';
+import { seeded } from '../support/mutate.ts';
 
 const parse = (output, expected = {}) =>
   Object.fromEntries(parsePrintenv(output, new Map(Object.entries(expected))).variables);
@@ -95,7 +96,7 @@ test('an unknown part is filled only where the text around it tells', () => {
 });
 
 describe('fuzzing', () => {
-  const options = { seed: 6, numRuns: 2000 };
+  const options = seeded(2000, 6);
   const text = fc.string({
     unit: fc.constantFrom('\n', '\n', '=', 'A', 'b', ' ', '$', '#', 'é', '-----BEGIN ', 'QUJDYWJjZA=='),
   });

@@ -3,6 +3,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { valueText } from '../../src/engine/model/value.ts';
 import { evaluateDockerfile } from '../../src/engine/runtime/dockerfile/evaluate.ts';
+import { seeded } from '../support/mutate.ts';
 
 const build = (text) => evaluateDockerfile('Dockerfile', text, () => undefined);
 const envOf = (text) => Object.fromEntries(build(text).env.map(({ name, value }) => [name, valueText(value)]));
@@ -74,7 +75,7 @@ test('a pattern that would backtrack without end gives an unknown value', () => 
 });
 
 describe('fuzzing', () => {
-  const options = { seed: 6, numRuns: 3000 };
+  const options = seeded(3000, 6);
 
   test('any text gives variables or a fault, at places inside the file', () => {
     const piece = fc.oneof(

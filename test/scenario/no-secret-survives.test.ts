@@ -7,12 +7,10 @@ import { exportTable } from '../../src/scenario/export/index.ts';
 import { decodeLink, encodeLink } from '../../src/scenario/link.ts';
 import { maskReport } from '../../src/scenario/mask.ts';
 import { prepareShare } from '../../src/scenario/share.ts';
+import { seeded } from '../support/mutate.ts';
 import { CHART_PLANTS } from './chart-plants.ts';
 import { allPlants, holdsPlant, PLANTS, SAVINGS, STYLES, secrets, TRACED_PLANTS, WORDS, write } from './plants.ts';
 
-// Raise the first, or change the second, for a longer hunt.
-const RUNS = Number(process.env.WHYENV_RUNS ?? 2);
-const SEED = Number(process.env.WHYENV_SEED ?? 5);
 const styles = fc.constantFrom(...Object.keys(STYLES));
 const savings = fc.constantFrom(...Object.keys(SAVINGS));
 
@@ -45,7 +43,7 @@ describe('no planted secret survives', () => {
         expect(holdsPlant(JSON.stringify(scenario))).toBe(true);
         expectNoLeak(scenario);
       }),
-      { seed: SEED, numRuns: RUNS, includeErrorInReport: true },
+      { ...seeded(2, 5), includeErrorInReport: true },
     );
   });
 });
@@ -60,7 +58,7 @@ describe('nor one that only a chart, Flux or Argo CD makes a secret', () => {
       expect(files[path]).toBe(plain.files[path]);
     fc.assert(
       fc.property(secrets, styles, (secret, style) => expectNoLeak(write(plant(secret), style))),
-      { seed: SEED, numRuns: Math.ceil(RUNS / 2), includeErrorInReport: true },
+      { ...seeded(1, 5), includeErrorInReport: true },
     );
   });
 });
@@ -124,7 +122,7 @@ describe('nor in a half-typed document', () => {
         const files = { ...scenario.files, [path]: SLIPS[slip](lines, at).join('\n') };
         expectNoLeak({ ...scenario, files });
       }),
-      { seed: SEED, numRuns: RUNS, includeErrorInReport: true },
+      { ...seeded(2, 5), includeErrorInReport: true },
     );
   });
 });

@@ -4,11 +4,11 @@ import { resolve } from '../../src/engine/resolve.ts';
 import { exportTable } from '../../src/scenario/export/index.ts';
 import { maskReport } from '../../src/scenario/mask.ts';
 import { prepareShare } from '../../src/scenario/share.ts';
+import { seeded } from '../support/mutate.ts';
 import { base64, holdsPlant, WORDS } from './plants.ts';
 
-// There are about 800 slips. WHYENV_RUNS=100 tries them all.
-const RUNS = Number(process.env.WHYENV_RUNS ?? 10) * 3;
-const SEED = Number(process.env.WHYENV_SEED ?? 5);
+// There are about 800 slips. RUNS=300 tries them all.
+const { seed, numRuns } = seeded(30, 5);
 const MARKER = WORDS[0] + WORDS[1];
 
 const POD = `apiVersion: v1
@@ -84,8 +84,8 @@ test.each(Object.entries(SOUND))('a marker in %s survives no single slip into an
           lines.toSpliced(at, 2, `${line} ${lines[at + 1]?.trim() ?? ''}`),
         ],
   );
-  const count = Math.min(RUNS, slipped.length);
-  const [chosen] = fc.sample(fc.subarray(slipped, { minLength: count, maxLength: count }), { seed: SEED, numRuns: 1 });
+  const count = Math.min(numRuns, slipped.length);
+  const [chosen] = fc.sample(fc.subarray(slipped, { minLength: count, maxLength: count }), { seed, numRuns: 1 });
   for (const each of chosen) {
     const scenario = { files: { ...files, [path]: each.join('\n') } };
     const report = resolve(scenario);

@@ -79,7 +79,7 @@ export const edit = fc
   );
 
 /** Seeded, so that a failure repeats. Set SEED and RUNS to search further. */
-export const seeded = (numRuns) => ({
-  seed: Number(process.env.SEED ?? 7),
+export const seeded = (numRuns, seed = 7) => ({
+  seed: Number(process.env.SEED ?? seed),
   numRuns: Number(process.env.RUNS ?? numRuns),
 });

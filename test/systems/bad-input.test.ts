@@ -5,6 +5,7 @@ import { parseAllDocuments, visit } from 'yaml';
 import { listSystems, resolve } from '../../src/index.ts';
 import { LESSONS } from '../../src/lessons/index.ts';
 import { loadCases } from '../support/cases.ts';
+import { seeded } from '../support/mutate.ts';
 
 const SCENARIOS = [
   ...['vcluster', 'postgres-operator', 'olm'].flatMap(loadCases),
@@ -48,7 +49,7 @@ test('no system fails on a field of the wrong type, in any release', () => {
       );
     },
   );
-  fc.assert(property, { seed: 4, numRuns: 150 });
+  fc.assert(property, seeded(150, 4));
 });
 
 test('no operator fails on a field of the wrong type', () => {
@@ -58,5 +59,5 @@ test('no operator fails on a field of the wrong type', () => {
     expect(report.findings.filter(({ rule }) => rule === 'internal-error')).toEqual([]);
     expect(JSON.stringify([report.findings, report.caveats])).not.toMatch(/NaN|undefined[^-]|\[object /);
   });
-  fc.assert(property, { seed: 4, numRuns: 20 });
+  fc.assert(property, seeded(20, 4));
 });

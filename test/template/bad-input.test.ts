@@ -5,9 +5,8 @@ import { TemplateError } from '../../src/engine/template/error.ts';
 import { builtinFunctions } from '../../src/engine/template/functions/builtins.ts';
 import { helmFunctions } from '../../src/engine/template/functions/helm.ts';
 import { readTraced } from '../../src/engine/template/read-traced.ts';
+import { seeded } from '../support/mutate.ts';
 import { recordedValues, recordings, render } from './render.ts';
-
-const search = (runs) => ({ seed: Number(process.env.SEED ?? 1), numRuns: Number(process.env.RUNS ?? runs) });
 
 /** The fault, or nothing. Whatever is rendered has pieces that add up, and can be read. */
 function faultOf(template) {
@@ -49,7 +48,7 @@ test('a template with a slip in it renders or fails with a place', () => {
       const fault = faultOf(template.slice(0, start) + text + template.slice(start + length));
       if (fault) expect(fault.at).toBeDefined();
     }),
-    search(600),
+    seeded(600, 1),
   );
 });
 
@@ -88,7 +87,7 @@ test('no function throws, whatever it is given', () => {
     fc.property(fc.constantFrom(...names), fc.array(argument, { maxLength: 3 }), (name, args) => {
       expect(faultOf(`a: {{ ${name} ${args.join(' ')} }}`)?.kind).not.toBe('limit');
     }),
-    search(2000),
+    seeded(2000, 1),
   );
 });
 

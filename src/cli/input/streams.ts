@@ -1,6 +1,7 @@
 import { basename, resolve } from 'node:path';
 import { UsageError } from '../usage.ts';
 import type { Disk, Stat } from './disk.ts';
+import { oncePerCommand } from './once.ts';
 import { cannotRead, decode, readStream, STDIN } from './reader.ts';
 
 export function kindOf(disk: Disk, path: string): Stat['kind'] {
@@ -12,9 +13,6 @@ export function kindOf(disk: Disk, path: string): Stat['kind'] {
   }
 }
 
-/** A pipe gives its text once, and a comparison reads its input for each side. */
-const PIPED = new Map<string, string>();
-
 /** What came from standard input or a pipe has no path, so it gets a name at the top of the scenario. */
 export class Streams {
   readonly byName = new Map<string, string>();
@@ -24,10 +22,9 @@ export class Streams {
     const name = path === STDIN ? 'stdin.yaml' : `pipe-${basename(path)}.yaml`;
     const title = path === STDIN ? 'standard input' : path;
     if (this.byName.has(name)) throw new UsageError(`${title} can be read only once.`);
-    const text = PIPED.get(name) ?? decode(title, await readStream(path));
+    const text = await oncePerCommand(['pipe', name], async () => decode(title, await readStream(path)));
     // An empty pipe is nearly always a command that failed, and must not pass for a clean result.
     if (text.trim() === '') throw new UsageError(`Nothing came from ${title}.`);
-    PIPED.set(name, text);
     this.byName.set(name, text);
     return name;
   }

@@ -9,6 +9,7 @@ import { withoutLogin } from '../../../engine/builders/helm/findings/missing.ts'
 import { isArchiveName } from '../../../intake/archive-names.ts';
 import { tell } from '../../output/terminal.ts';
 import { type Flags, UsageError } from '../../usage.ts';
+import { oncePerCommand } from '../once.ts';
 
 const TIME_LIMIT_SECONDS = 120;
 
@@ -81,20 +82,15 @@ async function pullAnew(args: readonly string[]): Promise<string> {
   }
 }
 
-/** The two sides of a comparison must get the same chart for the same range. */
-const PULLS = new Map<string, Promise<string>>();
-
 /** Runs `helm` with `args`, which begin with `pull`, unless the cache has the answer. Gives the archive's path. */
 export function pullArchive(given: readonly string[], flags: Flags): Promise<string> {
   const args = flags['plain-http'] && given[1]?.startsWith('oci:') ? [...given, '--plain-http'] : given;
-  const pull =
-    PULLS.get(args.join('\0')) ??
+  return oncePerCommand(args, () =>
     pullAnew(args).catch((error: NodeJS.ErrnoException) => {
       if (error.syscall === undefined) throw error;
       throw new UsageError(
         `Cannot keep charts in ${cacheFolder()} (${error.code}). WHYENV_CACHE names another folder.`,
       );
-    });
-  PULLS.set(args.join('\0'), pull);
-  return pull;
+    }),
+  );
 }
