@@ -143,3 +143,10 @@ test('a dependency whose version was raised, and not fetched again, is a caveat'
     { file: 'chart/Chart.yaml', line: 7, message: expect.stringContaining('db 2.0.0') },
   ]);
 });
+
+test('a text that a template prints twice leaves the lines after it in their places', () => {
+  const name = '{{ define "name" }}the-name-of-the-shop{{ end }}{{ $name := include "name" . }}';
+  const container = `${name}\nargs: [{{ $name }}, {{ $name }}, {{ $name }}]\n${envWith('a')}`;
+  const { winner } = release({ container }).container.env.find((row) => row.name === 'X');
+  expect([place(winner), winner.column]).toEqual([`${TEMPLATE}:12`, 18]);
+});

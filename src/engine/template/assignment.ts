@@ -1,4 +1,4 @@
-import { chosen, type Datum, piecesOf, str } from './datum.ts';
+import { chosen, type Datum, holding, piecesOf, str, traced } from './datum.ts';
 import { isCollection } from './derive.ts';
 import type { Decision } from './trace.ts';
 import { piece } from './traced-text.ts';
@@ -12,14 +12,14 @@ export function assigned(old: Datum | undefined, value: Datum, scope: Decision |
   if (value.kind === 'map' && old.value === value.value) return value;
   if (value.kind === 'list' && old.kind === 'list' && old.value.every((item, index) => value.value[index] === item)) {
     const items = value.value.map((item, index) => (index < old.value.length ? item : chosen(item, scope)));
-    return items.length > old.value.length ? { ...value, value: items } : chosen(value, scope);
+    return items.length > old.value.length ? holding(value, items) : chosen(value, scope);
   }
   return chosen(value, scope);
 }
 
 /** A variable's value after a branch that would have assigned to it was not taken. */
 export function notAssigned(old: Datum, grows: boolean, decision: Decision): Datum {
-  if (grows && isCollection(old)) return { ...old, from: [{ from: old.from, when: decision }] };
+  if (grows && isCollection(old)) return traced(old, { ...old, from: [{ from: old.from, when: decision }] });
   if (!grows || old.kind !== 'string' || !old.value.includes('\n')) return chosen(old, decision);
   return str(old.value, { pieces: [...piecesOf(old), piece('', 'skipped-lines', undefined, undefined, decision)] });
 }

@@ -1,6 +1,6 @@
 import type { Json, Node, Scalar } from '../model/node.ts';
 import { type Decision, joinDecisions, type Trace } from './trace.ts';
-import { type Piece, piece, type TracedText } from './traced-text.ts';
+import { chosenPiece, type Piece, piece, type TracedText } from './traced-text.ts';
 
 /** A method of a Go value, which checks and gets its arguments as a function does. */
 export interface Method {
@@ -80,7 +80,7 @@ export const stringList = (items: readonly string[]): List =>
     '[]string',
   );
 
-export function dict(entries: Iterable<readonly [string, Datum]> = [], type = MAP_TYPE, methods?: Methods): Dict {
+export function dict(entries?: Iterable<readonly [string, Datum]>, type = MAP_TYPE, methods?: Methods): Dict {
   return make('map', new Map(entries), type, undefined, methods);
 }
 
@@ -97,7 +97,7 @@ export function struct(type: string, fields: Readonly<Record<string, Datum>>, me
 }
 
 /** The same value under a named Go type, as `.Values` is a `common.Values`. A map is shared, not copied. */
-export function typed<D extends Datum>(datum: D, type: string, methods?: Methods): D {
+export function typed<D extends Datum>(datum: D, type: string, methods = datum.methods): D {
   return make(datum.kind, datum.value, type, datum, methods);
 }
 
@@ -106,10 +106,21 @@ export function traced<D extends Datum>(datum: D, trace: Trace): D {
   return make(datum.kind, datum.value, datum.type, trace, datum.methods);
 }
 
+/** The same value, chosen by `when` alone. A spread would give it another hidden class than `make` does. */
+export function withWhen<D extends Datum>(datum: D, when: Decision | undefined): D {
+  if (when === datum.when) return datum;
+  const { kind, value, type, methods, node, from, pieces, unknown, missing } = datum;
+  return { kind, value, type, methods, node, from, when, pieces, unknown, missing } as D;
+}
+
+/** The same trace and type for another content. */
+export function holding<D extends Datum>(datum: D, value: D['value']): D {
+  return make(datum.kind, value, datum.type, datum, datum.methods);
+}
+
 /** The same value, which `decision` also chose. */
 export function chosen<D extends Datum>(datum: D, decision: Decision | undefined): D {
-  const when = joinDecisions(datum.when, decision);
-  return when === datum.when ? datum : { ...datum, when };
+  return decision ? withWhen(datum, joinDecisions(datum.when, decision)) : datum;
 }
 
 export const textDatum = ({ text, pieces }: TracedText): Str => str(text, { pieces });
@@ -135,7 +146,7 @@ function linesOfBlock(text: Str): Piece[] | undefined {
 export function piecesOf(text: Str): readonly Piece[] {
   const { pieces, when } = text;
   if (!pieces) return linesOfBlock(text) ?? [piece(text.value, 'value', undefined, text)];
-  return when ? pieces.map((each) => ({ ...each, when: joinDecisions(each.when, when) })) : pieces;
+  return when ? pieces.map((each) => chosenPiece(each, when)) : pieces;
 }
 
 export const textOfDatum = (text: Str): TracedText => ({ text: text.value, pieces: piecesOf(text) });
@@ -147,7 +158,7 @@ export const textOfDatum = (text: Str): TracedText => ({ text: text.value, piece
 export function fromNode(node: Node, isInteger?: (scalar: Scalar) => boolean): Datum {
   if (node.type === 'map') {
     const entries = new Map<string, Datum>();
-    for (const [key, child] of node.entries) entries.set(key, fromNode(child, isInteger));
+    node.entries.forEach((child, key) => void entries.set(key, fromNode(child, isInteger)));
     return make('map', entries, MAP_TYPE, { node });
   }
   if (node.type === 'list') {

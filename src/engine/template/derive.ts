@@ -1,4 +1,4 @@
-import { chosen, type Datum, type Dict, isNilCollection, type List, traced } from './datum.ts';
+import { chosen, type Datum, type Dict, holding, isNilCollection, type List, traced, withWhen } from './datum.ts';
 import type { Decision, Trace } from './trace.ts';
 import type { Piece } from './traced-text.ts';
 
@@ -16,18 +16,20 @@ export function unknownIn(datum: Datum): string | undefined {
   return undefined;
 }
 
+function tracedDeeply(datum: Datum, trace: Trace): Datum {
+  if (!isCollection(datum) || isNilCollection(datum)) return traced(datum, trace);
+  const value =
+    datum.kind === 'list'
+      ? datum.value.map((item) => tracedDeeply(item, trace))
+      : new Map(Array.from(datum.value, ([key, child]) => [key, tracedDeeply(child, trace)]));
+  return traced(holding(datum, value), trace);
+}
+
 /** A new value, and all that it holds, as computed from `args`. It is unknown where one of them is. */
 export function derived(result: Datum, args: readonly Datum[]): Datum {
   let unknown = result.unknown;
   for (const each of args) unknown ??= unknownIn(each);
-  const trace = { from: args, unknown };
-  const mark = (datum: Datum): Datum => {
-    if (isNilCollection(datum)) return traced(datum, trace);
-    if (datum.kind === 'list') return traced({ ...datum, value: datum.value.map(mark) }, trace);
-    if (datum.kind !== 'map') return traced(datum, trace);
-    return traced({ ...datum, value: new Map(Array.from(datum.value, ([key, child]) => [key, mark(child)])) }, trace);
-  };
-  return mark(result);
+  return tracedDeeply(result, { from: args, unknown });
 }
 
 /** A value without what it holds: enough for a question about its type or its keys. */
@@ -81,9 +83,9 @@ function surestPiece(pieces: readonly Piece[]): Piece[] {
 export function truthOf(datum: Datum): Trace {
   const holds = isTrue(datum);
   const when = withoutPassedOver(datum.when, holds);
-  if (!holds) return when === datum.when ? datum : { ...datum, when };
+  if (!holds) return withWhen(datum, when);
   if (datum.pieces) return { when, pieces: surestPiece(datum.pieces) };
-  if (!isCollection(datum)) return when === datum.when ? datum : { ...datum, when };
-  const [first, second] = datum.value.values();
-  return { node: datum.node, when, from: second ? undefined : [{ when: first?.when }] };
+  if (!isCollection(datum)) return withWhen(datum, when);
+  const size = datum.kind === 'list' ? datum.value.length : datum.value.size;
+  return { node: datum.node, when, from: size > 1 ? undefined : [{ when: datum.value.values().next().value?.when }] };
 }

@@ -1,4 +1,4 @@
-import { type Piece, PieceIndex, piece, slicePiece, type TracedText, tracedText } from './traced-text.ts';
+import { type Piece, piece, slicePiece, type TracedText, tracedText } from './traced-text.ts';
 
 export interface TextEdit {
   readonly start: number;
@@ -45,17 +45,22 @@ export function replaceInText(whole: TracedText, search: string, pieces: readonl
 export function trimText(whole: TracedText, start: number, end: number): TracedText {
   if (start === 0 && end === whole.text.length) return whole;
   if (start >= end) return { text: '', pieces: whole.pieces.map(emptied) };
-  const index = new PieceIndex(whole.pieces);
-  const marks = (isOutside: (offset: number) => boolean): Piece[] =>
-    whole.pieces.filter((each, at) => each.text === '' && isOutside(index.starts[at] as number));
-  const pieces = [...marks((offset) => offset < start), ...index.slice(start, end), ...marks((offset) => offset > end)];
+  const pieces: Piece[] = [];
+  let offset = 0;
+  for (const each of whole.pieces) {
+    const { length } = each.text;
+    if (length === 0) pieces.push(each);
+    else if (offset < end && offset + length > start) pieces.push(slicePiece(each, start - offset, end - offset));
+    offset += length;
+  }
   return { text: whole.text.slice(start, end), pieces };
 }
 
 /** Puts `padding` after each line break. */
 export function padLines(pieces: readonly Piece[], padding: string, padded: Piece[]): Piece[] {
   const pad = piece(padding, 'layout');
-  for (const each of pieces) {
+  for (let index = 0; index < pieces.length; index += 1) {
+    const each = pieces[index] as Piece;
     const { text } = each;
     let lineEnd = text.indexOf('\n');
     if (lineEnd < 0) padded.push(each);

@@ -1,5 +1,5 @@
 import type { Span } from '../model/origin.ts';
-import { type Datum, MAP_TYPE, type Str, str } from './datum.ts';
+import { type Datum, type Str, str, typed, withWhen } from './datum.ts';
 import { derived, isTrue, truthOf } from './derive.ts';
 import { CallError, faultAbout, LimitError, Refusal, TemplateError } from './error.ts';
 import type { Call, TemplateFunction } from './function.ts';
@@ -25,7 +25,10 @@ type Site = Operand | Command | TemplateCall;
 
 const NO_ARGS: readonly Operand[] = [];
 
-/** Works out the value of a pipeline, within one run of one template. */
+/**
+ * Works out the value of a pipeline, within one run of one template. Most of a first render runs before V8 optimises
+ * anything, where a loop by index takes a fraction of the time of `for…of`.
+ */
 export abstract class Evaluator implements Call {
   readonly session: Session;
   scope: Decision | undefined;
@@ -73,18 +76,18 @@ export abstract class Evaluator implements Call {
     return slot < 0 ? this.fail(`undefined variable: ${name}`) : slot;
   }
 
-  /** The value alone: its variables are left to the caller. */
-  protected commands(pipeline: Pipeline, dot: Datum): Datum {
+  #commands(commands: readonly Command[], dot: Datum): Datum {
     let value: Datum | undefined;
-    for (const command of pipeline.commands) {
-      value = this.#command(command, dot, value);
-      if (value.type === BOXED) value = { ...value, type: '<nil>' };
+    for (let index = 0; index < commands.length; index += 1) {
+      value = this.#command(commands[index] as Command, dot, value);
+      if (value.type === BOXED) value = typed(value, '<nil>');
     }
     return value as Datum;
   }
 
   protected pipeline(pipeline: Pipeline, dot: Datum): Datum {
-    const value = this.commands(pipeline, dot);
+    const value = this.#commands(pipeline.commands, dot);
+    if (pipeline.variables.length === 0) return value;
     for (const variable of pipeline.variables) {
       if (pipeline.assigns) this.assign(this.slotOf(variable), value);
       else this.slots[variable.slot] = value;
@@ -145,7 +148,7 @@ export abstract class Evaluator implements Call {
       const none = child ? session.take(child, parent) : session.miss(parent, name, this.at);
       if (!child && session.missingKey === 'error') this.fail(`map has no entry for key ${quote(name)}`, [none]);
       if (!child && session.missingKey === 'invalid') return none;
-      return parent.type === 'map[string]string' ? str('', none) : { ...none, type: BOXED };
+      return parent.type === 'map[string]string' ? str('', none) : typed(none, BOXED);
     }
     if (parent.kind === 'nil') {
       if (parent.type === BOXED) this.fail(`nil pointer evaluating interface {}.${name}`, [parent]);
@@ -168,20 +171,23 @@ export abstract class Evaluator implements Call {
     const count = args.length + (piped ? 1 : 0);
     if (count === 0) this.fail(`wrong number of args for ${keyword}: want at least 1 got 0`);
     const passed: Test[] = [];
+    const stopsAt = keyword === 'or';
     for (let index = 0; ; index += 1) {
       const operand = args[index];
       const value = operand ? this.#operand(operand, dot) : (piped as Datum);
       const holds = isTrue(value);
-      if (index === count - 1 || holds === (keyword === 'or')) {
-        return passed.length === 0
-          ? value
-          : { ...value, when: passed.reduce((outer, test) => decide(test, outer), value.when) };
+      if (index === count - 1 || holds === stopsAt) {
+        return withWhen(
+          value,
+          passed.reduce((outer, test) => decide(test, outer), value.when),
+        );
       }
       passed.push({ keyword, at: this.spanOf(site), holds, by: truthOf(value) });
     }
   }
 
-  #argument(value: Datum | string, given: Datum): Datum {
+  #converted(given: Datum, type: string, operand: Operand | undefined): Datum {
+    const value = operand?.type === 'constant' ? constantAs(operand, type) : asArgument(given, type);
     return typeof value === 'string' ? this.fail(value, [given]) : value;
   }
 
@@ -207,14 +213,12 @@ export abstract class Evaluator implements Call {
       this.fail(`wrong number of args for ${name}: want ${want}`);
     }
     const args: Datum[] = [];
-    for (const operand of operands) {
-      const type = fixed[args.length] ?? rest ?? MAP_TYPE;
-      const given = this.#operand(operand, dot);
-      args.push(
-        this.#argument(operand.type === 'constant' ? constantAs(operand, type) : asArgument(given, type), given),
-      );
+    for (let index = 0; index < count; index += 1) {
+      const operand = index < operands.length ? operands[index] : undefined;
+      const given = operand ? this.#operand(operand, dot) : (piped as Datum);
+      const type = (index < fixed.length ? fixed[index] : rest) as string;
+      args.push(type === 'any' || type === given.type ? given : this.#converted(given, type, operand));
     }
-    if (piped) args.push(this.#argument(asArgument(piped, fixed[args.length] ?? rest ?? MAP_TYPE), piped));
     const lastArgument = this.site;
     this.site = site;
     try {

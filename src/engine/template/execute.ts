@@ -1,7 +1,7 @@
 import { LIMITS } from '../limits.ts';
 import type { Span } from '../model/origin.ts';
 import { assigned, notAssigned } from './assignment.ts';
-import { type Datum, int, nil, type Str, textOfDatum } from './datum.ts';
+import { type Datum, int, nil, type Str, textOfDatum, typed } from './datum.ts';
 import { isCollection, isTrue, truthOf, unknownIn } from './derive.ts';
 import { CallError, LimitError, TemplateError } from './error.ts';
 import { Evaluator } from './evaluate.ts';
@@ -14,9 +14,17 @@ import { BOXED } from './parameters.ts';
 import type { Session } from './session.ts';
 import { Skipped } from './skipped.ts';
 import { type Template, type TemplateNames, TemplateSource } from './source.ts';
-import type { Action, Body, Branch, Statement, TemplateCall, Text } from './syntax/tree.ts';
+import {
+  type Action,
+  type Body,
+  type Branch,
+  printsOf,
+  type Statement,
+  type TemplateCall,
+  type Text,
+} from './syntax/tree.ts';
 import { type Decision, decide, joinDecisions, type Trace } from './trace.ts';
-import { type Piece, piece, type TracedText, tracedText } from './traced-text.ts';
+import { chosenPiece, type Piece, piece, type TracedText, tracedText } from './traced-text.ts';
 
 type Flow = 'break' | 'continue' | undefined;
 
@@ -87,8 +95,8 @@ class Execution extends Evaluator {
   }
 
   #body({ statements }: Body, dot: Datum): Flow {
-    for (const statement of statements) {
-      const flow = this.#statement(statement, dot);
+    for (let index = 0; index < statements.length; index += 1) {
+      const flow = this.#statement(statements[index] as Statement, dot);
       if (flow) return flow;
     }
     return undefined;
@@ -114,9 +122,7 @@ class Execution extends Evaluator {
     const { source } = this.template;
     this.session.spendText(text.text.length + 32);
     if (source.file) this.#output.push(piece(text.text, 'copy', source.spanOf(text), undefined, this.scope));
-    else
-      for (const each of source.piecesIn(text))
-        this.#output.push({ ...each, when: joinDecisions(each.when, this.scope) });
+    else for (const each of source.piecesIn(text)) this.#output.push(chosenPiece(each, this.scope));
   }
 
   #action(action: Action, dot: Datum): void {
@@ -128,11 +134,11 @@ class Execution extends Evaluator {
     const pieces = printedPieces(value, value.kind === 'nil' ? '<no value>' : undefined);
     session.spend(pieces.length / 4);
     this.#markHost(action, at);
-    for (const each of pieces) {
-      const when = joinDecisions(each.when, scope);
-      this.#output.push(
-        each.at && when === each.when ? each : piece(each.text, each.role, each.at ?? at, each.of, when),
-      );
+    const output = this.#output;
+    for (let index = 0; index < pieces.length; index += 1) {
+      const each = pieces[index] as Piece;
+      const when = each.when ? joinDecisions(each.when, scope) : scope;
+      output.push(each.at && when === each.when ? each : piece(each.text, each.role, each.at ?? at, each.of, when));
     }
     this.#markHost(action, at);
   }
@@ -165,10 +171,7 @@ class Execution extends Evaluator {
     const decision = decide({ keyword, at, holds, by: truthOf(value), alternative }, outer);
     if (skipped) {
       this.session.skipped.push(new Skipped(decision, skipped, this.template.source, this.#names));
-      for (const { slot, grows } of skipped.assignments) {
-        const old = this.slots[slot];
-        if (old) this.slots[slot] = notAssigned(old, grows, decision);
-      }
+      if (skipped.assignments.length > 0) this.#leaveUnassigned(skipped, decision);
     }
     const before = this.#output.length;
     this.scope = decision;
@@ -176,13 +179,21 @@ class Execution extends Evaluator {
     if (!holds) flow = otherwise && this.#body(otherwise, dot);
     else if (keyword === 'range') this.#loop(branch, value, outer);
     else flow = this.#body(body, keyword === 'with' ? value : dot);
-    if (this.#output.length === before && branch.prints !== 'nothing') {
-      this.#output.push(piece('', branch.prints === 'lines' ? 'skipped-lines' : 'skipped', at, undefined, decision));
+    const prints = this.#output.length === before ? printsOf(branch) : 'nothing';
+    if (prints !== 'nothing') {
+      this.#output.push(piece('', prints === 'lines' ? 'skipped-lines' : 'skipped', at, undefined, decision));
     }
     if (keyword === 'range' && flow === 'break') flow = undefined;
     // What follows a `continue` that was not reached runs only because it was not.
     if (!branch.jumps) this.scope = outer;
     return flow;
+  }
+
+  #leaveUnassigned({ assignments }: Body, decision: Decision): void {
+    for (const { slot, grows } of assignments) {
+      const old = this.slots[slot];
+      if (old) this.slots[slot] = notAssigned(old, grows, decision);
+    }
   }
 
   #hasElements(value: Datum): boolean {
@@ -194,7 +205,8 @@ class Execution extends Evaluator {
 
   #loop(branch: Branch, over: Datum, outer: Decision | undefined): void {
     const { variables } = branch.pipeline;
-    const [keySlot, slot] = (variables.length === 1 ? [undefined, ...variables] : variables).map((each) => each?.slot);
+    const keySlot = variables.length > 1 ? variables[0]?.slot : undefined;
+    const slot = variables.at(-1)?.slot;
     if (over.kind === 'int' && keySlot !== undefined) {
       this.fail(`can't use ${over.value} to iterate over more than one variable`);
     }
@@ -207,7 +219,7 @@ class Execution extends Evaluator {
       session.spend(4);
       const entry = entries?.[index];
       const child = entry?.[1] ?? items?.[index] ?? int(index, over.type, { from: [over], unknown: unknownIn(over) });
-      const element = session.take(child.kind === 'nil' ? { ...child, type: BOXED } : child, over);
+      const element = session.take(child.kind === 'nil' ? typed(child, BOXED) : child, over);
       const isComputed = over.kind === 'int' || over.type === '[]int';
       const by: Trace = { node: over.node, when: element.when, from: isComputed ? child.from : undefined };
       this.scope = decide({ keyword: 'range', at, holds: true, by }, outer);

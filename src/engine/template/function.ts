@@ -31,6 +31,8 @@ type Result = Datum | string | boolean;
 const wrapped = (result: Result): Datum =>
   typeof result === 'string' ? str(result) : typeof result === 'boolean' ? bool(result) : result;
 
+const bare = ({ value }: Datum): unknown => (typeof value === 'bigint' ? Number(value) : value);
+
 /** A function whose result comes from all of its arguments. `parameters` guarantees the types that `call` names. */
 export function computing<Args extends Datum[]>(
   parameters: string,
@@ -51,7 +53,7 @@ export function simple<Args extends (string | number)[]>(
   call: (this: Call, ...args: Args) => Result,
 ): TemplateFunction {
   return computing(parameters, function (...args) {
-    return call.apply(this, args.map(({ value }) => (typeof value === 'bigint' ? Number(value) : value)) as Args);
+    return call.apply(this, args.map(bare) as Args);
   });
 }
 

@@ -1,4 +1,4 @@
-import { type Datum, float, int, LIST_TYPE, MAP_TYPE, nilDict, nilList, traced } from './datum.ts';
+import { type Datum, float, int, LIST_TYPE, MAP_TYPE, nilDict, nilList, traced, typed } from './datum.ts';
 import type { Constant } from './syntax/tree.ts';
 
 export interface Parameters {
@@ -19,21 +19,19 @@ export function parseParameters(text: string): Parameters {
   return { fixed: words.map((word) => SHORT_NAMES[word] ?? word), rest: rest && (SHORT_NAMES[rest] ?? rest) };
 }
 
-/** The value as an argument of a Go type, or Go's message where it cannot be one. */
+/** The value as an argument of another Go type than its own, or Go's message where it cannot be one. */
 export function asArgument(datum: Datum, type: string): Datum | string {
-  if (type === 'any' || datum.type === type) return datum;
   if (datum.kind === 'nil' && datum.type !== BOXED) {
     if (type === MAP_TYPE) return traced(nilDict(), datum);
     return type === LIST_TYPE ? traced(nilList(), datum) : `invalid value; expected ${type}`;
   }
   const isNamedMap = type === MAP_TYPE && datum.kind === 'map' && datum.type.endsWith('.Values');
-  if (isNamedMap || datum.type === `*${type}`) return { ...datum, type };
+  if (isNamedMap || datum.type === `*${type}`) return typed(datum, type);
   return `wrong type for value; expected ${type}; got ${datum.type}`;
 }
 
 /** The same for a constant, which takes the type that is asked for where it can. */
 export function constantAs({ value, text }: Constant, type: string): Datum | string {
-  if (type === 'any' || value.type === type) return value;
   if (value.kind === 'nil') {
     return type === MAP_TYPE || type === LIST_TYPE ? asArgument(value, type) : `cannot assign nil to ${type}`;
   }

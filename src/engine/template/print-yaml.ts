@@ -1,11 +1,11 @@
-import { type Datum, type Dict, dict, type List, piecesOf, type Str } from './datum.ts';
+import { type Datum, type Dict, dict, type List, type Str } from './datum.ts';
 import { isCollection, isTrue } from './derive.ts';
 import { childOf, collectionMark, jsonShape, keyPiece } from './formats/json-shape.ts';
 import { compareKeys, yamlString } from './formats/yaml-scalar.ts';
 import { byteLength } from './go/bytes.ts';
 import { printedPieces } from './go/format.ts';
 import { formatFloat } from './go/numbers.ts';
-import { type Piece, piece, type TracedText, tracedText } from './traced-text.ts';
+import { append, type Piece, piece, type TracedText, tracedText } from './traced-text.ts';
 
 /** A longer key is written after a `?`. */
 const LONGEST_SIMPLE_KEY = 128;
@@ -54,7 +54,7 @@ class YamlPrinter {
     const mark = text[0] === '"' || text[0] === "'" ? text[0] : '';
     this.#layout(mark);
     const body = mark ? text.slice(1, -1) : text;
-    for (const each of body === datum.value ? piecesOf(datum) : printedPieces(datum, body)) this.pieces.push(each);
+    append(this.pieces, printedPieces(datum, body));
     this.#layout(mark);
     if (text.endsWith('\n')) this.#column = -1;
   }
@@ -93,8 +93,8 @@ class YamlPrinter {
   }
 
   #list(datum: List, indent: number): void {
-    for (const [index, item] of datum.value.entries()) {
-      const child = childOf(datum, item);
+    for (let index = 0; index < datum.value.length; index += 1) {
+      const child = childOf(datum, datum.value[index] as Datum);
       if (index > 0) this.newLine(indent);
       this.#key('-', child);
       this.value(child, indent, 'dash');
@@ -104,7 +104,8 @@ class YamlPrinter {
   #map(datum: Dict, indent: number, keepsOrder: boolean): void {
     const keys = [...datum.value.keys()];
     if (!keepsOrder) keys.sort((a, b) => compareKeys(a, b, this.#isPretty));
-    for (const [index, key] of keys.entries()) {
+    for (let index = 0; index < keys.length; index += 1) {
+      const key = keys[index] as string;
       const child = childOf(datum, datum.value.get(key) as Datum);
       if (index > 0) this.newLine(indent);
       if (!/[\n\r]/.test(key) && byteLength(key) <= LONGEST_SIMPLE_KEY) {

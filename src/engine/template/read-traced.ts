@@ -6,7 +6,7 @@ import type { Dialect } from '../read/dialect.ts';
 import type { Document } from '../read/document.ts';
 import { piecesOf } from './datum.ts';
 import { replacedEnvLists } from './origins/replaced-lists.ts';
-import { encodedBy, historyOf, hostOf, partsOf, wholeOf } from './origins/scalar.ts';
+import { encodedBy, historyOf, hostOf, isSpelledOut, partsOf, wholeOf } from './origins/scalar.ts';
 import { parseRendered, RenderedText } from './rendered-text.ts';
 import { conditionsOf, decide, Sources } from './trace.ts';
 import { type Piece, type TracedText, valueOfPieces } from './traced-text.ts';
@@ -87,7 +87,8 @@ class Placer {
 
   #scalar(node: Scalar): Scalar {
     const pieces = this.#text.piecesOf(node);
-    const whole = wholeOf(node, pieces);
+    const hasValues = !isSpelledOut(node, pieces);
+    const whole = hasValues ? wholeOf(node, pieces) : undefined;
     const own = whole ?? hostOf(pieces);
     const place = own ?? this.#text.templateSpanOf(node) ?? NOWHERE;
     return {
@@ -100,9 +101,9 @@ class Placer {
       text: node.text,
       style: node.style,
       writer: own ? (own.writer ?? this.#writer) : this.#writerAt(node),
-      replaces: this.#repeated(node, place) ?? historyOf(node, pieces, own),
-      parts: partsOf(node, pieces),
-      secret: pieces.some(({ of }) => of?.node?.type === 'scalar' && of.node.secret) || undefined,
+      replaces: this.#repeated(node, place) ?? (hasValues ? historyOf(node, pieces, own) : undefined),
+      parts: hasValues ? partsOf(node, pieces) : undefined,
+      secret: (hasValues && pieces.some(({ of }) => of?.node?.type === 'scalar' && of.node.secret)) || undefined,
       derivation: new TextDerivation(this.#text, node, whole),
     };
   }
@@ -119,7 +120,7 @@ class Placer {
       return { type: 'list', source, start, end, keyStart, items, writer, replaces, derivation };
     }
     const entries = new Map<string, Node>();
-    for (const [key, child] of node.entries) entries.set(key, this.place(child));
+    node.entries.forEach((child, key) => void entries.set(key, this.place(child)));
     const isContainer = entries.has('image') && entries.has('name');
     const lost =
       whole?.type === 'map' ? whole.lost : isContainer ? replacedEnvLists(this.#text.piecesAround(node)) : undefined;

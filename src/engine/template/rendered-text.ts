@@ -14,6 +14,8 @@ export function parseRendered(source: SourceText, dialect: Dialect): Document {
 
 const isMark = (each: Piece): boolean => each.text === '' && (each.role === 'key' || each.role === 'skipped-lines');
 
+const sizeOf = (node: MapNode | ListNode): number => (node.type === 'map' ? node.entries.size : node.items.length);
+
 /** Traced text that is read as YAML or JSON: it finds the pieces behind each node. */
 export class RenderedText {
   readonly source: SourceText;
@@ -94,12 +96,11 @@ export class RenderedText {
 
   /** The mark of the printed map or list that a node is, where nothing was added to it. */
   markOf(node: MapNode | ListNode): Piece | undefined {
-    const sizeOf = (each: Node | undefined): number | undefined =>
-      each?.type !== node.type ? undefined : each.type === 'map' ? each.entries.size : each.items.length;
     const { pieces, starts } = this.index;
     for (let at = this.index.indexAt(node.start) - 1; at >= 0 && starts[at] === node.start; at -= 1) {
       const each = pieces[at] as Piece;
-      if (each.role === 'key' && sizeOf(each.of?.entry) === sizeOf(node)) return each;
+      if (each.role === 'key' && each.of?.entry?.type === node.type && sizeOf(each.of.entry) === sizeOf(node))
+        return each;
     }
     return undefined;
   }

@@ -54,6 +54,8 @@ export function joinDecisions(own: Decision | undefined, outer: Decision | undef
   return ancestor === outer ? own : { test: undefined, outer, also: own, depth: outer.depth + 1 };
 }
 
+const NONE: readonly never[] = [];
+
 function childrenOf(trace: Trace): Iterable<Trace> | undefined {
   const datum = trace as Datum;
   if (datum.kind === 'list') return datum.value;
@@ -76,15 +78,18 @@ export class Sources {
       if (this.#seen.has(trace)) continue;
       this.#seen.add(trace);
       const before = pending.length;
-      for (const child of childrenOf(trace) ?? []) pending.push(child);
+      const children = childrenOf(trace);
+      if (children) for (const child of children) pending.push(child);
       if (trace.node && pending.length === before) this.nodes.add(trace.node);
       if (trace.node && trace.unknown) this.unknowns.add(trace.unknown);
       if (trace.missing) this.missing.add(trace.missing);
       if (trace.when) this.decisions.add(trace.when);
-      for (const each of trace.from?.toReversed() ?? []) pending.push(each);
-      for (const piece of trace.pieces?.toReversed() ?? []) {
-        if (piece.of) pending.push(piece.of);
-        if (piece.when) this.decisions.add(piece.when);
+      const { from = NONE, pieces = NONE } = trace;
+      for (let index = from.length - 1; index >= 0; index -= 1) pending.push(from[index] as Trace);
+      for (let index = pieces.length - 1; index >= 0; index -= 1) {
+        const { of, when } = pieces[index] as Piece;
+        if (of) pending.push(of);
+        if (when) this.decisions.add(when);
       }
     }
     return this;

@@ -1,7 +1,7 @@
 import type { Node } from '../model/node.ts';
 import type { SourceText, Span } from '../model/origin.ts';
 import { concatAll, type Value } from '../model/value.ts';
-import type { Decision, Trace } from './trace.ts';
+import { type Decision, joinDecisions, type Trace } from './trace.ts';
 
 /**
  * - `copy`: stands at `at` character for character, as a template's own text does.
@@ -32,9 +32,18 @@ export function piece(text: string, role: PieceRole, at?: Span, of?: Trace, when
   return { text, role, at, of, when };
 }
 
+/** The same piece, which `decision` also chose. */
+export const chosenPiece = ({ text, role, at, of, when }: Piece, decision: Decision | undefined): Piece =>
+  piece(text, role, at, of, joinDecisions(when, decision));
+
+/** `push(...added)` is slower, and overflows the stack for a long text. */
+export function append(pieces: Piece[], added: readonly Piece[]): void {
+  for (let index = 0; index < added.length; index += 1) pieces.push(added[index] as Piece);
+}
+
 export function tracedText(pieces: readonly Piece[]): TracedText {
   let text = '';
-  for (const each of pieces) text += each.text;
+  for (let index = 0; index < pieces.length; index += 1) text += (pieces[index] as Piece).text;
   return { text, pieces };
 }
 
@@ -77,36 +86,45 @@ export function slicePiece(whole: Piece, start: number, end: number): Piece {
 export class PieceIndex {
   readonly pieces: readonly Piece[];
   /** Where each piece begins, and then where the text ends. */
-  readonly starts: number[] = [0];
+  readonly starts: number[];
+  /** Most questions are about the same piece as the one before. */
+  #last = 0;
 
   constructor(pieces: readonly Piece[]) {
     this.pieces = pieces;
+    const starts = [0];
     let offset = 0;
-    for (const each of pieces) {
-      offset += each.text.length;
-      this.starts.push(offset);
+    for (let index = 0; index < pieces.length; index += 1) {
+      offset += (pieces[index] as Piece).text.length;
+      starts.push(offset);
     }
+    this.starts = starts;
   }
 
   /** The index of the piece that holds the character at `offset`, or of the last one. */
   indexAt(offset: number): number {
-    let [low, high] = [0, this.pieces.length - 1];
+    const { starts } = this;
+    if ((starts[this.#last] as number) <= offset && offset < (starts[this.#last + 1] as number)) return this.#last;
+    let low = 0;
+    let high = this.pieces.length - 1;
     while (low < high) {
       const middle = (low + high + 1) >> 1;
-      if ((this.starts[middle] as number) <= offset) low = middle;
+      if ((starts[middle] as number) <= offset) low = middle;
       else high = middle - 1;
     }
+    this.#last = low;
     return low;
   }
 
   /** The pieces of a range, with the empty ones at both of its ends. */
   slice(start: number, end: number): Piece[] {
     const found: Piece[] = [];
+    const { pieces, starts } = this;
     let index = this.indexAt(start);
-    while (index > 0 && this.starts[index - 1] === start) index -= 1;
-    for (; index < this.pieces.length && (this.starts[index] as number) <= end; index += 1) {
-      const each = this.pieces[index] as Piece;
-      const offset = this.starts[index] as number;
+    while (index > 0 && starts[index - 1] === start) index -= 1;
+    for (; index < pieces.length && (starts[index] as number) <= end; index += 1) {
+      const each = pieces[index] as Piece;
+      const offset = starts[index] as number;
       const overlaps = start < end && offset < end && offset + each.text.length > start;
       if (overlaps || each.text === '') found.push(slicePiece(each, start - offset, end - offset));
     }

@@ -101,7 +101,7 @@ export function yamlString(given: string, room: Room, allowsTab = false): string
   return quoted('"', text.replace(/["\\\u2028\u2029]|[^ -~\xa0-\ud7ff\ue000-\ufefe\uff00-\ufffd]/gu, escapeOne), room);
 }
 
-const isLetter = (character: string): boolean => /\p{L}/u.test(character);
+const isLetter = (character: string): boolean => (character < '\x80' ? /[a-z]/i : /\p{L}/u).test(character);
 const isDigit = (character: string | undefined): boolean =>
   character !== undefined && character >= '0' && character <= '9';
 
@@ -109,9 +109,11 @@ const isDigit = (character: string | undefined): boolean =>
 export function compareKeys(a: string, b: string, isV3 = false): number {
   let at = 0;
   while (at < a.length && a[at] === b[at]) at += 1;
-  const [left, right] = [a[at], b[at]];
+  const left = a[at];
+  const right = b[at];
   if (left === undefined || right === undefined) return a.length - b.length;
-  const [isLeftLetter, isRightLetter] = [isLetter(left), isLetter(right)];
+  const isLeftLetter = isLetter(left);
+  const isRightLetter = isLetter(right);
   if (isLeftLetter && isRightLetter) return left < right ? -1 : 1;
   if (isLeftLetter || isRightLetter) return isLeftLetter === (isV3 && isDigit(a[at - 1])) ? -1 : 1;
   const lead = (left === '0' || right === '0') && /[1-9]0*$/.test(a.slice(0, at)) ? '1' : '0';

@@ -7,7 +7,7 @@ import { byteItems, printed, printedPieces, sprintf } from '../go/format.ts';
 import { hex } from '../go/quote.ts';
 import { escapeUrlPart } from '../go/url.ts';
 import { decide } from '../trace.ts';
-import { type Piece, piece, tracedText } from '../traced-text.ts';
+import { append, type Piece, piece, tracedText } from '../traced-text.ts';
 
 const isBasic = (datum: Datum): boolean => !isCollection(datum) && datum.kind !== 'struct' && datum.kind !== 'nil';
 
@@ -81,10 +81,13 @@ function indexOnce(call: Call, item: Datum, index: Datum, isFirst: boolean): Dat
 
 /** Go puts a space between two operands where neither is a string. */
 function sprint(args: readonly Datum[], isSpaced: boolean): Piece[] {
-  return args.flatMap((each, index) => {
+  const pieces: Piece[] = [];
+  args.forEach((each, index) => {
     const needsSpace = index > 0 && (isSpaced || (each.type !== 'string' && args[index - 1]?.type !== 'string'));
-    return [...(needsSpace ? [piece(' ', 'layout')] : []), ...printedPieces(each)];
+    if (needsSpace) pieces.push(piece(' ', 'layout'));
+    append(pieces, printedPieces(each));
   });
+  return pieces;
 }
 
 const printer = (parameters: string, print: (...args: Datum[]) => readonly Piece[]): TemplateFunction =>

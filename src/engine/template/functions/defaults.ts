@@ -1,4 +1,4 @@
-import { type Bool, bool, type Datum, nil, type Str } from '../datum.ts';
+import { type Bool, bool, type Datum, nil, type Str, withWhen } from '../datum.ts';
 import { isTrue, truthOf, unknownIn } from '../derive.ts';
 import { CallError } from '../error.ts';
 import { type Call, type Functions, tracing } from '../function.ts';
@@ -9,15 +9,15 @@ export function insteadOf(call: Call, keyword: string, empty: Datum, value: Datu
   const { at } = call;
   const isLost = empty.node && empty.kind !== 'nil' && value.kind !== 'nil' && isTrue(value);
   if (isLost) call.session.replaced.push({ node: empty.node, by: keyword, at });
-  return { ...value, when: decide({ keyword, at, holds: false, by: truthOf(empty) }, value.when) };
+  return withWhen(value, decide({ keyword, at, holds: false, by: truthOf(empty) }, value.when));
 }
 
 /** `value`, which a function took because it is not empty. For an unknown text that is a guess, and so a test. */
-function kept({ at }: Call, keyword: string, value: Datum): Datum {
+function kept(call: Call, keyword: string, value: Datum): Datum {
   if (value.kind !== 'string' || !unknownIn(value)) return value;
   const by = truthOf(value);
   if (new Sources().add([by]).unknowns.size === 0) return value;
-  return { ...value, when: decide({ keyword, at, holds: true, by }, value.when) };
+  return withWhen(value, decide({ keyword, at: call.at, holds: true, by }, value.when));
 }
 
 export const defaultFunctions: Functions = {
@@ -34,12 +34,13 @@ export const defaultFunctions: Functions = {
   }),
   ternary: tracing('any any bool', function (ifTrue: Datum, ifFalse: Datum, test: Bool) {
     const holds = test.value;
-    const [value, other] = holds ? [ifTrue, ifFalse] : [ifFalse, ifTrue];
+    const value = holds ? ifTrue : ifFalse;
+    const other = holds ? ifFalse : ifTrue;
     const alternative = other.kind === 'string' || other.kind === 'bool' ? String(other.value) : undefined;
-    return {
-      ...value,
-      when: decide({ keyword: 'ternary', at: this.at, holds, by: truthOf(test), alternative }, value.when),
-    };
+    return withWhen(
+      value,
+      decide({ keyword: 'ternary', at: this.at, holds, by: truthOf(test), alternative }, value.when),
+    );
   }),
   empty: tracing('any', (value: Datum) => bool(!isTrue(value), { from: [truthOf(value)] })),
   all: tracing('...any', (...args) => {

@@ -27,6 +27,7 @@ function mergeInto(call: Call, target: Dict, source: Dict, overwrites: boolean):
   const { session } = call;
   const when = joinDecisions(source.when, call.scope);
   session.spend(source.value.size);
+  if (source.value.size === 0) return;
   for (const [key, given] of [...source.value]) {
     const old = target.value.get(key);
     const child = chosen(given, when);

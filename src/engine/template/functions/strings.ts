@@ -21,7 +21,7 @@ import { fromBinary, isAscii, toBinary } from '../go/bytes.ts';
 import { printed, printedPieces } from '../go/format.ts';
 import { escapeText } from '../go/quote.ts';
 import { decide } from '../trace.ts';
-import { type Piece, PieceIndex, piece, tracedText } from '../traced-text.ts';
+import { append, type Piece, PieceIndex, piece, tracedText } from '../traced-text.ts';
 
 export const toText = (datum: Datum): string => (datum.kind === 'string' ? datum.value : printed(datum));
 
@@ -59,13 +59,19 @@ const spaced = (mark: string, change?: (text: string) => string): TemplateFuncti
   const marks = mark ? [piece(mark, 'layout')] : [];
   return tracing('...any', function (...args) {
     let isFirst = true;
-    const pieces = args.flatMap((each) => {
-      if (each.kind === 'nil') return dependence(each);
+    const pieces: Piece[] = [];
+    for (const each of args) {
+      if (each.kind === 'nil') {
+        append(pieces, dependence(each));
+        continue;
+      }
       const own = piecesOf(asString(this, each));
-      const space = isFirst ? [] : [piece(' ', 'layout')];
+      if (!isFirst) pieces.push(piece(' ', 'layout'));
       isFirst = false;
-      return [...space, ...marks, ...(change ? mapPieces(own, change) : own), ...marks];
-    });
+      append(pieces, marks);
+      append(pieces, change ? mapPieces(own, change) : own);
+      append(pieces, marks);
+    }
     return fromPieces(pieces);
   });
 };
@@ -100,7 +106,8 @@ function cutBytes(text: Str, range: (length: number) => [number, number], ...by:
 
 function trimmed(text: Str, isCut: (character: string) => boolean, ...by: Datum[]): Str {
   const { value } = text;
-  let [start, end] = [0, value.length];
+  let start = 0;
+  let end = value.length;
   while (start < end && isCut(value[start] as string)) start += 1;
   while (end > start && isCut(value[end - 1] as string)) end -= 1;
   return cut(text, start, end, ...by);
@@ -164,6 +171,7 @@ export const stringFunctions: Functions = {
   ),
   trunc: tracing('int string', (count: Int, text: Str) => {
     const size = Number(count.value);
+    if (size >= text.value.length && isAscii(text.value)) return text;
     return cutBytes(
       text,
       (length) => (size < 0 ? [Math.max(0, length + size), length] : [0, Math.min(size, length)]),
@@ -180,8 +188,8 @@ export const stringFunctions: Functions = {
     );
   }),
   replace: tracing('string string string', function (old: Str, replacement: Str, text: Str) {
+    if (!text.value.includes(old.value)) return text;
     const parts = old.value === '' ? ['', ...text.value, ''] : text.value.split(old.value);
-    if (parts.length === 1) return text;
     this.session.spend(parts.length);
     this.session.spendText(parts.length * replacement.value.length);
     if (old.value === '') return derived(str(parts.join(replacement.value)), [replacement, text]);

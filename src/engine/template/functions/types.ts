@@ -1,4 +1,4 @@
-import { bool, type Datum, isNilCollection, type Str, str } from '../datum.ts';
+import { bool, type Datum, holding, isNilCollection, type Str, str } from '../datum.ts';
 import { shellOf } from '../derive.ts';
 import { CallError } from '../error.ts';
 import { computing, type Functions, type TemplateFunction, tracing, withMust } from '../function.ts';
@@ -31,11 +31,11 @@ export function deepEqual(a: Datum, b: Datum | undefined): boolean {
 
 function deepCopy(datum: Datum): Datum {
   if (isNilCollection(datum)) return datum;
-  if (datum.kind === 'list') return { ...datum, value: datum.value.map(deepCopy) };
+  if (datum.kind === 'list') return holding(datum, datum.value.map(deepCopy));
   if (datum.kind !== 'map') return datum;
   const value = new Map<string, Datum>();
   for (const [key, child] of datum.value) value.set(key, deepCopy(child));
-  return { ...datum, value };
+  return holding(datum, value);
 }
 
 const test = (holds: (name: string, datum: Datum) => boolean): TemplateFunction =>

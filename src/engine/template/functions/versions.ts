@@ -1,6 +1,9 @@
 import { bool, type Datum, int, type Method, str, struct } from '../datum.ts';
 import { type Functions, simple } from '../function.ts';
 import { compareVersions, parseVersion, satisfies } from '../go/semver.ts';
+import { TextCache } from '../text-cache.ts';
+
+class Comparisons extends TextCache<boolean> {}
 
 const TYPE = '*semver.Version';
 
@@ -39,5 +42,9 @@ function versionDatum(original: string): Datum {
 
 export const versionFunctions: Functions = {
   semver: simple('string', versionDatum),
-  semverCompare: simple('string string', satisfies),
+  semverCompare: simple('string string', function (constraint: string, version: string) {
+    // A chart asks the same in most of its templates.
+    const key = `${constraint.length} ${constraint}${version}`;
+    return this.session.caches.of(Comparisons).get(key, () => satisfies(constraint, version));
+  }),
 };

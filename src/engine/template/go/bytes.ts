@@ -9,6 +9,7 @@ export const isAscii = (text: string): boolean => !/[\x80-\uffff]/.test(text);
 
 /** The bytes of a Go string, one to a character, for the functions that count and cut bytes. */
 export function toBinary(text: string): string {
+  if (isAscii(text)) return text;
   return text.replace(/[\x80-\uffff]+/g, (run) =>
     run
       .split(STRAY_BYTE)
@@ -43,4 +44,4 @@ export function compareStrings(a: string, b: string): number {
 }
 
 export const sortedEntries = <Child>(entries: ReadonlyMap<string, Child>): [string, Child][] =>
-  [...entries].sort(([a], [b]) => compareStrings(a, b));
+  [...entries].sort((a, b) => compareStrings(a[0], b[0]));

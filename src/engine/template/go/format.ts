@@ -1,6 +1,6 @@
 import { type Datum, type Int, int, piecesOf, type Str } from '../datum.ts';
 import { unknownIn } from '../derive.ts';
-import { type Piece, PieceIndex, piece } from '../traced-text.ts';
+import { append, type Piece, PieceIndex, piece } from '../traced-text.ts';
 import { sortedEntries, toBinary } from './bytes.ts';
 import { binaryParts, formatFloat } from './numbers.ts';
 import { hex, quote, quoteCharacter } from './quote.ts';
@@ -169,13 +169,30 @@ export function printedPieces(datum: Datum, text = printed(datum)): readonly Pie
 
 const DIRECTIVE = /%([-+# 0]*)(?:\[([^\]]*)\])?(\*|\d+)?(?:(\.)(?:\[([^\]]*)\])?(\*|\d+)?)?(?:\[([^\]]*)\])?(.)?/gsu;
 
+/** For the usual pattern, which has a `%s` for each of some strings and no other directive. */
+function withStrings(pattern: string, index: PieceIndex, args: readonly Datum[]): Piece[] | undefined {
+  const pieces: Piece[] = [];
+  let done = 0;
+  for (const argument of args) {
+    const at = pattern.indexOf('%', done);
+    if (at < 0 || pattern[at + 1] !== 's' || argument.type !== 'string') return undefined;
+    if (at > done) append(pieces, index.slice(done, at));
+    append(pieces, printedPieces(argument));
+    done = at + 2;
+  }
+  if (done < pattern.length || done === 0) append(pieces, index.slice(done, pattern.length));
+  return pattern.includes('%', done) ? undefined : pieces;
+}
+
 /** `fmt.Sprintf`, with Go's notes on a wrong verb and on too few or too many arguments. */
 export function sprintf(pattern: Str, args: readonly Datum[]): Piece[] {
   const index = new PieceIndex(piecesOf(pattern));
+  return withStrings(pattern.value, index, args) ?? formatted(pattern, index, args);
+}
+
+function formatted(pattern: Str, index: PieceIndex, args: readonly Datum[]): Piece[] {
   const pieces: Piece[] = [];
-  const add = (added: readonly Piece[]): void => {
-    for (const each of added) pieces.push(each);
-  };
+  const add = (added: readonly Piece[]): void => append(pieces, added);
   const note = (text: string): void => add([piece(text, 'layout')]);
   let [done, next, isReordered] = [0, 0, false];
   for (const match of pattern.value.matchAll(DIRECTIVE)) {

@@ -8,6 +8,14 @@ import { type Piece, valueOfPieces } from '../traced-text.ts';
 
 const filled = (pieces: readonly Piece[]): Piece[] => pieces.filter((each) => each.text !== '');
 
+const CHOOSERS = new Set(['default', 'coalesce', 'merge']);
+
+/** True for text that a template spells out, and on which no value has a bearing: most of what a chart prints. */
+export function isSpelledOut({ text }: Scalar, pieces: readonly Piece[]): boolean {
+  if (text.startsWith('true') || text.startsWith('false')) return false;
+  return pieces.every(({ of, when }) => !of && !(when?.test && CHOOSERS.has(when.test.keyword)));
+}
+
 /** What a template encoded, where a scalar is that base64 and nothing else. */
 export function encodedBy({ text }: Scalar, pieces: readonly Piece[]): Str | undefined {
   return pieces.find((each) => each.of?.encodes && each.text === text)?.of?.encodes;
@@ -35,7 +43,7 @@ function mirroredBy(text: string, only: Piece): Scalar | undefined {
 
 function wholeOfText(text: string, pieces: readonly Piece[]): Scalar | undefined {
   const printing = text === '' ? pieces : filled(pieces);
-  const [first] = printing;
+  const first = printing[0];
   const isBoolean = text === 'true' || text === 'false';
   if (!first || (!isBoolean && printing.every(({ of }) => !of))) return undefined;
   const [node, other] = new Sources().add([{ pieces: printing }], 1).nodes;
@@ -74,10 +82,10 @@ function scalarHistory(past: Past | undefined, isEncoded: boolean): Past | undef
 
 /** A false, 0 or emptied value that `default` or its kin passed over for the whole of a scalar. */
 function passedOver(pieces: readonly Piece[], replaces: Past | undefined): Past | undefined {
-  const [only, more] = filled(pieces);
-  const test = only && !more ? innermostTest(only) : undefined;
+  const printing = filled(pieces);
+  const test = printing.length === 1 ? innermostTest(printing[0] as Piece) : undefined;
   const node: Node | undefined = test?.by.node;
-  if (!test || test.holds || !['default', 'coalesce', 'merge'].includes(test.keyword)) return undefined;
+  if (!test || test.holds || !CHOOSERS.has(test.keyword)) return undefined;
   if (node?.type !== 'scalar' || node.value === null || (node.value === '' && !node.replaces)) return undefined;
   const reason = `The template’s ${test.keyword} takes ${node.value === '' ? 'an empty text' : node.value} for no value at all, and uses another.`;
   return { node: { ...node, replaces: node.replaces ?? replaces }, loss: 'shadowed', reason, cause: test.at };

@@ -34,10 +34,17 @@ const STRING = /"(?:[^"\\\n]|\\[^\n])*"/y;
 const CHARACTER = /'(?:[^'\\\n]|\\[^\n])*'/y;
 const NUMBER =
   /[-+]?(?:0[xX][\da-fA-F_]*(?:\.[\da-fA-F_]*)?(?:[pP][-+]?[\d_]*)?|0[oO][0-7_]*|0[bB][01_]*|[\d_]*(?:\.[\d_]*)?(?:[eE][-+]?[\d_]*)?)i?/y;
-const ASCII_NAME = /\w*/y;
+export const ASCII_NAME = /\w*/y;
 const NAME = /[\p{L}\p{Nd}_]*/uy;
 
 const isSpace = (code: number): boolean => code === 32 || code === 10 || code === 9 || code === 13;
+const isDigit = (code: number): boolean => code >= 48 && code <= 57;
+
+/** Where the match of a sticky pattern at `from` ends, or -1. */
+export function matchEnd(pattern: RegExp, text: string, from: number): number {
+  pattern.lastIndex = from;
+  return pattern.test(text) ? pattern.lastIndex : -1;
+}
 
 function describeCharacter(text: string, at: number): string {
   const code = text.codePointAt(at) as number;
@@ -49,13 +56,25 @@ function describeCharacter(text: string, at: number): string {
 /** Cuts a template into tokens as Go's lexer does, with the white space that `{{-` and `-}}` trim left out. */
 export class Lexer {
   readonly #text: string;
-  #at = 0;
-  #isInAction = false;
+  #at: number;
+  #isInAction: boolean;
   #isSpaced = false;
   #parentheses = 0;
 
-  constructor(text: string) {
+  /** `inAction` is an offset to begin at, inside an action. */
+  constructor(text: string, inAction?: number) {
     this.#text = text;
+    this.#at = inAction ?? 0;
+    this.#isInAction = inAction !== undefined;
+  }
+
+  /** Passes over the rest of an action, up to its closing `}}` or `-}}` at `offset`, and gives that. */
+  closeAt(offset: number): Token {
+    const trims = this.#text[offset] === '-';
+    const end = offset + (trims ? 3 : 2);
+    this.#isInAction = false;
+    this.#at = trims ? this.#pastSpaces(end) : end;
+    return { type: '}}', text: '}}', start: offset, end, isSpaced: this.#isSpaced };
   }
 
   next(): Token {
@@ -72,14 +91,10 @@ export class Lexer {
     return this.#token('error', this.#at, message);
   }
 
-  #match(pattern: RegExp, from: number): number {
-    pattern.lastIndex = from;
-    return pattern.test(this.#text) ? pattern.lastIndex : -1;
-  }
-
   #pastSpaces(from: number): number {
+    const text = this.#text;
     let at = from;
-    while (isSpace(this.#text.charCodeAt(at))) at += 1;
+    while (at < text.length && isSpace(text.charCodeAt(at))) at += 1;
     return at;
   }
 
@@ -118,24 +133,21 @@ export class Lexer {
     const trims = character === '-' && this.#isSpaced && text.startsWith('}}', at + 1);
     if (trims || (character === '}' && text[at + 1] === '}')) {
       if (this.#parentheses > 0) return this.#error('unclosed left paren');
-      this.#isInAction = false;
-      const token = this.#token('}}', at + (trims ? 3 : 2), '}}');
-      if (trims) this.#at = this.#pastSpaces(this.#at);
-      return token;
+      return this.closeAt(at);
     }
+    if (character === undefined) return this.#error('unclosed action');
+    if (character >= 'a' && character <= 'z') return this.#name('word', at);
     switch (character) {
-      case undefined:
-        return this.#error('unclosed action');
       case '.':
-        return /\d/.test(text[at + 1] ?? '') ? this.#number() : this.#name('field', at + 1);
+        return isDigit(text.charCodeAt(at + 1)) ? this.#number() : this.#name('field', at + 1);
       case '$':
         return this.#name('variable', at + 1);
       case '"':
-        return this.#quoted('string', this.#match(STRING, at), 'quoted string');
+        return this.#quoted('string', matchEnd(STRING, text, at), 'quoted string');
       case '`':
         return this.#quoted('string', text.indexOf('`', at + 1) + 1, 'raw quoted string');
       case "'":
-        return this.#quoted('character', this.#match(CHARACTER, at), 'character constant');
+        return this.#quoted('character', matchEnd(CHARACTER, text, at), 'character constant');
       case '|':
       case '=':
         return this.#token(character, at + 1, character);
@@ -159,8 +171,8 @@ export class Lexer {
   }
 
   #nameEnd(from: number): number {
-    const end = this.#match(ASCII_NAME, from);
-    return this.#text.charCodeAt(end) > 127 ? this.#match(NAME, end) : end;
+    const end = matchEnd(ASCII_NAME, this.#text, from);
+    return this.#text.charCodeAt(end) > 127 ? matchEnd(NAME, this.#text, end) : end;
   }
 
   #name(type: TokenType, from: number): Token {
@@ -174,7 +186,7 @@ export class Lexer {
   }
 
   #number(): Token {
-    const end = this.#match(NUMBER, this.#at);
+    const end = matchEnd(NUMBER, this.#text, this.#at);
     if (this.#nameEnd(end) === end) return this.#token('number', end);
     return this.#error(`bad number syntax: ${quote(this.#text.slice(this.#at, end + 1))}`);
   }

@@ -18,7 +18,18 @@ export class ParseError extends Error {
   }
 }
 
-const KEYWORDS = new Set(['block', 'break', 'continue', 'define', 'else', 'end', 'if', 'range', 'template', 'with']);
+export const KEYWORDS = new Set([
+  'block',
+  'break',
+  'continue',
+  'define',
+  'else',
+  'end',
+  'if',
+  'range',
+  'template',
+  'with',
+]);
 const OPERAND_TYPES = new Set(['(', 'dot', 'field', 'variable', 'word', 'string', 'character', 'number']);
 
 const isKeyword = (token: Token): boolean => token.type === 'word' && KEYWORDS.has(token.text);
@@ -33,7 +44,7 @@ function describe(token: Token): string {
 export class PipelineParser {
   protected readonly functions = new Map<string, Range>();
   /** The variables that the parser accepts here, innermost last. */
-  protected variables: Variable[] = [{ type: 'variable', name: '$', slot: 0 }];
+  protected variables: Variable[];
   protected token: Token;
   protected last: Token;
   protected actionStart = 0;
@@ -41,8 +52,9 @@ export class PipelineParser {
   #ahead: Token | undefined;
   #depth = 0;
 
-  constructor(text: string) {
-    this.#lexer = new Lexer(text);
+  constructor(text: string, variables: Variable[], inAction?: number) {
+    this.variables = variables;
+    this.#lexer = new Lexer(text, inAction);
     this.token = this.#lexer.next();
     this.last = this.token;
   }
@@ -52,6 +64,12 @@ export class PipelineParser {
     this.token = this.#ahead ?? this.#lexer.next();
     this.#ahead = undefined;
     return this.last;
+  }
+
+  /** Passes over the action that opens here, and whose closing braces are at `offset`. */
+  protected skipAction(offset: number): void {
+    this.last = this.#lexer.closeAt(offset);
+    this.token = this.#lexer.next();
   }
 
   protected fail(message: string, range: Range = this.last): never {
@@ -77,8 +95,23 @@ export class PipelineParser {
     return unquote(token.text) ?? this.fail('invalid syntax');
   }
 
-  #find(name: string): Variable | undefined {
-    return this.variables.findLast((each) => each.name === name && each.slot >= 0);
+  protected find(name: string): Variable | undefined {
+    for (let index = this.variables.length - 1; index >= 0; index -= 1) {
+      const variable = this.variables[index] as Variable;
+      if (variable.name === name && variable.slot >= 0) return variable;
+    }
+    return undefined;
+  }
+
+  /** Go's parser knows a variable from its name on, before it has a value. */
+  protected announce(name: string): void {
+    this.variables.push({ type: 'variable', name, slot: -1 });
+  }
+
+  protected declare(name: string): Variable {
+    const variable: Variable = { type: 'variable', name, slot: this.variables.length };
+    this.variables.push(variable);
+    return variable;
   }
 
   #declarations(context: string): { names: string[]; assigns: boolean } {
@@ -96,10 +129,10 @@ export class PipelineParser {
     return { names, assigns: false };
   }
 
-  protected pipeline(context: string, closer: '}}' | ')'): Pipeline {
+  pipeline(context: string, closer: '}}' | ')'): Pipeline {
     const { start } = this.token;
     const { names, assigns } = this.#declarations(context);
-    for (const name of names) this.variables.push({ type: 'variable', name, slot: -1 });
+    for (const name of names) this.announce(name);
     const commands: Command[] = [];
     while (this.token.type !== closer) {
       if (!OPERAND_TYPES.has(this.token.type) || isKeyword(this.token)) this.unexpected(context);
@@ -113,12 +146,9 @@ export class PipelineParser {
       const isDot = head.type === 'lookup' && !head.base && head.fields.length === 0;
       if (isDot || head.type === 'constant') this.fail(`non executable command in pipeline stage ${index + 1}`);
     }
-    const variables = names.map((name): Variable => {
-      if (assigns) return this.#find(name) ?? { type: 'variable', name, slot: -1 };
-      const variable: Variable = { type: 'variable', name, slot: this.variables.length };
-      this.variables.push(variable);
-      return variable;
-    });
+    const variables = names.map(
+      (name): Variable => (assigns ? (this.find(name) ?? { type: 'variable', name, slot: -1 }) : this.declare(name)),
+    );
     return { type: 'pipeline', start, end, variables, assigns, commands };
   }
 
@@ -142,7 +172,7 @@ export class PipelineParser {
       this.fail(`unexpected . after term ${quote(nodeText(term))}`);
     }
     const position = this.token.start;
-    const fields = term.type === 'lookup' ? [...term.fields] : [];
+    const fields = term.type === 'lookup' ? term.fields.slice() : [];
     while (this.token.type === 'field' && !this.token.isSpaced) fields.push(this.take().text.slice(1));
     const base = term.type === 'lookup' ? term.base : term;
     return { type: 'lookup', start: term.start, end: this.last.end, base, fields, position };
@@ -169,7 +199,7 @@ export class PipelineParser {
       };
     }
     if (type === 'variable') {
-      const base = this.#find(text) ?? this.variables.find((each) => each.name === text);
+      const base = this.find(text) ?? this.variables.find((each) => each.name === text);
       if (!base) this.fail(`undefined variable ${quote(text)}`);
       return { type: 'lookup', start, end, base, fields: [], position: start };
     }
@@ -190,6 +220,7 @@ export class PipelineParser {
       const code = character.codePointAt(0) as number;
       return int(code >= 0xdc80 && code <= 0xdcff ? code & 0xff : code);
     }
+    if (/^[1-9]\d{0,14}$/.test(text)) return int(Number(text));
     const integer = parseInteger(text);
     if (integer !== undefined && integer >= MIN_INT && integer <= MAX_INT) return int(integer);
     const number = parseFloat64(text);

@@ -1,5 +1,6 @@
 import { quote } from '../go/quote.ts';
-import { PipelineParser } from './parse-pipeline.ts';
+import { type EverydayAction, everydayAction, LazyPipeline, nameEnd, nameStart } from './everyday.ts';
+import { KEYWORDS, PipelineParser } from './parse-pipeline.ts';
 import {
   type Assignment,
   type Body,
@@ -10,7 +11,11 @@ import {
   type Pipeline,
   type Statement,
   type TemplateCall,
+  type Variable,
 } from './tree.ts';
+
+const NONE = [] as const;
+const CONSTANTS = new Set(['true', 'false', 'nil']);
 
 function assignmentsOf(pipeline: Pipeline): Assignment[] {
   const reads = (slot: number): boolean =>
@@ -20,16 +25,11 @@ function assignmentsOf(pipeline: Pipeline): Assignment[] {
   return pipeline.variables.map(({ slot }) => ({ slot, grows: reads(slot) }));
 }
 
-function printsOf(body: Body | undefined): Branch['prints'] {
-  for (const statement of body?.statements ?? []) {
-    if (statement.type === 'text') return /^[ \t]*\r?\n/.test(statement.text) ? 'lines' : 'inline';
-    if (statement.type === 'template') return 'inline';
-    if ('prints' in statement && statement.prints !== 'nothing') return statement.prints;
-    if (statement.type !== 'action' || statement.pipeline.variables.length > 0) continue;
-    const name = statement.pipeline.commands.map(({ head }) => (head.type === 'identifier' ? head.name : '')).at(-1);
-    if (name !== 'fail') return name === 'nindent' ? 'lines' : 'inline';
-  }
-  return 'nothing';
+function assignmentsIn(statement: Statement): readonly Assignment[] {
+  if (statement.type === 'action') return statement.pipeline.assigns ? assignmentsOf(statement.pipeline) : NONE;
+  if (!('body' in statement)) return NONE;
+  const { body, otherwise } = statement;
+  return otherwise ? body.assignments.concat(otherwise.assignments) : body.assignments;
 }
 
 const jumpsOut = (body: Body | undefined): boolean =>
@@ -43,7 +43,7 @@ class Parser extends PipelineParser {
   #loops = 0;
 
   constructor(text: string) {
-    super(text);
+    super(text, [{ type: 'variable', name: '$', slot: 0 }]);
     this.#text = text;
   }
 
@@ -71,30 +71,65 @@ class Parser extends PipelineParser {
         continue;
       }
       this.actionStart = this.token.start;
-      this.expect('{{', 'input');
-      const word = this.token.type === 'word' ? this.token.text : '';
-      if (word === 'end' || word === 'else') break;
-      if (word === 'define' && isTop) {
-        this.take();
-        const name = this.unquoted(this.expect('string', 'define clause'));
-        this.expect('}}', 'define clause');
-        this.#define(name, 'define clause');
-        continue;
+      let statement = this.#everyday();
+      if (!statement) {
+        this.expect('{{', 'input');
+        const word = this.token.type === 'word' ? this.token.text : '';
+        if (word === 'end' || word === 'else') break;
+        statement = word === 'define' && isTop ? void this.#defineClause() : this.#statement(word);
       }
-      const statement = this.#statement(word);
+      if (!statement) continue;
       statements.push(statement);
-      if (statement.type === 'action' && statement.pipeline.assigns)
-        assignments.push(...assignmentsOf(statement.pipeline));
-      if ('body' in statement) {
-        for (const each of [...statement.body.assignments, ...(statement.otherwise?.assignments ?? [])])
-          assignments.push(each);
-      }
+      const found = assignmentsIn(statement);
+      if (found.length > 0)
+        for (const each of found) if (each.slot >= 0 && each.slot < outerSlots) assignments.push(each);
     }
     const isAtEnd = this.token.type === 'EOF';
     if (isAtEnd && !isTop) this.fail('unexpected EOF', this.token);
     this.nest(-1);
     const end = isAtEnd ? this.#text.length : this.actionStart;
-    return { start, end, statements, assignments: assignments.filter(({ slot }) => slot >= 0 && slot < outerSlots) };
+    return { start, end, statements, assignments };
+  }
+
+  /** The variables that an everyday action reads. Nothing where one of its names is at fault. */
+  #readsOf({ start, end, declares }: EverydayAction): Variable[] | undefined {
+    const reads: Variable[] = [];
+    const text = this.#text;
+    for (let at = nameStart(text, start + (declares?.length ?? 0)); at < end; ) {
+      const name = text.slice(at, nameEnd(text, at));
+      if (name[0] === '$') {
+        const variable = this.find(name);
+        if (!variable) return undefined;
+        reads.push(variable);
+      } else if (!this.functions.has(name) && !CONSTANTS.has(name)) {
+        if (KEYWORDS.has(name)) return undefined;
+        this.functions.set(name, { start: at, end: at + name.length });
+      }
+      at = nameStart(text, at + name.length);
+    }
+    return reads;
+  }
+
+  /** The statement that opens here, where it needs no look at each of its tokens. */
+  #everyday(): Statement | undefined {
+    const start = this.actionStart;
+    const action = this.token.type === '{{' ? everydayAction(this.#text, this.token.end) : undefined;
+    const reads = action && this.#readsOf(action);
+    if (!reads) return undefined;
+    const { keyword, declares } = action;
+    const outerSlots = this.variables.length;
+    if (declares) this.announce(declares);
+    const pipeline = new LazyPipeline(this.#text, action, declares ? [this.declare(declares)] : NONE, reads);
+    this.skipAction(action.end);
+    if (keyword) return this.#branchBodies(keyword, start, pipeline, outerSlots);
+    return { type: 'action', start, end: this.last.end, pipeline };
+  }
+
+  #defineClause(): void {
+    this.take();
+    const name = this.unquoted(this.expect('string', 'define clause'));
+    this.expect('}}', 'define clause');
+    this.#define(name, 'define clause');
   }
 
   #end(context: string): void {
@@ -152,7 +187,10 @@ class Parser extends PipelineParser {
     const start = this.actionStart;
     const outerSlots = this.variables.length;
     this.take();
-    const pipeline = this.pipeline(type, '}}');
+    return this.#branchBodies(type, start, this.pipeline(type, '}}'), outerSlots);
+  }
+
+  #branchBodies(type: Branch['type'], start: number, pipeline: Pipeline, outerSlots: number): Branch {
     const { end } = this.last;
     const ownSlots = this.variables.length;
     const loops = type === 'range' ? 1 : 0;
@@ -160,13 +198,11 @@ class Parser extends PipelineParser {
     const body = this.#body();
     this.#loops -= loops;
     // Go's parser lets the else branch name the variables of the first, which do not exist when it runs.
-    this.variables.push(...this.variables.splice(ownSlots).map((each) => ({ ...each, slot: -1 })));
+    if (this.variables.length > ownSlots) for (const { name } of this.variables.splice(ownSlots)) this.announce(name);
     const otherwise = this.#otherwise(type);
-    this.variables.length = outerSlots;
-    const first = printsOf(body);
-    const prints = first === 'nothing' ? printsOf(otherwise) : first;
-    const jumps = (type !== 'range' && jumpsOut(body)) || jumpsOut(otherwise);
-    return { type, start, end, pipeline, body, otherwise, prints, jumps };
+    if (this.variables.length > outerSlots) this.variables.length = outerSlots;
+    const jumps = this.#loops > 0 && ((type !== 'range' && jumpsOut(body)) || jumpsOut(otherwise));
+    return { type, start, end, pipeline, body, otherwise, prints: undefined, jumps };
   }
 
   #otherwise(type: Branch['type']): Body | undefined {
@@ -178,8 +214,12 @@ class Parser extends PipelineParser {
       this.nest(1);
       const chained = this.#branch(type);
       this.nest(-1);
-      const assignments = [...chained.body.assignments, ...(chained.otherwise?.assignments ?? [])];
-      return { start: chained.start, end: this.actionStart, statements: [chained], assignments };
+      return {
+        start: chained.start,
+        end: this.actionStart,
+        statements: [chained],
+        assignments: assignmentsIn(chained),
+      };
     }
     if (this.token.text === 'if' || this.token.text === 'with') this.unexpected('input');
     this.expect('}}', 'else');

@@ -72,14 +72,17 @@ export interface Body extends Range {
   readonly assignments: readonly Assignment[];
 }
 
+/** Nothing, a part of a line, or lines of their own. */
+type Prints = 'nothing' | 'inline' | 'lines';
+
 /** Its range is that of the opening action. */
 export interface Branch extends Range {
   readonly type: 'if' | 'with' | 'range';
   readonly pipeline: Pipeline;
   readonly body: Body;
   readonly otherwise: Body | undefined;
-  /** What its bodies may print: nothing, a part of a line, or lines of their own. */
-  readonly prints: 'nothing' | 'inline' | 'lines';
+  /** Kept by `printsOf`. */
+  prints: Prints | undefined;
   /** True where it holds a `break` or `continue` of a loop around it. */
   readonly jumps: boolean;
 }
@@ -106,6 +109,25 @@ export interface Parsed {
 
 export const isBlank = ({ statements }: Body): boolean =>
   statements.every((statement) => statement.type === 'text' && statement.text.trim() === '');
+
+function firstPrinted(body: Body | undefined): Prints | undefined {
+  for (const statement of body?.statements ?? []) {
+    if (statement.type === 'text') return /^[ \t]*\r?\n/.test(statement.text) ? 'lines' : 'inline';
+    if (statement.type === 'template') return 'inline';
+    if ('prints' in statement && printsOf(statement) !== 'nothing') return printsOf(statement);
+    if (statement.type !== 'action' || statement.pipeline.variables.length > 0) continue;
+    const { head } = statement.pipeline.commands.at(-1) as Command;
+    const name = head.type === 'identifier' ? head.name : '';
+    if (name !== 'fail') return name === 'nindent' ? 'lines' : 'inline';
+  }
+  return undefined;
+}
+
+/** What the bodies of a branch may print. */
+export function printsOf(branch: Branch): Prints {
+  branch.prints ??= firstPrinted(branch.body) ?? firstPrinted(branch.otherwise) ?? 'nothing';
+  return branch.prints;
+}
 
 const operandText = (node: Operand): string => (node.type === 'pipeline' ? `(${nodeText(node)})` : nodeText(node));
 

@@ -7,9 +7,10 @@ import type { SkippedBranch } from '../../../template/usage.ts';
 import { type Choice, placedCharts } from '../chart/dependencies.ts';
 import type { Run } from '../render/run-templates.ts';
 import type { Layer } from '../values/layers.ts';
-import { ByPlace, childAt, childrenOf, pathText, type Step, startsWith, walk } from '../values/paths.ts';
-import { pathOfMissing, type ReleaseValues } from '../values/release-values.ts';
+import { childAt, pathText, type Step, startsWith, walk } from '../values/paths.ts';
+import type { ReleaseValues } from '../values/release-values.ts';
 import { type Mentions, mentionsIn } from './mentions.ts';
+import { Reached } from './reached.ts';
 import { Readers } from './readers.ts';
 import { switchesOf, switchesText } from './switches.ts';
 
@@ -20,17 +21,11 @@ const mentionsOfBranch = derived(({ texts }: SkippedBranch): Mentions => mention
 /** What one render did with the values. */
 export class Reading {
   readonly release: ReleaseValues;
-  /** The paths that a template asked for, whether or not the values have them. */
-  readonly asked = new Map<string, readonly Step[]>();
   readonly #run: Run;
-  readonly #read = new ByPlace<true>();
-  readonly #present = new ByPlace<true>();
-  readonly #whole = new Set<string>();
-  /** Maps of which a template asked for some key. */
-  readonly #opened = new Set<string>();
   readonly #charts: ReadonlySet<string>;
   readonly #absent: readonly { readonly path: readonly Step[]; readonly choice: Choice }[];
   readonly #readers: Readers;
+  #reached: Reached | undefined;
 
   constructor(release: ReleaseValues, run: Run) {
     this.release = release;
@@ -42,50 +37,28 @@ export class Reading {
       installed.choices.map((choice) => ({ path: [...prefix, choice.name], choice })),
     );
     this.#absent = choices.filter(({ path }) => !this.#charts.has(pathText(path)));
-    this.#note(release.values, [], false);
-    const conditions = choices.flatMap(({ choice }) => choice.paths);
-    const missing = new Set(run.usage.missing).values();
-    for (const path of [...conditions, ...placed.map(({ prefix }) => prefix)]) this.#ask(path);
-    for (const key of missing) this.#ask(pathOfMissing(release, key) ?? []);
   }
 
-  #ask(path: readonly Step[]): void {
-    const text = pathText(path);
-    if (path.length === 0 || this.asked.has(text)) return;
-    this.asked.set(text, path);
-    this.#opened.add(pathText(path.slice(0, -1)));
-    this.#ask(path.slice(0, -1));
-    const global = path.indexOf('global');
-    if (global > 0 && this.#charts.has(pathText(path.slice(0, global)))) this.#ask(path.slice(global));
-  }
-
-  #note(node: Node, path: readonly Step[], isInWhole: boolean): void {
-    const { usage, readByMethod } = this.#run;
-    const isWhole = isInWhole || usage.readWhole.has(node) || readByMethod.get(node) === true;
-    this.#present.add(node, true);
-    if (isWhole || usage.read.has(node) || readByMethod.has(node)) {
-      if (node.type === 'scalar') this.#read.add(node, true);
-      if (!isInWhole) this.#ask(path);
-      if (isWhole && !isInWhole) this.#whole.add(pathText(path));
-    }
-    for (const [step, child] of childrenOf(node)) this.#note(child, [...path, step], isWhole);
+  /** It takes a pass over all values, which a user whose keys are all read never needs. */
+  get reached(): Reached {
+    this.#reached ??= new Reached(this.release, this.#run, this.#charts);
+    return this.#reached;
   }
 
   /** True where a template reached this text, here or at another path, as through an anchor or `import-values`. */
   isReached(node: Node, path: readonly Step[]): boolean {
-    let isFound =
-      this.asked.has(pathText(path)) ||
-      [...path.keys(), path.length].some((end) => this.#whole.has(pathText(path.slice(0, end))));
-    walk(node, (each) => {
-      isFound ||= each.type === 'scalar' && this.#read.get(each) === true;
-      return !isFound;
-    });
-    return isFound;
+    const { read, readWhole } = this.#run.usage;
+    let held: Node | undefined = this.release.values;
+    for (const step of path) {
+      held = childAt(held, [step]);
+      if (held && readWhole.has(held)) return true;
+    }
+    return (held !== undefined && read.has(held)) || this.reached.has(node, path);
   }
 
   /** For a leaf that a stronger layer has taken the place of, and for a null that has removed one. */
   overridden(leaf: Node, path: readonly Step[], layer: Layer): Fate | undefined {
-    if (this.#present.get(leaf)) return undefined;
+    if (this.reached.present.get(leaf)) return undefined;
     for (let end = 1; end <= path.length; end += 1) {
       const parent = childAt(this.release.values, path.slice(0, end - 1));
       const node = childAt(parent, path.slice(end - 1, end));
@@ -144,7 +117,10 @@ export class Reading {
     const [name, parent] = [path.at(-1), path.slice(0, -1)];
     const isTop = this.#charts.has(pathText(parent));
     // A map or list that is only tested or counted is true because of what it holds.
-    if (typeof name !== 'string' || (!isTop && !this.#opened.has(pathText(parent)) && parent.at(-1) !== 'global'))
+    if (
+      typeof name !== 'string' ||
+      (!isTop && !this.reached.opened.has(pathText(parent)) && parent.at(-1) !== 'global')
+    )
       return TESTED;
     const above = parent
       .filter((step, index) => typeof step === 'string' && !this.#charts.has(pathText(parent.slice(0, index + 1))))

@@ -30,7 +30,7 @@ interface KnownKeys {
 }
 
 /** The keys that templates ask for, and those that the charts' defaults show. */
-const knownKeys = derived(({ asked, release }: Reading): KnownKeys => {
+const knownKeys = derived(({ reached: { asked }, release }: Reading): KnownKeys => {
   const byParent = new Map<string, Map<string, Known>>();
   const add = (path: readonly Step[], node?: Node): void => {
     const [parent, name] = [pathText(path.slice(0, -1)), path.at(-1)];

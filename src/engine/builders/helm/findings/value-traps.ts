@@ -145,10 +145,14 @@ function unquotedFindings(render: Rendered, { row, node, entry }: PrintedValue):
   ];
 }
 
-function defaultFindings({ release, run }: Rendered, { name, variable, value, node }: PrintedText): Finding[] {
-  return run.usage.replaced.flatMap(({ node: given, by, at: place }) => {
-    if (given.type !== 'scalar' || isNull(given) || !isFromUser(release, given) || valueText(value) === given.text)
-      return [];
+const replacedOfUser = derived(({ release, run }: Rendered) =>
+  run.usage.replaced.filter(({ node }) => isFromUser(release, node)),
+);
+
+function defaultFindings(render: Rendered, { name, variable, value, node }: PrintedText): Finding[] {
+  const { release, run } = render;
+  return replacedOfUser(render).flatMap(({ node: given, by, at: place }) => {
+    if (given.type !== 'scalar' || isNull(given) || valueText(value) === given.text) return [];
     // An empty text that repeats the chart's own default is how the chart is asked for its fallback.
     if (given.text === '' && pastsOf(given).some((past) => past.node.type === 'scalar' && past.node.text === ''))
       return [];

@@ -1,6 +1,6 @@
 import { defineRule, type Finding, inputLimit } from '../../../model/finding.ts';
 import { at, entriesAt, isNull, type MapNode, type Node, textAt } from '../../../model/node.ts';
-import { headOriginOf, originIn, originOf, type SourceText } from '../../../model/origin.ts';
+import { headOriginOf, type Origin, originIn, originOf, type SourceText } from '../../../model/origin.ts';
 import { byText } from '../../../model/prose.ts';
 import type { Releases } from '../../../model/release.ts';
 import { kubectlDialect } from '../../../read/dialect.ts';
@@ -56,10 +56,11 @@ function splitOutput({ text, pieces }: TracedText, keepsEnd: boolean): TracedTex
     const untrimmed = text.slice(start, end).trimStart();
     const own = keepsEnd && found < 0 ? untrimmed : untrimmed.trimEnd();
     const from = end - untrimmed.length;
-    // The branches that were skipped at its end stay with it.
-    const rest = index.slice(from + own.length, end).filter((each) => each.text === '');
     const body = index.slice(from, from + own.length);
-    if (own) documents.push({ text: `${own}\n`, pieces: [...new Set([...body, ...rest]), piece('\n', 'layout')] });
+    // The branches that were skipped at its end stay with it. The first of them are in both slices.
+    while (body.at(-1)?.text === '') body.pop();
+    const rest = index.slice(from + own.length, end).filter((each) => each.text === '');
+    if (own) documents.push({ text: `${own}\n`, pieces: body.concat(rest, piece('\n', 'layout')) });
     start = end + 4;
   }
   return documents;
@@ -67,10 +68,10 @@ function splitOutput({ text, pieces }: TracedText, keepsEnd: boolean): TracedTex
 
 /** Helm reads each document's kind, name and annotations, and fails where it cannot. */
 function rootOf({ root, problem }: Document, name: string, source: SourceText): Node | undefined {
-  const fallback = originIn(source, 0, 0);
+  const fallback = (): Origin => originIn(source, 0, 0);
   if (problem?.kind === 'limit')
     throw new HelmFailure(
-      inputLimit({ at: originOf(problem) ?? fallback, summary: `What ${name} prints is refused. ${problem.text}` }),
+      inputLimit({ at: originOf(problem) ?? fallback(), summary: `What ${name} prints is refused. ${problem.text}` }),
     );
   const isWrong = (node: Node | undefined, type: Node['type']): boolean =>
     !!node && !isNull(node) && node.type !== type;
@@ -83,7 +84,7 @@ function rootOf({ root, problem }: Document, name: string, source: SourceText): 
   if (!problem && !wrong) return isNull(root) ? undefined : root;
   throw new HelmFailure(
     invalidOutput({
-      at: (problem ? originOf(problem) : headOriginOf(wrong)) ?? fallback,
+      at: (problem ? originOf(problem) : headOriginOf(wrong)) ?? fallback(),
       summary: problem
         ? `What ${name} prints is no YAML. ${problem.text}`
         : `What ${name} prints has a ${wrong?.type === 'scalar' ? 'text' : wrong?.type} where Helm expects something else.`,

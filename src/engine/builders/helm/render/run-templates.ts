@@ -7,8 +7,8 @@ import type { Releases } from '../../../model/release.ts';
 import { bool, type Datum, type Dict, dict, fromNode, int, str } from '../../../template/datum.ts';
 import { helmFunctions, withoutNoValue } from '../../../template/functions/helm.ts';
 import { Templates } from '../../../template/templates.ts';
-import { type Decision, decide, joinDecisions } from '../../../template/trace.ts';
-import type { TracedText } from '../../../template/traced-text.ts';
+import { type Decision, decide } from '../../../template/trace.ts';
+import { chosenPiece, type TracedText } from '../../../template/traced-text.ts';
 import type { Usage } from '../../../template/usage.ts';
 import type { Installed } from '../chart/dependencies.ts';
 import { fieldOf } from '../chart/metadata.ts';
@@ -49,13 +49,13 @@ interface Renderable {
   readonly name: string;
   readonly source: SourceText;
   readonly basePath: string;
+  /** The number of steps in its name. */
+  readonly depth: number;
   /** The `.` of its chart, which all the chart's templates share. */
   readonly top: Dict;
   /** What switched its chart on. */
   readonly when: Decision | undefined;
 }
-
-const depthOf = ({ name }: Renderable): number => name.split('/').length;
 
 function decisionFor(parent: Installed, name: string, outer: Decision | undefined): Decision | undefined {
   const choice = parent.choices.find((each) => each.name === name);
@@ -68,9 +68,7 @@ function decisionFor(parent: Installed, name: string, outer: Decision | undefine
 }
 
 const decidedBy = (printed: TracedText, when: Decision | undefined): TracedText =>
-  when
-    ? { ...printed, pieces: printed.pieces.map((each) => ({ ...each, when: joinDecisions(each.when, when) })) }
-    : printed;
+  when ? { text: printed.text, pieces: printed.pieces.map((each) => chosenPiece(each, when)) } : printed;
 
 /** Renders every template of a chart and of its subcharts, in Helm's order. Throws a `TemplateError`. */
 export function runTemplates(root: Installed, values: MapNode, options: RunOptions): Run {
@@ -117,13 +115,14 @@ export function runTemplates(root: Installed, values: MapNode, options: RunOptio
     );
     for (const [name, source] of installed.chart.templates) {
       if (installed.chart.metadata.isLibrary && !baseName(name).startsWith('_')) continue;
-      renderables.push({ name: `${path}/${name}`, source, basePath: `${path}/templates`, top, when });
+      const full = `${path}/${name}`;
+      renderables.push({ name: full, source, basePath: `${path}/templates`, depth: full.split('/').length, top, when });
     }
     return top;
   };
   addChart(root, root.name, fromNode(values, options.isInteger));
   // The deepest come first, so that a parent's definition of a name replaces its subchart's.
-  renderables.sort((a, b) => depthOf(b) - depthOf(a) || byText(b.name, a.name));
+  renderables.sort((a, b) => b.depth - a.depth || byText(b.name, a.name));
 
   let current: SourceText | undefined;
   const lookup = (...query: Query): Datum | undefined => options.lookup(query, current);
