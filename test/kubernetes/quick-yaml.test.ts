@@ -59,3 +59,18 @@ test('it agrees on folded, quoted and block text', () => {
     seeded(3000),
   );
 });
+
+test.each(['{}', '[]', 'null', '"a"', 'two\n  lines', '{a: [b]} # c'])(
+  'it takes %j below its key, as toYaml prints it',
+  (value) => {
+    expect(agrees(`a:\n  ${value}\nb:\n  -\n    ${value.replace('\n', '\n  ')}\n`)).toBe(true);
+  },
+);
+
+test('it agrees on whatever stands alone below a key, or in place of a document', () => {
+  const text = fc.string({ unit: fc.constantFrom('a', ' ', '  ', '\n', ':', '#', '"', '-', '{}', '[', ']', '|', '.') });
+  fc.assert(
+    fc.property(fc.constantFrom('', 'k:\n ', 'k:\n  ', '-\n  '), text, (key, value) => void agrees(`${key}${value}\n`)),
+    seeded(3000),
+  );
+});

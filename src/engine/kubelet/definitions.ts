@@ -2,6 +2,7 @@ import type { Caveat } from '../model/caveat.ts';
 import type { Definition, Exclusion } from '../model/definition.ts';
 import type { Past } from '../model/node.ts';
 import { headOriginOf } from '../model/origin.ts';
+import { sizeOf } from '../model/value.ts';
 import type { OpenSource } from '../report.ts';
 
 export const exclusionOf = ({ loss, reason, cause }: Past): Exclusion => ({
@@ -26,12 +27,15 @@ export class ContainerDefinitions {
   readonly openSources: OpenSource[] = [];
   /** What is not known of the sources that were looked up. */
   readonly caveats: Caveat[] = [];
+  /** The characters of all values that had a `$(VAR)`. */
+  expanded = 0;
   /** What the build lacks that may rewrite the container itself, and so beats even `env`. */
   readonly #rewriters: string[] = [];
   /** The position in `envFrom` of each of `openSources`. */
   readonly #openIndexes: number[] = [];
 
   add(name: string, definition: Definition): void {
+    if (definition.steps) this.expanded += sizeOf(definition.value);
     const definitions = this.byName.get(name);
     if (definitions) definitions.push(definition);
     else this.byName.set(name, [definition]);

@@ -44,6 +44,9 @@ export const isWithheldLabel = (label: string): boolean => label.startsWith(LABE
 export const isWithheld = (value: Value): boolean =>
   typeof value !== 'string' && partsOf(value).some((part) => typeof part !== 'string' && isWithheldLabel(part.unknown));
 
+/** Whether `withheldAsUnknown` gives, or leaves, a withheld part. */
+export const hasWithheld = (value: Value): boolean => isWithheld(withheldAsUnknown(value));
+
 export const withheldSteps = (steps: readonly ExpansionStep[]): readonly ExpansionStep[] =>
   mapKeeping(steps, (step) => {
     const value = withheldAsUnknown(step.value);

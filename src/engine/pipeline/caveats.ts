@@ -1,3 +1,4 @@
+import type { Started } from '../kubelet/run-pod.ts';
 import { type Caveat, mergeCaveats } from '../model/caveat.ts';
 import { containerWith } from '../model/container.ts';
 import type { Finding } from '../model/finding.ts';
@@ -13,14 +14,14 @@ const UNREAD: ReadonlyMap<string, string> = new Map([
   ['input-limit', 'A part of the input is past a limit, and is left out.'],
 ]);
 
-function caveatsOfFinding(finding: Finding, containers: readonly Container[]): Caveat[] {
+function caveatsOfFinding(finding: Finding, started: readonly Started[]): Caveat[] {
   const { rule, severity, summary, file } = finding;
   const unread = severity === 'error' || rule === 'unrendered-template' ? UNREAD.get(rule) : undefined;
   if (unread) return [{ ...placeOf(finding), message: unread }];
   if (rule === 'kind-not-modelled') return [{ ...placeOf(finding), message: summary, containers: [] }];
   if (rule !== 'image-file-assumed') return [];
-  return containers.flatMap(({ id, ownEnv }) => {
-    const variables = ownEnv.flatMap(({ name, winner }) =>
+  return started.flatMap(({ id, container }) => {
+    const variables = container().ownEnv.flatMap(({ name, winner }) =>
       winner.layer === 'image' && winner.file === file ? name : [],
     );
     return variables.length > 0 ? [{ ...placeOf(finding), message: summary, containers: [id], variables }] : [];
@@ -28,20 +29,20 @@ function caveatsOfFinding(finding: Finding, containers: readonly Container[]): C
 }
 
 export interface Caveated {
-  readonly containers: readonly Container[];
   readonly caveats: readonly Caveat[];
+  containers(): readonly Container[];
 }
 
 /** Gathers the builder's caveats, the findings' and the containers' own, and hands each container those that bear on it. */
 export function collectCaveats(
   built: readonly Caveat[],
   findings: readonly Finding[],
-  containers: readonly Container[],
+  started: readonly Started[],
 ): Caveated {
-  const found = findings.flatMap((finding) => caveatsOfFinding(finding, containers));
+  const found = findings.flatMap((finding) => caveatsOfFinding(finding, started));
   const shared = mergeCaveats([...built, ...found], ({ file, line, message }) => `${file}:${line}\n${message}`);
   const own = mergeCaveats(
-    flatMap(containers, ({ caveats = [] }) => caveats),
+    flatMap(started, ({ caveats }) => caveats),
     ({ message }) => message,
   );
   const general = shared.filter((caveat) => !caveat.containers);
@@ -51,12 +52,14 @@ export function collectCaveats(
   }
   return {
     caveats: [...shared, ...own],
-    containers: containers.map((container) => {
-      const about = byId.get(container.id);
-      const more = about ? [...general, ...about] : general;
-      return more.length > 0
-        ? containerWith(container, { caveats: [...more, ...(container.caveats ?? [])] })
-        : container;
-    }),
+    containers: () =>
+      started.map((each) => {
+        const container = each.container();
+        const about = byId.get(container.id);
+        const more = about ? [...general, ...about] : general;
+        return more.length > 0
+          ? containerWith(container, { caveats: [...more, ...(container.caveats ?? [])] })
+          : container;
+      }),
   };
 }

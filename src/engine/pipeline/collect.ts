@@ -28,10 +28,9 @@ function containersAt(started: readonly Started[]): (finding: Finding) => string
   let byFile: Map<string, { id: string; range: Origin }[]> | undefined;
   const index = (): Map<string, { id: string; range: Origin }[]> => {
     const ranges = new Map<string, { id: string; range: Origin }[]>();
-    for (const { container, spec } of started) {
+    for (const { id, spec } of started) {
       const range = originOf(spec);
-      if (range && !ranges.get(range.file)?.push({ id: container.id, range }))
-        ranges.set(range.file, [{ id: container.id, range }]);
+      if (range && !ranges.get(range.file)?.push({ id, range })) ranges.set(range.file, [{ id, range }]);
     }
     for (const list of ranges.values()) list.sort((a, b) => a.range.line - b.range.line);
     return ranges;
@@ -73,7 +72,7 @@ export function collectFindings(general: readonly Finding[], started: readonly S
     merged.set(keyOf(finding), entry);
     for (const id of ids) entry.ids.add(id);
   };
-  for (const { container, findings } of started) for (const finding of findings) add(finding, [container.id]);
+  for (const { id, findings } of started) for (const finding of findings) add(finding, [id]);
   const around = containersAt(started);
   for (const finding of general)
     add(finding, finding.containers ?? (merged.has(keyOf(finding)) ? [] : around(finding)));

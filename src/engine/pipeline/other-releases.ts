@@ -46,7 +46,7 @@ function containersIn(release: string, system: System, line: ReleaseLine, before
   return new Map(
     [...podIds(made.workloads ?? [])].flatMap(([workload, podId]) =>
       runWorkload(workload, podId, cluster, new Map()).map(
-        ({ container }) => [container.id, { container, workload }] as const,
+        ({ id, container }) => [id, { container: container(), workload }] as const,
       ),
     ),
   );

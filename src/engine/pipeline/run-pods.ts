@@ -13,7 +13,7 @@ import type { Files } from '../scenario.ts';
 import { recall } from './remember.ts';
 import type { Controlled } from './run-controllers.ts';
 import { runWorkload } from './run-workload.ts';
-import { expandedSize, tooManyCandidates, tooMuchExpansion } from './size-limits.ts';
+import { tooManyCandidates, tooMuchExpansion } from './size-limits.ts';
 import { podIds } from './workload-set.ts';
 
 export interface Pods {
@@ -50,12 +50,13 @@ export function runPods({ workloads, cluster }: Controlled, objects: readonly Ap
   const started: Started[] = [];
   let expanded = 0;
   for (const [workload, podId] of podIds(workloads)) {
-    const pod = recall(runPods, workload, workload.refusal ? mended : cluster, [podId, envByImage], (seen) => {
-      const containers = runWorkload(workload, podId, seen, envByImage);
-      return { containers, expanded: expandedSize(containers) };
-    });
-    for (const container of pod.containers) started.push(container);
-    expanded += pod.expanded;
+    const pod = recall(runPods, workload, workload.refusal ? mended : cluster, [podId, envByImage], (seen) =>
+      runWorkload(workload, podId, seen, envByImage),
+    );
+    for (const container of pod) {
+      started.push(container);
+      expanded += container.expanded;
+    }
     if (expanded > LIMITS.expandedInput) return { started, findings: [...images.findings, tooMuchExpansion(workload)] };
   }
   return { started, findings: images.findings };

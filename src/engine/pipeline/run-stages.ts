@@ -53,7 +53,10 @@ interface Ran {
   readonly built: Built;
   readonly objects: readonly ApiObject[];
   readonly systems: Report['systems'];
-  readonly answers: Answers & Partial<Report>;
+  readonly answers: Omit<Answers, 'containers'> & Partial<Report>;
+  /** How many containers there are. */
+  readonly count: number;
+  containers(): Report['containers'];
 }
 
 function run(build: Build, repository: Repository, context: BuildContext): Ran {
@@ -69,8 +72,7 @@ function run(build: Build, repository: Repository, context: BuildContext): Ran {
   const controlled = runControllers(applied.objects, new Store(applied.objects, context));
   const objects = [...applied.objects, ...controlled.made];
   const pods = runPods(controlled, objects, repository.files);
-  const containers = pods.started.map(({ container }) => container);
-  const summary = built.summarize?.(containers);
+  const summary = built.summarize?.(pods.started.map(({ container }) => container()));
   const survey = surveySystems(controlled.cluster);
   const general: Finding[] = [
     repository.findings,
@@ -83,16 +85,28 @@ function run(build: Build, repository: Repository, context: BuildContext): Ran {
     survey.findings,
   ].flat();
   const findings = fittedToCharts(collectFindings(general, pods.started), summary?.report.helm);
-  const caveats = collectCaveats([...built.caveats, ...(summary?.caveats ?? [])], findings, containers);
+  const { caveats, containers } = collectCaveats(
+    [...built.caveats, ...(summary?.caveats ?? [])],
+    findings,
+    pods.started,
+  );
   const systems = ['kubernetes', ...built.systems, ...survey.systems];
-  return { built, objects, systems, answers: { ...caveats, findings, ...summary?.report } };
+  return {
+    built,
+    objects,
+    systems,
+    count: pods.started.length,
+    containers,
+    answers: { caveats, findings, ...summary?.report },
+  };
 }
 
 const secured = (
-  { answers, objects }: Ran,
+  { answers, containers, objects }: Ran,
   { files }: Repository,
   context: BuildContext,
-): ReturnType<typeof applySecrecy> => applySecrecy(answers, { ...context, files, inputs: inputsOf(context), objects });
+): ReturnType<typeof applySecrecy> =>
+  applySecrecy({ ...answers, containers: containers() }, { ...context, files, inputs: inputsOf(context), objects });
 
 /** Takes one build from its files to its report. */
 export function runStages(build: Build, repository: Repository, context: BuildContext): Report {
@@ -110,8 +124,8 @@ export function runStages(build: Build, repository: Repository, context: BuildCo
 /** Takes one build to its findings. No value is handed out, so secrets are looked for only if there is a message to clean. */
 export function checkStages(build: Build, repository: Repository, context: BuildContext): BuildFindings {
   const ran = run(build, repository, context);
-  const { containers, kustomize } = ran.answers;
+  const { kustomize } = ran.answers;
   const isSilent = ran.answers.findings.length + ran.answers.caveats.length === 0;
   const { findings, caveats } = isSilent ? ran.answers : secured(ran, repository, context).answers;
-  return { build, kustomize, failed: ran.built.failed, findings, caveats, containers: { length: containers.length } };
+  return { build, kustomize, failed: ran.built.failed, findings, caveats, containers: { length: ran.count } };
 }

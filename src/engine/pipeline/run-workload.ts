@@ -7,6 +7,7 @@ import { derived } from '../model/caches.ts';
 import type { Cluster } from '../model/cluster.ts';
 import { flatMap } from '../model/lists.ts';
 import type { Pod, Workload } from '../model/pod.ts';
+import type { Container } from '../report.ts';
 import type { CheckedSettings } from '../scenario.ts';
 import { SYSTEMS } from '../systems/index.ts';
 import type { System } from '../systems/system.ts';
@@ -37,12 +38,17 @@ export function runWorkload(workload: Workload, podId: string, cluster: Cluster,
   const first = validated(firstPod(workload, cluster.settings), cluster.settings);
   const created = cluster.list('LimitRange', first.namespace).length > 0 ? applyLimitRanges(first, cluster) : first;
   const pod = systems.reduce((admitted, system) => system.admit?.(admitted, cluster) ?? admitted, created);
-  return runPod(pod, podId, cluster, envByImage, diagnose).map(({ container, spec, findings }) => {
-    const outcome = { container, spec, pod, cluster };
-    return {
-      container,
+  return runPod(pod, podId, cluster, envByImage, diagnose).map((started) => {
+    const { spec, findings, container } = started;
+    const outcome = {
       spec,
-      findings: findings.concat(flatMap(systems, (system) => system.diagnose?.(outcome) ?? [])),
+      pod,
+      cluster,
+      get container(): Container {
+        return container();
+      },
     };
+    const more = flatMap(systems, (system) => system.diagnose?.(outcome) ?? []);
+    return more.length > 0 ? { ...started, findings: [...findings, ...more] } : started;
   });
 }

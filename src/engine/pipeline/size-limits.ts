@@ -1,6 +1,5 @@
 import { ALL_CONTAINER_LISTS } from '../api-server/validate-pod.ts';
 import { dataOf, formerDataOf } from '../kubelet/data.ts';
-import type { Started } from '../kubelet/run-pod.ts';
 import { LIMITS } from '../limits.ts';
 import { derived } from '../model/caches.ts';
 import type { Cluster } from '../model/cluster.ts';
@@ -10,7 +9,6 @@ import { itemsAt, type Node, textAt } from '../model/node.ts';
 import { headOriginOf } from '../model/origin.ts';
 import type { Workload } from '../model/pod.ts';
 import { counted } from '../model/prose.ts';
-import { sizeOf } from '../model/value.ts';
 
 const remedy = 'Take one namespace or workload at a time.';
 
@@ -50,19 +48,6 @@ export function tooManyCandidates(workloads: readonly Workload[], cluster: Clust
     }
   }
   return undefined;
-}
-
-/** The characters of all values that had a `$(VAR)`. */
-export function expandedSize(started: readonly Started[]): number {
-  let size = 0;
-  for (const { container } of started) {
-    for (const { value, steps } of container.words) if (steps.length > 0) size += sizeOf(value);
-    for (const { winner, shadowed } of container.ownEnv) {
-      if (winner.steps) size += sizeOf(winner.value);
-      if (shadowed.length > 0) for (const { value, steps } of shadowed) if (steps) size += sizeOf(value);
-    }
-  }
-  return size;
 }
 
 export function tooMuchExpansion({ template }: Workload): Finding {

@@ -44,7 +44,7 @@ class QuickReader {
 
   document(): Node {
     this.#toContent(0);
-    const root = (this.#column >= 0 && this.#collection(0)) || giveUp();
+    const root = this.#column < 0 ? giveUp() : (this.#collection(0) ?? this.#brackets(0));
     return this.#column < 0 ? root : giveUp();
   }
 
@@ -148,7 +148,7 @@ class QuickReader {
       this.#finishLine(from);
       const isBelow = this.#column > indent || (this.#column === indent && keyStart !== undefined && this.#isAtItem());
       return isBelow
-        ? (this.#collection(depth, keyStart) ?? giveUp())
+        ? (this.#collection(depth, keyStart) ?? this.#inLine(indent, depth, keyStart))
         : this.#scalar(from, from, '', 'plain', keyStart);
     }
     this.#column += start - this.#at;
@@ -156,11 +156,22 @@ class QuickReader {
     const collection = keyStart === undefined ? this.#collection(depth) : undefined;
     if (collection) return collection;
     const sign = this.#text[start];
-    if (sign === '|' || sign === '>') return this.#block(indent, keyStart);
-    const node =
-      sign === '[' || sign === '{'
-        ? this.#flow(start, depth, keyStart)
-        : (this.#quoted(start, indent, keyStart) ?? this.#plain(start, indent, keyStart));
+    return sign === '|' || sign === '>' ? this.#block(indent, keyStart) : this.#inLine(indent, depth, keyStart);
+  }
+
+  /** The brackets that begin here and end their line. */
+  #brackets(depth: number, keyStart?: number): Node {
+    const sign = this.#text[this.#at];
+    const node = sign === '[' || sign === '{' ? this.#flow(this.#at, depth, keyStart) : giveUp();
+    this.#finishLine(node.end);
+    return node;
+  }
+
+  /** The brackets, or the quoted or plain text, that begin here. */
+  #inLine(indent: number, depth: number, keyStart?: number): Node {
+    const start = this.#at;
+    if (this.#text[start] === '[' || this.#text[start] === '{') return this.#brackets(depth, keyStart);
+    const node = this.#quoted(start, indent, keyStart) ?? this.#plain(start, indent, keyStart);
     this.#finishLine(node.end);
     return node;
   }

@@ -4,7 +4,7 @@ import { Validator } from '../api-server/validator.ts';
 import { type Field, listNode, mapNode, objectNode } from '../model/build.ts';
 import type { ApiObject, Cluster } from '../model/cluster.ts';
 import type { Finding } from '../model/finding.ts';
-import { at, itemsAt, type Node, type Scalar } from '../model/node.ts';
+import { at, itemsAt, type Node, type Scalar, textAt } from '../model/node.ts';
 import type { Outcome } from './system.ts';
 
 type Fields = Readonly<Record<string, Field>>;
@@ -46,6 +46,6 @@ export function checkResources(spec: Node | undefined, subject: string, { settin
 }
 
 /** What the controller `system` had to say about this container when it made it. */
-export function controllerFindings(system: string, { pod: { workload }, container }: Outcome): readonly Finding[] {
-  return (workload.system === system && workload.findingsByContainer?.get(container.container)) || [];
+export function controllerFindings(system: string, { pod: { workload }, spec }: Outcome): readonly Finding[] {
+  return (workload.system === system && workload.findingsByContainer?.get(textAt(spec, 'name') ?? '')) || [];
 }
