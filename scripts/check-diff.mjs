@@ -1,5 +1,5 @@
 // Holds `whyenv diff` against resolving both trees whole, on the latest commits of a repository that touch variables.
-// Usage: node scripts/check-diff.mjs [--count 15] [--skip 0] [--commit REV]… [--stand-in CHART] REPOSITORY, after `npm run build:lib`.
+// Usage: node scripts/check-diff.mjs [--count 15] [--skip 0] [--runs 3] [--commit REV]… [--stand-in CHART] REPOSITORY, after `npm run build:lib`.
 // It works in a clone of its own. A stand-in chart, with its dependencies in place, is added to both trees.
 import { execFileSync, spawnSync } from 'node:child_process';
 import { cpSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
@@ -19,6 +19,7 @@ const { values: options, positionals } = parseArgs({
   options: {
     count: { type: 'string', default: '15' },
     skip: { type: 'string', default: '0' },
+    runs: { type: 'string', default: '3' },
     commit: { type: 'string', multiple: true },
     'stand-in': { type: 'string' },
   },
@@ -76,6 +77,16 @@ function whyenv(...args) {
   });
   const [user, system] = stderr.trim().split('\n').at(-1).split(' ').map(Number);
   return { stdout, stderr, seconds: user + system };
+}
+
+/** The two commands take turns, and the least time of each counts, since a busy machine only adds to it. */
+function costOf(parent, child) {
+  const runs = Array.from({ length: Number(options.runs) }, () => [
+    whyenv('check', '.'),
+    whyenv('diff', parent, child),
+  ]);
+  const [check, diff] = [0, 1].map((at) => Math.min(...runs.map((run) => run[at].seconds)));
+  return runs.length > 0 ? `, ${(diff / check).toFixed(2)} times check (${check.toFixed(1)} s)` : '';
 }
 
 /** A build whose folder has moved is compared under its new name. */
@@ -136,8 +147,7 @@ try {
     const changes = [...found.changes, ...found.arguments, ...found.values];
     const untraced = changes.filter(({ causes }) => causes.length === 0).map(({ name }) => name);
     const files = git('diff', '--name-only', parent, child).split('\n').length;
-    const check = files === 1 ? whyenv('check', '.').seconds : undefined;
-    const cost = check ? `, ${(diff.seconds / check).toFixed(2)} times check (${check.toFixed(1)} s)` : '';
+    const cost = files === 1 ? costOf(parent, child) : '';
     const verdict = faults.length > 0 ? 'DEPARTS' : 'agrees';
     console.log(
       `${commit} ${verdict}: ${files} files, ${changes.length} changes, ${untraced.length} without a cause${cost}`,

@@ -6,6 +6,7 @@ import { defaultEngine, resolve } from '../engine/resolve.ts';
 import { withBuild } from '../engine/scenario.ts';
 import { isUnread } from '../scenario/unread.ts';
 import type { Invocation } from './arguments.ts';
+import { buildsOf, type Target, targetsOf } from './check/targets.ts';
 import { chosenBuilds } from './input/choices.ts';
 import { type Input, readInput } from './input/index.ts';
 import { worthSearching } from './input/search.ts';
@@ -43,17 +44,22 @@ const idsOf = (containers: readonly Container[]): string =>
   listed([...new Set(containers.map(({ id }) => id))], MOST_LISTED);
 
 /** A build as the shell knows it. */
-export const buildName = ({ pathOf }: Input, { id, folder }: Build): string =>
-  id === folder || id.startsWith(`${folder}@`) ? pathOf(folder) + id.slice(folder.length) : id;
+export const buildName = ({ pathOf, name }: Input, { id, folder }: Build): string =>
+  name ?? (id === folder || id.startsWith(`${folder}@`) ? pathOf(folder) + id.slice(folder.length) : id);
 
 const holdsAny = ({ containers, releases }: Session): boolean => containers.length + releases.length > 0;
 
-function sessionsOf(input: Input, reports: readonly Report[], wanted: string | undefined): Session[] {
+type Built = Pick<Session, 'input' | 'report'>;
+
+const builtFrom = (input: Input, reports: Iterable<Report>): Built[] =>
+  Array.from(reports, (report) => ({ input, report }));
+
+function sessionsOf(built: readonly Built[], wanted: string | undefined): Session[] {
   const fits = (id: string): boolean =>
     wanted === undefined || `/${id}/`.toLowerCase().includes(`/${wanted.toLowerCase()}/`);
   // A container is often named as its workload is, and then its own name is what is meant.
-  const isOwnName = reports.some(({ containers }) => containers.some(({ container }) => container === wanted));
-  return reports.map((report) => ({
+  const isOwnName = built.some(({ report }) => report.containers.some(({ container }) => container === wanted));
+  return built.map(({ input, report }) => ({
     input,
     report,
     containers: report.containers.filter(({ id, container }) => (isOwnName ? container === wanted : fits(id))),
@@ -103,7 +109,7 @@ function refuseContainer(
       `No container is named ${wanted} in this build, but elsewhere one is. ${choosingOf(first.input, builds)}`,
     );
   }
-  const scope = skipped > 0 ? 'The build' : 'The input';
+  const scope = sessions.length === 1 && (sessions[0]?.report.builds.length ?? 1) > 1 ? 'The build' : 'The input';
   const rest = skipped > 0 ? ` Not searched: ${counted(skipped, 'other build')}.` : '';
   throw new UsageError(
     `No container is named ${wanted}. ${scope} has ${idsOf(sessions.flatMap(({ report }) => report.containers))}.${rest}`,
@@ -129,10 +135,27 @@ function buildsIn(input: Input, isEveryBuild: boolean): readonly Build[] {
   return chosen.length > 0 ? chosen : defaultEngine.listBuilds(input.scenario);
 }
 
+/** As for `check`, the config's builds take the place of what their paths would give. */
+async function openTargets(targets: readonly Target[], { flags }: Invocation): Promise<Sessions> {
+  const built: Built[] = [];
+  for (const target of targets) {
+    const { invocation, named } = target;
+    const input = { ...(await readInput(invocation, { isEveryBuild: !named, mayBeEmpty: !named })), name: named?.name };
+    built.push(...builtFrom(input, defaultEngine.resolveAll(input.scenario, buildsOf(input, target))));
+  }
+  const sessions = sessionsOf(built, flags.container);
+  if (flags.container !== undefined && !sessions.some(holdsAny)) refuseContainer(flags.container, sessions, [], 0);
+  const asked = mayHold(sessions, flags.container) as [Session, ...Session[]];
+  if (!flags.pull) tellLacking(asked);
+  return { asked, isSeveral: true, others: () => ({ searched: [], skipped: 0 }) };
+}
+
 /** Reads the input, and builds each root that was named, or with `--all-builds` all that the folders hold. */
 export async function openSessions(invocation: Invocation, takesSeveral = true): Promise<Sessions> {
   const { container: wanted, 'all-builds': isEveryBuild = false, 'kustomize-root': root } = invocation.flags;
   if (isEveryBuild && root !== undefined) throw new UsageError('--all-builds does not go with --kustomize-root.');
+  const targets = isEveryBuild ? targetsOf(invocation) : [];
+  if (targets.some(({ named }) => named)) return openTargets(targets, invocation);
   const input = await readInput(invocation, { isEveryBuild });
   const { scenario, choices, areNamed } = input;
   const isSeveral = isEveryBuild || (areNamed && choices.length > 1);
@@ -155,11 +178,11 @@ export async function openSessions(invocation: Invocation, takesSeveral = true):
   const besides = (taken: Build): Build[] => (isSeveral ? [] : all.filter(({ id }) => id !== taken.id));
   const othersOf = (taken: Build, name: string): Others => {
     const few = worthSearching(scenario.files, besides(taken), name);
-    const searched = mayHold(sessionsOf(input, [...defaultEngine.resolveAll(scenario, few)], wanted), wanted);
+    const searched = mayHold(sessionsOf(builtFrom(input, defaultEngine.resolveAll(scenario, few)), wanted), wanted);
     return { searched, skipped: besides(taken).length - few.length };
   };
 
-  let sessions = sessionsOf(input, reports, wanted);
+  let sessions = sessionsOf(builtFrom(input, reports), wanted);
   if (wanted !== undefined && !sessions.some(holdsAny)) {
     const { searched, skipped } = othersOf(build, wanted.split('/').at(-1) ?? '');
     const elsewhere = searched.filter(holdsAny);

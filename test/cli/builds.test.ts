@@ -5,6 +5,9 @@ import { chartFiles, fluxFiles, valuesIn } from './shop.ts';
 
 const { folder, call } = useShell();
 
+const podWith = (name, env) =>
+  `apiVersion: v1\nkind: Pod\nmetadata: {name: ${name}}\nspec: {containers: [{name: app, image: a, env: [${env}]}]}\n`;
+
 const podOf = (name) =>
   `apiVersion: v1\nkind: Pod\nmetadata: {name: ${name}}\nspec:\n  containers:\n  - {name: app, image: a, envFrom: [{configMapRef: {name: c}}], env: [{name: LANG, value: C}]}\n`;
 const rootOf = (name, literals) => ({
@@ -127,4 +130,39 @@ test('--compact states the Service links once, and holds all that --json does', 
     return { ...container, env: [...container.ownEnv, ...links] };
   });
   expect({ ...rest, containers: expanded }).toEqual(full);
+});
+
+test('--all-builds takes the config’s builds in place of a chart with its defaults', async () => {
+  const cwd = folder({
+    ...chartFiles('shop'),
+    ...chartFiles('jobs'),
+    'eu.yaml': 'logLevel: warn\n',
+    'us.yaml': 'logLevel: error\n',
+    '.whyenv.yaml': 'builds: {eu: {path: shop, values: [eu.yaml]}, us: {path: shop, values: [us.yaml]}}\n',
+  });
+  const told = async (flags) =>
+    (await call(`explain LOG_LEVEL . --all-builds ${flags}`, { cwd })).out.match(/^== \w+|LOG_LEVEL=\w+/gm).join(' ');
+  expect(await told('')).toBe('== eu LOG_LEVEL=warn == us LOG_LEVEL=error == jobs LOG_LEVEL=info');
+  expect(await told('-c jobs')).toBe('== jobs LOG_LEVEL=info');
+  expect((await call('resolve . --all-builds -c gone', { cwd })).code).toBe(2);
+});
+
+test('a name that another container of the build has is not blamed on another build’s text', async () => {
+  const cwd = folder({
+    'a/kustomization.yaml': 'resources: [pods.yaml]\n',
+    'a/pods.yaml': `${podWith('has', '{name: PORT, value: "80"}')}---\n${podWith('lacks', '')}`,
+    'b/kustomization.yaml': 'resources: [pod.yaml]\n',
+    'b/pod.yaml': podWith('other', '{name: PORT, value: "81"}'),
+  });
+  expect((await call('explain PORT . -c lacks', { cwd })).out).toContain('a/pods.yaml:4 sets it for another');
+});
+
+test('a pipeline’s manifests do not stand for what the cluster holds', async () => {
+  const service = (port) => `apiVersion: v1\nkind: Service\nmetadata: {name: web}\nspec: {ports: [{port: ${port}}]}\n`;
+  const cwd = folder({
+    'a/kustomization.yaml': 'resources: [all.yaml]\n',
+    'a/all.yaml': `${podWith('api', '')}---\n${service(80)}`,
+    '.github/release/service.yaml': service(81),
+  });
+  expect((await call('check .', { cwd })).out.match(/\[[\w-]+\]$/gm)).toEqual(['[service-link-port]']);
 });

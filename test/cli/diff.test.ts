@@ -109,6 +109,23 @@ test('an edit of values that no chart is rendered with does not pass for no chan
   expect(await told('--no-index old new', { cwd: folders })).toEqual(['after prod.yaml:1']);
 });
 
+test('before the first commit, all that is staged is new', async () => {
+  const { cwd, git } = repository();
+  git('checkout', '-q', '--orphan', 'fresh');
+  const { containers } = JSON.parse((await shell.call('diff --staged --json', { cwd })).out);
+  expect(containers.map(({ build, change }) => `${build} ${change}`)).toEqual(['prod added', 'staging added']);
+  expect(await shell.call('check . --since HEAD', { cwd })).toMatchObject({ code: 0, err: '' });
+});
+
+test('a deleted file that a kustomization still names is a new error, and a run of lines is one place', async () => {
+  const { cwd } = repository();
+  rmSync(join(cwd, 'base/app.env'));
+  rmSync(join(cwd, 'staging'), { recursive: true });
+  const { out } = await shell.call('diff', { cwd });
+  expect(out).toMatch(/base\/kustomization.yaml:2: error: .*app\.env.*kustomize build fails/);
+  expect(out).toContain('staging/kustomization.yaml:1-2 (removed)');
+});
+
 test('compares two folders, outside any repository', async () => {
   const files = Object.entries({ old: 'a', new: 'b' }).map(([name, value]) => [
     `${name}/pod.yaml`,

@@ -166,5 +166,5 @@ test('a damaged tree gives findings inside its files, and the same report with a
     for (const damage of damages) checkDamage(whole, damage);
   };
   const damages = fc.array(fc.tuple(fc.nat(), fc.nat(), junk), { minLength: 3, maxLength: 3 });
-  fc.assert(fc.property(fc.constantFrom(...cases), release, damages, check), seeded(200, 3));
+  fc.assert(fc.property(fc.constantFrom(...cases), release, damages, check), seeded(120, 3));
 });

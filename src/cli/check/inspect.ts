@@ -1,5 +1,4 @@
 import { existsSync } from 'node:fs';
-import { resolve } from 'node:path';
 import type { Caveat } from '../../engine/model/caveat.ts';
 import type { Finding } from '../../engine/model/finding.ts';
 import { HELM_ARGS } from '../../engine/model/helm-summary.ts';
@@ -8,11 +7,10 @@ import { type Checked, checkBuilds } from '../../engine/query/check-builds.ts';
 import { emptyFileFinding, noContainersFinding } from '../../engine/query/emptiness.ts';
 import { findSilencers, type Silencer } from '../../engine/query/silence.ts';
 import { isForTests, unusedValuesFinding } from '../../engine/query/unused-values.ts';
-import type { Build, BuildFindings } from '../../engine/report.ts';
+import type { BuildFindings } from '../../engine/report.ts';
 import { defaultEngine } from '../../engine/resolve.ts';
 import { isChartFile } from '../../intake/choose.ts';
 import type { Invocation } from '../arguments.ts';
-import { chosenBuilds } from '../input/choices.ts';
 import { type Disk, REAL_DISK } from '../input/disk.ts';
 import { flagForChart } from '../input/helm-args.ts';
 import { type Input, readInput } from '../input/index.ts';
@@ -20,7 +18,8 @@ import { textIn, unusedValuesIn } from '../input/unused-values.ts';
 import { withPlaces } from '../output/pieces.ts';
 import { tellUnread } from '../session.ts';
 import { emptyFilesOf } from './empty-files.ts';
-import { type Target, targetsOf } from './targets.ts';
+import { asOnDisk } from './on-disk.ts';
+import { buildsOf, type Target, targetsOf } from './targets.ts';
 
 /** All that the builds under some paths have to say. Each `file` is as the shell knows it. */
 export interface Inspection extends Checked {
@@ -35,27 +34,6 @@ export interface Inspection extends Checked {
 /** The other commands read past a prompt or a fence. kubectl does not. */
 const asApplied = (finding: Finding): Finding =>
   finding.rule === 'text-set-aside' ? { ...finding, severity: 'error' } : finding;
-
-/**
- * To the engine, a file that a kustomization names may only be left out of a paste. On disk it was looked for.
- * A remote chart or base, in turn, is no fault of a repository, and its caveat stays.
- */
-function asOnDisk(finding: Finding): Finding {
-  if (finding.rule === 'kustomize-partial') return { ...finding, severity: 'info' };
-  if (finding.rule !== 'kustomize-needs-file') return finding;
-  const remedy = 'whyenv looked for it and found nothing to read, so kustomize build fails.';
-  return { ...finding, severity: 'error', remedy, message: `${finding.summary} ${remedy}` };
-}
-
-/** The builds that were named or, where none was, all that the files hold and no other target stands for. */
-function buildsOf(input: Input, { covered }: Target): readonly Build[] | undefined {
-  const chosen = chosenBuilds(input);
-  if (covered.length === 0) return chosen.length > 0 ? chosen : undefined;
-  if (Object.keys(input.scenario.files).length === 0) return [];
-  return (chosen.length > 0 ? chosen : defaultEngine.listBuilds(input.scenario)).filter(
-    ({ builder, folder }) => builder === 'plain' || !covered.includes(resolve(input.pathOf(folder))),
-  );
-}
 
 function* findingsOf(input: Input, target: Target): Generator<BuildFindings> {
   const { named, invocation } = target;

@@ -1,9 +1,13 @@
 import { resolve } from 'node:path';
+import type { Build } from '../../engine/report.ts';
+import { defaultEngine } from '../../engine/resolve.ts';
 import type { Invocation } from '../arguments.ts';
 import { forBuild } from '../config/index.ts';
 import type { NamedBuild } from '../config/parse.ts';
+import { chosenBuilds } from '../input/choices.ts';
 import { REAL_DISK } from '../input/disk.ts';
 import { flagForChart } from '../input/helm-args.ts';
+import type { Input } from '../input/index.ts';
 import { markersIn } from '../input/markers.ts';
 import { isInside } from '../input/paths.ts';
 
@@ -36,4 +40,14 @@ export function targetsOf(invocation: Invocation): Target[] {
     ...builds.map((named) => ({ invocation: forBuild(invocation, config, named), named, covered: [] })),
     ...(rest.paths.length > 0 ? [{ invocation: rest, covered }] : []),
   ];
+}
+
+/** The builds that were named or, where none was, all that the files hold and no other target stands for. */
+export function buildsOf(input: Input, { covered }: Target): readonly Build[] | undefined {
+  const chosen = chosenBuilds(input);
+  if (covered.length === 0) return chosen.length > 0 ? chosen : undefined;
+  if (Object.keys(input.scenario.files).length === 0) return [];
+  return (chosen.length > 0 ? chosen : defaultEngine.listBuilds(input.scenario)).filter(
+    ({ builder, folder }) => builder === 'plain' || !covered.includes(resolve(input.pathOf(folder))),
+  );
 }

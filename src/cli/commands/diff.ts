@@ -1,9 +1,11 @@
 import { dirname, join, relative, resolve, sep } from 'node:path';
+import type { Finding } from '../../engine/model/finding.ts';
 import { type Diff, diff, hasChanges } from '../../engine/query/diff/index.ts';
 import { unusedValuesMessage } from '../../engine/query/diff/loose-values.ts';
 import { mergeDiffs, withBuildName } from '../../engine/query/diff/merge.ts';
 import { isArchiveName } from '../../intake/archive-names.ts';
 import type { Invocation } from '../arguments.ts';
+import { asOnDisk } from '../check/on-disk.ts';
 import { forBuild } from '../config/index.ts';
 import { type Sides, unusedValuesCaveats, withChartSources } from '../diff/sides.ts';
 import { Repository } from '../git/repository.ts';
@@ -120,7 +122,9 @@ export async function findDiff(invocation: Invocation): Promise<{ found: Diff; p
   // The engine knows only the files and the builds of one scenario.
   const others = found.caveats.filter(({ file = '', message }) => message !== unusedValuesMessage(file));
   const caveats = [...unused, ...others];
-  return { found: { ...found, caveats }, pathOf: (all[0] as Sides).pathOf };
+  const onDisk = all.every(({ after }) => after.isFromDisk) ? asOnDisk : (finding: Finding): Finding => finding;
+  const findings = { new: found.findings.new.map(onDisk), mended: found.findings.mended.map(onDisk) };
+  return { found: { ...found, findings, caveats }, pathOf: (all[0] as Sides).pathOf };
 }
 
 export async function run(invocation: Invocation): Promise<Outcome> {

@@ -61,6 +61,13 @@ export class Repository {
     }
   }
 
+  /** Before the first commit, the tree without files, as which git takes `HEAD`. */
+  emptyHead(): string | undefined {
+    return this.parse('HEAD')
+      ? undefined
+      : git(this.top, ['hash-object', '-t', 'tree', '--stdin'], '').toString().trim();
+  }
+
   /** The files of a commit or a tree, or of `INDEX`. Submodules are left out. */
   filesOf(revision: string): Blobs {
     const lines =

@@ -10,6 +10,8 @@ import { RevisionDisk } from './revision-disk.ts';
 
 const idsOf = (repository: Repository, word: string): string[] => {
   const ids = repository.parse(word);
+  const empty = !ids && word === 'HEAD' ? repository.emptyHead() : undefined;
+  if (empty) return [empty];
   if (!ids) throw new UsageError(`git knows no revision ${word}. In a shallow clone, fetch it first.`);
   return ids;
 };

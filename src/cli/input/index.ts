@@ -34,6 +34,8 @@ export interface Input {
   readonly areNamed: boolean;
   /** False for a saved scenario, whose files are only what someone put in it. */
   readonly isFromDisk: boolean;
+  /** The config's name for the one build that it stands for. */
+  readonly name?: string;
   /** True where `--pull` has fetched all that it can. */
   readonly isPulled?: boolean;
   /** The folders' other YAML files, named as the scenario's are. */

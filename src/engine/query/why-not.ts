@@ -1,5 +1,6 @@
 import type { Caveat } from '../model/caveat.ts';
 import { placeOf, placeText } from '../model/origin.ts';
+import { isWithin, joinPath } from '../model/paths.ts';
 import { counted } from '../model/prose.ts';
 import type { Container, Report } from '../report.ts';
 import { caveatsAbout } from './caveats.ts';
@@ -179,7 +180,14 @@ export function whyNot(report: Report, container: Container, name: string): WhyN
   const elsewhere = isPlaced ? others : textHints(question);
   const ordered = [...likely, ...elsewhere].sort((a, b) => rankOf(a) - rankOf(b));
   const hints = [...ordered, ...open, ...unknown, ...(isCited ? [] : envKeyHints(question)), ...imageHints(question)];
-  const cited = ordered.find(({ kind, file }) => STANDING.has(kind) && file !== undefined);
+  // Text of another build says less than a container of this one that has the variable.
+  const isAstray = ({ kind, file = '' }: Hint): boolean =>
+    kind === 'mention' &&
+    report.builds.length > 1 &&
+    file !== container.file &&
+    !isWithin(joinPath('', file), joinPath('', report.build.folder)) &&
+    likely.some((hint) => hint.kind === 'other-container');
+  const cited = ordered.find((hint) => STANDING.has(hint.kind) && hint.file !== undefined && !isAstray(hint));
   const cause =
     chart.summary ??
     (cited ? `${name} stands at ${placeText(cited)}, and does not count there.` : nearCause(name, ordered));

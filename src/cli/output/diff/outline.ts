@@ -45,7 +45,16 @@ export class Outline {
   }
 
   causes(lines: readonly EditedLine[]): string {
-    const places = lines.map((line) => this.place(line.side, line) + (line.side === 'before' ? ' (removed)' : ''));
+    const runs: { first: EditedLine; last: number }[] = [];
+    for (const each of lines) {
+      const run = runs.at(-1);
+      if (run?.first.side === each.side && run.first.file === each.file && run.last + 1 === each.line) run.last += 1;
+      else runs.push({ first: each, last: each.line });
+    }
+    const places = runs.map(
+      ({ first, last }) =>
+        `${this.place(first.side, first)}${last > first.line ? `-${last}` : ''}${first.side === 'before' ? ' (removed)' : ''}`,
+    );
     return listed(places, MOST_PLACES) || 'No single line';
   }
 
@@ -160,9 +169,11 @@ export class Outline {
     const failed = builds.failed.length > 0 ? ` ${counted(builds.failed.length, 'build')} could not be compared.` : '';
     const skipped = builds.skipped.length;
     const scope =
-      skipped > 0
-        ? ` ${skipped} of ${counted(skipped + builds.compared.length, 'build')} read${skipped === 1 ? 's' : ''} no edited file.`
-        : '';
+      skipped === 0
+        ? ''
+        : builds.compared.length === 0
+          ? ' No build reads an edited file.'
+          : ` ${skipped} of ${counted(skipped + builds.compared.length, 'build')} read${skipped === 1 ? 's' : ''} no edited file.`;
     return what + failed + scope;
   }
 

@@ -10,6 +10,9 @@ import { environmentsIn } from './environments.ts';
 import { readPlainFiles } from './read-files.ts';
 import { commonFolder, type Defined, labelFiles } from './variants.ts';
 
+/** What a pipeline keeps for itself says nothing of the cluster that a build goes to. */
+const OF_PIPELINE = /(?:^|\/)\.(?:github|gitlab|circleci)\//;
+
 /** The files that belong to no other builder, and the deployments that they make up. */
 export class Layout {
   /** Empty where these files are all that there is and make one deployment, or only stand for a cluster's objects. */
@@ -113,6 +116,10 @@ export class Layout {
 
   /** The files that stand for what the cluster of a build already holds: those of no environment, or of its own. */
   beside(build: Build): ScenarioFile[] {
+    return this.#beside(build).filter(({ name }) => !OF_PIPELINE.test(name) || OF_PIPELINE.test(`${build.folder}/`));
+  }
+
+  #beside(build: Build): ScenarioFile[] {
     if (build.builder !== 'plain') return this.#filesWith(environmentsIn(build.id).slice(0, 1));
     const isOutside = this.#isOutside(build);
     return isOutside ? this.#filesWith([]).filter(isOutside) : [];
