@@ -1,4 +1,5 @@
 import type { Span } from '../model/origin.ts';
+import { extraSteps } from './costs.ts';
 import { type Datum, type Str, str, typed, withWhen } from './datum.ts';
 import { derived, isTrue, truthOf } from './derive.ts';
 import { CallError, faultAbout, LimitError, Refusal, TemplateError } from './error.ts';
@@ -222,6 +223,7 @@ export abstract class Evaluator implements Call {
     const lastArgument = this.site;
     this.site = site;
     try {
+      session.spend(extraSteps(name, args));
       if (!callee.traces) for (const each of args) session.readAll(each);
       const result = callee.call.apply(this, args);
       this.site = lastArgument;

@@ -5,7 +5,7 @@ import { type Datum, int, nil, type Str, textOfDatum, typed } from './datum.ts';
 import { isCollection, isTrue, truthOf, unknownIn } from './derive.ts';
 import { CallError, LimitError, TemplateError } from './error.ts';
 import { Evaluator } from './evaluate.ts';
-import { sortedEntries } from './go/bytes.ts';
+import { STEPS_TO_SORT, sortedEntries } from './go/bytes.ts';
 import { byteItems, printed, printedPieces } from './go/format.ts';
 import { quote } from './go/quote.ts';
 import { keyOf } from './keys.ts';
@@ -89,8 +89,8 @@ class Execution extends Evaluator {
 
   protected assign(slot: number, value: Datum): void {
     const old = this.slots[slot];
-    if (old && isCollection(old) && isCollection(value))
-      this.session.spend(value.kind === 'list' ? value.value.length / 8 : 1);
+    if (old?.kind === 'list' && value.kind === 'list')
+      this.session.spend(value.value.length / 8 + 3 * Math.max(0, value.value.length - old.value.length));
     this.slots[slot] = assigned(old, value, this.scope);
   }
 
@@ -132,7 +132,7 @@ class Execution extends Evaluator {
     session.readAll(value);
     const at = this.spanOf(action);
     const pieces = printedPieces(value, value.kind === 'nil' ? '<no value>' : undefined);
-    session.spend(pieces.length / 4);
+    session.spend(1 + pieces.length / 2);
     this.#markHost(action, at);
     const output = this.#output;
     for (let index = 0; index < pieces.length; index += 1) {
@@ -169,6 +169,7 @@ class Execution extends Evaluator {
     const skipped = holds ? otherwise : body;
     const alternative = otherwise && skipped && this.template.source.text.slice(skipped.start, skipped.end);
     const decision = decide({ keyword, at, holds, by: truthOf(value), alternative }, outer);
+    this.session.spend(skipped ? 4 : 1);
     if (skipped) {
       this.session.skipped.push(new Skipped(decision, skipped, this.template.source, this.#names));
       if (skipped.assignments.length > 0) this.#leaveUnassigned(skipped, decision);
@@ -190,6 +191,7 @@ class Execution extends Evaluator {
   }
 
   #leaveUnassigned({ assignments }: Body, decision: Decision): void {
+    this.session.spend(assignments.length);
     for (const { slot, grows } of assignments) {
       const old = this.slots[slot];
       if (old) this.slots[slot] = notAssigned(old, grows, decision);
@@ -214,9 +216,10 @@ class Execution extends Evaluator {
     const entries = over.kind === 'map' ? sortedEntries(over.value) : undefined;
     const count = (items ?? entries)?.length ?? Number(over.value);
     const { session, element: outerElement } = this;
+    session.spend(entries ? STEPS_TO_SORT * count : over.kind === 'string' ? count : 0);
     const at = this.spanOf(branch);
     for (let index = 0; index < count; index += 1) {
-      session.spend(4);
+      session.spend(5);
       const entry = entries?.[index];
       const child = entry?.[1] ?? items?.[index] ?? int(index, over.type, { from: [over], unknown: unknownIn(over) });
       const element = session.take(child.kind === 'nil' ? typed(child, BOXED) : child, over);
@@ -240,7 +243,7 @@ export function execute(
   scope?: Decision,
 ): TracedText {
   const output: Piece[] = [];
-  session.spend(8);
+  session.spend(12);
   new Execution(session, names, template, data, output, scope).run();
   return tracedText(output);
 }
@@ -249,7 +252,7 @@ export function execute(
 export function expand(session: Session, names: TemplateNames, text: Str, data: Datum, scope?: Decision): TracedText {
   if (!text.value.includes('{{')) return textOfDatum(text);
   // Parsing a character costs far more than copying one.
-  session.spend(4 + text.value.length / 16);
+  session.spend(24 + text.value.length / 16 + 8 * (text.value.split('{{').length - 1));
   const [main, ...defined] = loadTemplates(session, new TemplateSource(SET_NAME, text));
   const own: TemplateNames = { get: (name) => defined.find((each) => each.name === name) ?? names.get(name) };
   return execute(session, defined.length > 0 ? own : names, main, data, scope);

@@ -1,4 +1,5 @@
 import type { Span } from '../model/origin.ts';
+import { mustName } from './costs.ts';
 import { bool, type Datum, type Method, type Str, str } from './datum.ts';
 import type { Session } from './session.ts';
 import type { Decision } from './trace.ts';
@@ -67,9 +68,6 @@ export function tracing<Args extends Datum[]>(
 
 /** Adds Sprig's `mustName` for each function. In a template, a panic and a returned error come to the same. */
 export function withMust(functions: Functions): Functions {
-  const musts = Object.entries(functions).map(([name, each]) => [
-    `must${name[0]?.toUpperCase()}${name.slice(1)}`,
-    each,
-  ]);
+  const musts = Object.entries(functions).map(([name, each]) => [mustName(name), each]);
   return { ...functions, ...Object.fromEntries(musts) };
 }

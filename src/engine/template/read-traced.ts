@@ -7,7 +7,7 @@ import type { Document } from '../read/document.ts';
 import { piecesOf } from './datum.ts';
 import { replacedEnvLists } from './origins/replaced-lists.ts';
 import { encodedBy, historyOf, hostOf, isSpelledOut, partsOf, wholeOf } from './origins/scalar.ts';
-import { parseRendered, RenderedText } from './rendered-text.ts';
+import { type Budget, parseRendered, RenderedText } from './rendered-text.ts';
 import { conditionsOf, decide, Sources } from './trace.ts';
 import { type Piece, type TracedText, valueOfPieces } from './traced-text.ts';
 
@@ -64,13 +64,16 @@ class TextDerivation implements Derivation {
 class Placer {
   readonly #text: RenderedText;
   readonly #writer: Writer | undefined;
+  readonly #budget: Budget | undefined;
 
-  constructor(text: RenderedText, writer: Writer | undefined) {
+  constructor(text: RenderedText, writer: Writer | undefined, budget: Budget | undefined) {
+    this.#budget = budget;
     this.#text = text;
     this.#writer = writer;
   }
 
   place(node: Node): Node {
+    this.#budget?.spend(6);
     return node.type === 'scalar' ? this.#scalar(node) : this.#collection(node);
   }
 
@@ -132,10 +135,10 @@ class Placer {
  * Reads one YAML document from traced text. A node has the place, writer and history of a values node that is the whole
  * of it; any other has the place of the template's text, and `writer`.
  */
-export function readTraced(traced: TracedText, dialect: Dialect, writer?: Writer): Document {
+export function readTraced(traced: TracedText, dialect: Dialect, writer?: Writer, budget?: Budget): Document {
   const text = new RenderedText(traced);
   const { source, root, problem, repeats } = parseRendered(text.source, dialect);
-  const placer = new Placer(text, writer);
+  const placer = new Placer(text, writer, budget);
   return {
     source,
     root: root && placer.place(root),

@@ -7,9 +7,23 @@ import { readQuickly } from '../read/quick-yaml.ts';
 import { replaceInText } from './edit-text.ts';
 import { type Piece, PieceIndex, type TracedText } from './traced-text.ts';
 
-export function parseRendered(source: SourceText, dialect: Dialect): Document {
+/** Takes steps from the limit on the work of a set of templates, and throws a `LimitError` past it. */
+export interface Budget {
+  spend(steps: number): void;
+}
+
+/** Pays for each line, and each sign that may begin a value, before a parser meets them. */
+export function payForSigns(text: string, steps: number, budget: Budget): void {
+  const sign = /[\n,[{]|- (?=- )/g;
+  while (sign.test(text)) budget.spend(steps);
+}
+
+/** `beforeFullParse` is called for a text that is no everyday YAML, and so takes many times as long. */
+export function parseRendered(source: SourceText, dialect: Dialect, beforeFullParse?: () => void): Document {
   const root = readQuickly(source, dialect);
-  return root ? { source, root, repeats: [] } : parseYaml(source, dialect);
+  if (root) return { source, root, repeats: [] };
+  beforeFullParse?.();
+  return parseYaml(source, dialect);
 }
 
 const isMark = (each: Piece): boolean => each.text === '' && (each.role === 'key' || each.role === 'skipped-lines');

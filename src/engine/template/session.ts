@@ -17,7 +17,7 @@ export type MissingKeyOption = 'invalid' | 'zero' | 'error';
 const CHARACTERS_IN_A_STEP = 64;
 
 /** Past this, a text's pieces take far longer each, in garbage collection. */
-const MANY_PIECES = 200_000;
+const MANY_PIECES = 150_000;
 
 const count = (limit: number): string => limit.toLocaleString('en-US');
 
@@ -82,7 +82,7 @@ export class Session implements Usage {
     if (depth > LIMITS.nesting)
       throw new LimitError(`A value nests deeper than the limit of ${LIMITS.nesting} levels.`);
     for (const child of children.values()) {
-      this.spend(1);
+      this.spend(isRead ? 2 : 1);
       this.walk(child, isRead, depth + 1);
     }
   }
@@ -101,6 +101,7 @@ export class Session implements Usage {
   /** The nil that stands for a key which a map lacks. */
   miss(parent: Dict, key: string, at: Span | undefined): Datum {
     const missing = parent.node && { parent: parent.node, key, at };
+    this.spend(2);
     if (missing) this.missing.push(missing);
     return nil({ missing, when: parent.when, from: parent.from });
   }

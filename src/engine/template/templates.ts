@@ -5,6 +5,7 @@ import { execute, expand } from './execute.ts';
 import type { Functions } from './function.ts';
 import { builtinFunctions } from './functions/builtins.ts';
 import { loadTemplates } from './load.ts';
+import type { Budget } from './rendered-text.ts';
 import { type MissingKeyOption, Session } from './session.ts';
 import { type Template, TemplateSource } from './source.ts';
 import { isBlank } from './syntax/tree.ts';
@@ -31,6 +32,10 @@ export class Templates {
   }
 
   get usage(): Usage {
+    return this.#session;
+  }
+
+  get budget(): Budget {
     return this.#session;
   }
 

@@ -5,7 +5,7 @@ import { parseJson } from '../../read/parse-json.ts';
 import { bool, chosen, type Datum, dict, float, list, nil, type Str, str, textOfDatum, traced } from '../datum.ts';
 import { CallError } from '../error.ts';
 import { quoteCharacter } from '../go/quote.ts';
-import { parseRendered, RenderedText } from '../rendered-text.ts';
+import { type Budget, parseRendered, payForSigns, RenderedText } from '../rendered-text.ts';
 import { joinDecisions } from '../trace.ts';
 
 function scalarDatum(node: Scalar, text: RenderedText): Datum {
@@ -41,19 +41,27 @@ function rootOf(root: Node | undefined, text: RenderedText, given: Str): Datum {
 }
 
 /** The first YAML document of a string. It throws a `CallError` where sigs.k8s.io/yaml fails, in words of our own. */
-export function readYamlData(given: Str): Datum {
+export function readYamlData(given: Str, budget: Budget): Datum {
+  payForSigns(given.value, 6, budget);
   const text = new RenderedText(textOfDatum(given));
   const whole = text.source.text;
   const firstContent = whole.search(/^ *(?!#|---(?:\s*#.*|\s*)$)\S|^---(?=[\s\S]*?^---)/m);
   const end = firstContent < 0 ? -1 : whole.slice(firstContent).search(/\n---(?:\s|$)/);
-  const source = end < 0 ? text.source : { ...text.source, text: whole.slice(0, firstContent + end + 1) };
-  const { root, problem } = parseRendered(source, kubectlDialect);
+  const first = end < 0 ? whole : whole.slice(0, firstContent + end + 1);
+  // The quick reader knows no marker, and a comment in its place keeps every offset.
+  const head = first.slice(0, Math.max(0, firstContent));
+  const source = { ...text.source, text: head.replace(/^---$/m, '#--') + first.slice(head.length) };
+  const { root, problem } = parseRendered(source, kubectlDialect, () => {
+    budget.spend(400 + first.length / 16);
+    payForSigns(first, 32, budget);
+  });
   if (!problem) return rootOf(root, text, given);
   const line = 1 + countLines(whole.slice(0, problem.start));
   throw new CallError(`error converting YAML to JSON: yaml: line ${line}: ${problem.text}`);
 }
 
-export function readJsonData(given: Str): Datum {
+export function readJsonData(given: Str, budget: Budget): Datum {
+  payForSigns(given.value, 12, budget);
   const text = new RenderedText(textOfDatum(given));
   const whole = text.source.text;
   const [document, more] = parseJson(text.source);

@@ -101,9 +101,16 @@ export function yamlString(given: string, room: Room, allowsTab = false): string
   return quoted('"', text.replace(/["\\\u2028\u2029]|[^ -~\xa0-\ud7ff\ue000-\ufefe\uff00-\ufffd]/gu, escapeOne), room);
 }
 
-const isLetter = (character: string): boolean => (character < '\x80' ? /[a-z]/i : /\p{L}/u).test(character);
+const isLetter = (character: string): boolean =>
+  character > '9' && (character < '\x80' ? /[a-z]/i : /\p{L}/u).test(character);
 const isDigit = (character: string | undefined): boolean =>
   character !== undefined && character >= '0' && character <= '9';
+
+function digitsAt(text: string, start: number): string {
+  let end = start;
+  while (isDigit(text[end])) end += 1;
+  return text.slice(start, end);
+}
 
 /** go-yaml's order of keys: digits by their number, and letters after all else. In v3 a letter after a digit comes first. */
 export function compareKeys(a: string, b: string, isV3 = false): number {
@@ -117,7 +124,8 @@ export function compareKeys(a: string, b: string, isV3 = false): number {
   if (isLeftLetter && isRightLetter) return left < right ? -1 : 1;
   if (isLeftLetter || isRightLetter) return isLeftLetter === (isV3 && isDigit(a[at - 1])) ? -1 : 1;
   const lead = (left === '0' || right === '0') && /[1-9]0*$/.test(a.slice(0, at)) ? '1' : '0';
-  const [leftDigits, rightDigits] = [a, b].map((key) => /^\d*/.exec(key.slice(at))?.[0]) as [string, string];
+  const leftDigits = digitsAt(a, at);
+  const rightDigits = digitsAt(b, at);
   return (
     Number(lead + leftDigits) - Number(lead + rightDigits) ||
     leftDigits.length - rightDigits.length ||

@@ -90,10 +90,10 @@ function sprint(args: readonly Datum[], isSpaced: boolean): Piece[] {
   return pieces;
 }
 
-const printer = (parameters: string, print: (...args: Datum[]) => readonly Piece[]): TemplateFunction =>
+const printer = (parameters: string, print: (this: Call, ...args: Datum[]) => readonly Piece[]): TemplateFunction =>
   tracing(parameters, function (...args) {
     for (const each of args) this.session.readAll(each);
-    return textDatum(tracedText(print(...args)));
+    return textDatum(tracedText(print.apply(this, args)));
   });
 
 const escaper = (escapeAll: (text: string) => string): TemplateFunction =>
@@ -164,7 +164,10 @@ export const builtinFunctions: Functions = {
   }),
   print: printer('...any', (...args) => sprint(args, false)),
   println: printer('...any', (...args) => [...sprint(args, true), piece('\n', 'layout')]),
-  printf: printer('string ...any', (pattern, ...args) => sprintf(pattern as Str, args)),
+  printf: printer('string ...any', function (pattern, ...args) {
+    for (const each of args) this.session.spend(each.type === 'string' ? 1 : 10);
+    return sprintf(pattern as Str, args);
+  }),
   html: escaper((text) => text.replace(/["&'<>\0]/g, (character) => HTML_ESCAPES[character] ?? '\ufffd')),
   js: escaper((text) =>
     text.replace(/[\\'"<>&=]|[^\p{L}\p{M}\p{N}\p{P}\p{S} \x7f]/gu, (character) =>

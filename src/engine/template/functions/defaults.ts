@@ -7,6 +7,7 @@ import { decide, Sources } from '../trace.ts';
 /** `value`, which a function took because `empty` is false, 0 or empty. */
 export function insteadOf(call: Call, keyword: string, empty: Datum, value: Datum): Datum {
   const { at } = call;
+  call.session.spend(2);
   const isLost = empty.node && empty.kind !== 'nil' && value.kind !== 'nil' && isTrue(value);
   if (isLost) call.session.replaced.push({ node: empty.node, by: keyword, at });
   return withWhen(value, decide({ keyword, at, holds: false, by: truthOf(empty) }, value.when));

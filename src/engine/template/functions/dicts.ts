@@ -14,7 +14,7 @@ import {
 import { isTrue, shellOf } from '../derive.ts';
 import { CallError } from '../error.ts';
 import { type Call, type Functions, type TemplateFunction, tracing, withMust } from '../function.ts';
-import { sortedEntries } from '../go/bytes.ts';
+import { STEPS_TO_SORT, sortedEntries } from '../go/bytes.ts';
 import { keyOf } from '../keys.ts';
 import { joinDecisions } from '../trace.ts';
 import { pickedBy } from './builtins.ts';
@@ -26,7 +26,7 @@ import { typeOf } from './types.ts';
 function mergeInto(call: Call, target: Dict, source: Dict, overwrites: boolean): void {
   const { session } = call;
   const when = joinDecisions(source.when, call.scope);
-  session.spend(source.value.size);
+  session.spend(1.5 * source.value.size);
   if (source.value.size === 0) return;
   for (const [key, given] of [...source.value]) {
     const old = target.value.get(key);
@@ -61,6 +61,11 @@ function asserted<D extends Datum>(datum: Datum, type: string): D {
 /** A new map with some of the entries of `whole`. */
 function subset(whole: Dict, entries: Iterable<readonly [string, Datum]>): Dict {
   return traced(dict(entries), { node: whole.node, when: whole.when, from: whole.from });
+}
+
+function sorted({ session }: Call, map: Dict): [string, Datum][] {
+  session.spend((STEPS_TO_SORT + 1) * map.value.size);
+  return sortedEntries(map.value);
 }
 
 export const dictFunctions: Functions = {
@@ -106,12 +111,12 @@ export const dictFunctions: Functions = {
   // Go gives keys and values in a random order. Sorted is one of those.
   keys: tracing('...map', function (...maps: Dict[]) {
     const keys = maps.flatMap((map) =>
-      sortedEntries(map.value).map(([key, child]) => keyOf(key, this.session.take(child, map))),
+      sorted(this, map).map(([key, child]) => keyOf(key, this.session.take(child, map))),
     );
     return traced(list(keys, '[]string'), { from: maps.map((map) => ({ ...shellOf(map), from: map.from })) });
   }),
   values: tracing('map', function (map: Dict) {
-    return traced(list(sortedEntries(map.value).map(([, child]) => this.session.take(child, map))), {
+    return traced(list(sorted(this, map).map(([, child]) => this.session.take(child, map))), {
       from: [shellOf(map)],
     });
   }),

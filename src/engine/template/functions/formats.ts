@@ -46,8 +46,7 @@ const JSON_KINDS = { map: 'object', list: 'array', float: 'number' } as Readonly
 /** Reads text into a map or a list, as Go does into a variable of that type. */
 function reader(format: 'yaml' | 'json', kind?: 'map' | 'list'): TemplateFunction {
   return tracing('string', function (text: Str) {
-    this.session.spend(text.value.length / 4);
-    const value = format === 'yaml' ? readYamlData(text) : readJsonData(text);
+    const value = format === 'yaml' ? readYamlData(text, this.session) : readJsonData(text, this.session);
     if (!kind || value.kind === kind) return value;
     const empty = kind === 'map' ? dict() : list([]);
     if (value.kind === 'nil') return traced(format === 'yaml' ? empty : kind === 'map' ? nilDict() : nilList(), value);
@@ -69,7 +68,11 @@ export const jsonFunctions: Functions = {
 };
 
 export function tomlPrinters(floatForm: FloatForm): Functions {
-  const mustToToml = computing('any', (value: Datum) => printToml(value, floatForm));
+  const mustToToml = computing('any', function (value: Datum) {
+    const text = printToml(value, floatForm);
+    this.session.spend(text.length);
+    return text;
+  });
   return { toToml: lenient(mustToToml, (message) => message), mustToToml };
 }
 

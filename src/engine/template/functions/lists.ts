@@ -12,7 +12,8 @@ import { deepEqual, kindOf } from './types.ts';
 function asList(call: Call, datum: Datum, action: string): List {
   if (datum.kind === 'nil') throw new CallError('runtime error: invalid memory address or nil pointer dereference');
   if (datum.kind !== 'list') throw new CallError(`Cannot ${action} type ${kindOf(datum)}`);
-  call.session.spend(datum.value.length / 8);
+  // Each item of a list that a branch chose is copied.
+  call.session.spend(datum.value.length * (datum.when ? 1 : 1 / 8));
   return datum;
 }
 
@@ -67,7 +68,7 @@ export const listFunctions: Functions = {
       if (each.kind === 'list' || each.kind === 'nil') return asList(this, each, 'concat');
       throw new CallError(`Cannot concat type ${kindOf(each)} as list`);
     });
-    const joined = listFrom(sources.flatMap(itemsOf), sources);
+    const joined = listFrom(([] as Datum[]).concat(...sources.map(itemsOf)), sources);
     return isTrue(joined) ? joined : traced(nilList(), joined);
   }),
   sortAlpha: tracing('any', function (given: Datum) {

@@ -20,9 +20,12 @@ function compile(pattern: string): RE2JS | string {
 }
 
 /** Sprig's plain forms panic at a bad pattern, with other words than the `must` forms return. */
-function matcherFor(call: Call, pattern: string, text: string, isMust: boolean): Matcher {
-  call.session.spend(pattern.length + text.length / 2);
-  const compiled = call.session.caches.of(Patterns).get(pattern, compile);
+function matcherFor({ session }: Call, pattern: string, text: string, isMust: boolean): Matcher {
+  session.spendOnce(`pattern ${pattern}`, 400 + 16 * pattern.length);
+  const compiled = session.caches.of(Patterns).get(pattern, compile);
+  const states = typeof compiled === 'string' ? 0 : compiled.programSize();
+  session.spendOnce(`states ${pattern}`, 16 * states);
+  session.spend(16 + pattern.length + (text.length / 2) * Math.max(1, states / 16));
   if (typeof compiled !== 'string') return compiled.matcher(text);
   throw new CallError(
     isMust ? compiled : `regexp: Compile(${pattern.includes('`') ? quote(pattern) : `\`${pattern}\``}): ${compiled}`,

@@ -82,6 +82,7 @@ const indenter = (lead: string): TemplateFunction =>
     let lines = 1;
     for (let at = text.value.indexOf('\n'); at >= 0; at = text.value.indexOf('\n', at + 1)) lines += 1;
     this.session.spendText(Number(width.value) * lines);
+    this.session.spend(lines / 4);
     const padding = ' '.repeat(Number(width.value));
     return fromPieces(padLines(piecesOf(text), padding, lead || padding ? [piece(lead + padding, 'layout')] : []));
   });
@@ -126,7 +127,7 @@ const cased = (change: 'toUpperCase' | 'toLowerCase'): TemplateFunction =>
 
 function split(call: Call, separator: Str, text: Str, most = -1): Str[] {
   const parts = separator.value === '' ? [...text.value] : text.value.split(separator.value);
-  call.session.spend(parts.length * 2);
+  call.session.spend(parts.length * 4);
   if (most >= 0 && parts.length > most)
     parts.splice(most - 1, parts.length, parts.slice(most - 1).join(separator.value));
   const index = new PieceIndex(piecesOf(text));
@@ -144,9 +145,10 @@ const numbered = (parts: readonly Str[]): Datum =>
     'map[string]string',
   );
 
-const trimAll = tracing('string string', (set: Str, text: Str) =>
-  trimmed(text, (character) => set.value.includes(character), set),
-);
+const trimAll = tracing('string string', (set: Str, text: Str) => {
+  const characters = new Set(set.value.split(''));
+  return trimmed(text, (character) => characters.has(character), set);
+});
 
 export const stringFunctions: Functions = {
   hello: simple('', () => 'Hello!'),

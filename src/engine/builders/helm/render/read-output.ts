@@ -7,13 +7,15 @@ import { kubectlDialect } from '../../../read/dialect.ts';
 import type { Document } from '../../../read/document.ts';
 import { readDocuments } from '../../../read/documents.ts';
 import { unwrap } from '../../../read/read-manifests.ts';
+import { LimitError } from '../../../template/error.ts';
 import { readTraced } from '../../../template/read-traced.ts';
+import { type Budget, payForSigns } from '../../../template/rendered-text.ts';
 import { PieceIndex, piece, type TracedText } from '../../../template/traced-text.ts';
 import type { ChartRequest } from '../../chart-renderer.ts';
 import { type Installed, placedCharts } from '../chart/dependencies.ts';
 import { HelmFailure } from '../failure.ts';
 import { helm4, helmReleases } from '../releases.ts';
-import type { Output } from './run-templates.ts';
+import type { Output, Run } from './run-templates.ts';
 
 const invalidOutput = defineRule(
   'helm-invalid-output',
@@ -37,6 +39,8 @@ const INSTALL_ORDER_4 = [...INSTALL_ORDER, 'MutatingWebhookConfiguration', 'Vali
 
 const HOOK_EVENT = /^(?:(?:pre|post)-(?:install|delete|upgrade|rollback)|test|test-success)$/;
 
+const STEPS_FOR_DOCUMENT = 100;
+
 /** One object that a chart makes. */
 export interface ChartObject {
   readonly node: MapNode;
@@ -45,7 +49,7 @@ export interface ChartObject {
 }
 
 /** Helm cuts at each line that begins with `---`, whatever follows on it, and trims what is between. */
-function splitOutput({ text, pieces }: TracedText, keepsEnd: boolean): TracedText[] {
+function splitOutput({ text, pieces }: TracedText, keepsEnd: boolean, budget: Budget): TracedText[] {
   const first = text.search(/\S/);
   if (first < 0) return [];
   const index = new PieceIndex(pieces);
@@ -56,6 +60,7 @@ function splitOutput({ text, pieces }: TracedText, keepsEnd: boolean): TracedTex
     const untrimmed = text.slice(start, end).trimStart();
     const own = keepsEnd && found < 0 ? untrimmed : untrimmed.trimEnd();
     const from = end - untrimmed.length;
+    budget.spend(own ? STEPS_FOR_DOCUMENT : 4);
     const body = index.slice(from, from + own.length);
     // The branches that were skipped at its end stay with it. The first of them are in both slices.
     while (body.at(-1)?.text === '') body.pop();
@@ -92,6 +97,20 @@ function rootOf({ root, problem }: Document, name: string, source: SourceText): 
       realError: `YAML parse error on ${name}`,
     }),
   );
+}
+
+/** A few characters of a template can print millions of values, so reading them counts among its steps. */
+function mapsIn({ name, source, text }: Output, keepsEnd: boolean, budget: Budget): MapNode[] {
+  try {
+    payForSigns(text.text, 3, budget);
+    return splitOutput(text, keepsEnd, budget)
+      .map((document) => rootOf(readTraced(document, kubectlDialect, undefined, budget), name, source))
+      .filter((node) => node?.type === 'map');
+  } catch (error) {
+    if (!(error instanceof LimitError)) throw error;
+    const summary = `What ${name} prints is refused. ${error.message}`;
+    throw new HelmFailure(inputLimit({ at: originIn(source, 0, 0), summary }));
+  }
 }
 
 function byKind(releases: Releases): (a: ChartObject, b: ChartObject) => number {
@@ -136,17 +155,16 @@ function withoutUntyped(objects: readonly ChartObject[], findings: Finding[]): C
 
 /** The objects in the order of `helm template`: definitions from `crds`, the others by kind, and then the hooks. */
 export function readOutput(
-  outputs: readonly Output[],
+  { outputs, budget }: Run,
   root: Installed,
   { includeCrds, skipHooks, skipTests }: ChartRequest,
   releases: Releases,
 ): { objects: ChartObject[]; findings: Finding[] } {
   const ordinary: ChartObject[] = [];
   const hooks: ChartObject[] = [];
-  for (const { name, source, text } of outputs.toSorted((a, b) => byText(a.name, b.name))) {
-    for (const document of splitOutput(text, endStays.in(releases))) {
-      const node = rootOf(readTraced(document, kubectlDialect), name, source);
-      if (node?.type !== 'map') continue;
+  for (const output of outputs.toSorted((a, b) => byText(a.name, b.name))) {
+    const { name } = output;
+    for (const node of mapsIn(output, endStays.in(releases), budget)) {
       const hook = entriesAt(node, 'metadata', 'annotations').get('helm.sh/hook');
       const events = (textAt(hook) ?? '').split(',').map((event) => event.trim().toLowerCase());
       const isSkipped = skipHooks || (skipTests && events.some((event) => event.startsWith('test')));

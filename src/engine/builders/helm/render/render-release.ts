@@ -199,7 +199,7 @@ function renderInto(render: Render, files: ChartFiles, context: BuildContext): v
   if (!request.skipSchemaValidation) render.findings.push(...checkSchemas(installed, values));
   render.run = runChart(render, render.release, cluster, context);
   render.guesses = [...staleCaveats(chart), ...guessCaveats(request.name, render.release, render.run)];
-  const output = readOutput(render.run.outputs, installed, request, releases);
+  const output = readOutput(render.run, installed, request, releases);
   render.findings.push(...output.findings);
   // Helm stops at what it lacks. What the rest would give is still worth showing.
   const unsent = lacks.map(({ finding }) => finding).find(({ severity }) => severity === 'error');

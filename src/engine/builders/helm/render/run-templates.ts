@@ -6,6 +6,7 @@ import { byText } from '../../../model/prose.ts';
 import type { Releases } from '../../../model/release.ts';
 import { bool, type Datum, type Dict, dict, fromNode, int, str } from '../../../template/datum.ts';
 import { helmFunctions, withoutNoValue } from '../../../template/functions/helm.ts';
+import type { Budget } from '../../../template/rendered-text.ts';
 import { Templates } from '../../../template/templates.ts';
 import { type Decision, decide } from '../../../template/trace.ts';
 import { chosenPiece, type TracedText } from '../../../template/traced-text.ts';
@@ -41,6 +42,8 @@ export interface Output {
 export interface Run {
   readonly outputs: readonly Output[];
   readonly usage: Usage;
+  /** What is left for reading the outputs. */
+  readonly budget: Budget;
   /** Values that were read through a method of `.Values`, and whether with all that they hold. */
   readonly readByMethod: ReadonlyMap<Node, boolean>;
 }
@@ -136,5 +139,5 @@ export function runTemplates(root: Installed, values: MapNode, options: RunOptio
     const text = decidedBy(templates.render(name, asValues(top)), when);
     return name.endsWith('NOTES.txt') ? [] : [{ name, source, text: withoutNoValue(text) }];
   });
-  return { outputs, usage: templates.usage, readByMethod };
+  return { outputs, usage: templates.usage, budget: templates.budget, readByMethod };
 }
