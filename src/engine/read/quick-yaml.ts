@@ -24,6 +24,13 @@ const [TAB, NEWLINE, SPACE, HASH, DASH, COLON] = [9, 10, 32, 35, 45, 58];
 /** Past the end of the text. */
 const END = -1;
 
+/** One string for each, which spares the memory of a copy in every map and lets a lookup compare by identity. */
+const COMMON_KEYS = new Map(
+  'apiVersion kind metadata name namespace labels annotations uid app spec selector matchLabels template data ports port containers image command args env envFrom value valueFrom key configMapRef secretRef configMapKeyRef secretKeyRef fieldRef fieldPath resources enabled'
+    .split(' ')
+    .map((key) => [key, key]),
+);
+
 /**
  * Reads the YAML that people and kubectl usually write, many times faster than a full parser can. It judges nothing:
  * anchors, tags, duplicate keys, brackets over several lines and every fault are left to the full parser.
@@ -104,10 +111,13 @@ class QuickReader {
     return this.#match(first === '"' || first === "'" ? QUOTED_KEY : PLAIN_KEY);
   }
 
-  #set(entries: Map<string, Node>, key: Scalar, child: Node): void {
-    const name = key.text === '<<' ? undefined : this.#dialect.key(key);
+  #nameOf(key: Scalar): string {
+    return COMMON_KEYS.get(key.text) ?? (key.text === '<<' ? undefined : this.#dialect.key(key)) ?? giveUp();
+  }
+
+  #set(entries: Map<string, Node>, name: string, child: Node): void {
     const { size } = entries;
-    if (name === undefined || entries.set(name, child).size === size) giveUp();
+    if (entries.set(name, child).size === size) giveUp();
   }
 
   /** The block list or map that begins here, if one does. */
@@ -131,10 +141,12 @@ class QuickReader {
     const entries = new Map<string, Node>();
     for (; keyEnd >= 0; keyEnd = this.#column === indent ? this.#keyEnd() : -1) {
       const at = this.#at;
-      const key =
-        this.#quoted(at, Number.POSITIVE_INFINITY) ?? this.#scalar(at, keyEnd, this.#text.slice(at, keyEnd), 'plain');
+      const written = this.#text.slice(at, keyEnd);
+      const name =
+        COMMON_KEYS.get(written) ??
+        this.#nameOf(this.#quoted(at, Number.POSITIVE_INFINITY) ?? this.#scalar(at, keyEnd, written, 'plain'));
       const child = this.#value(keyEnd + 1, indent, depth + 1, at);
-      this.#set(entries, key, child);
+      this.#set(entries, name, child);
       end = child.end;
     }
     return this.#column >= indent ? giveUp() : { type: 'map', source, start, end, keyStart, entries };
@@ -293,7 +305,7 @@ class QuickReader {
       else {
         const key = last.type === 'scalar' && text.startsWith(': ', last.end) ? last : giveUp();
         last = this.#inFlow(this.#pastSpaces(key.end + 1), depth + 1, at);
-        this.#set(entries, key, last);
+        this.#set(entries, this.#nameOf(key), last);
       }
       at = this.#pastSpaces(last.end);
       if (text[at] !== closer) at = text[at] === ',' ? this.#pastSpaces(at + 1) : giveUp();
