@@ -41,6 +41,7 @@ spec:
       envFrom: [{secretRef: {name: db}}]
       env:
         - {name: DB_PASSWORD, value: {{ .Values.login | default "x" | quote }} }
+        {{ .Files.Get (print "docs/" "env.yaml") }}
         - {name: LEVEL, value: {{ .Values.level | quote }} }
         - {name: SAME, value: {{ .Values.a | default "x" | quote }} }
 `,
@@ -120,6 +121,10 @@ export const CHART_PLANTS = {
   'a value of a render that fails': (s) => withValues({ a: s, broken: true }),
   'a values file that is not in use': (s) => helm([], { 'values-prod.yaml': [{ a: s }] }),
   'a file of the chart': (s) => helm([], { 'shop/files/e.txt': s }),
+  'a file of the chart whose path is worked out, and a copy of it': (s) => {
+    const word = `${s.replace(/\W/g, '')}7`;
+    return helm(['--set', `level=${word}`], { 'shop/docs/env.yaml': `- {name: URL, value: password=${word}}` });
+  },
   '--set': (s) => helm(['--set', `level=warn,a=${escaped(s)}`]),
   '--set-string': (s) => helm([`--set-string=a=${escaped(s)}`]),
   '--set-json': (s) => helm(['--set-json', `config=${JSON.stringify({ x: [s] })}`]),

@@ -129,22 +129,31 @@ class Scans implements Cache {
   }
 }
 
-/** Long files that supply no value unless a build names them. Only a link or a saved file has to look into them. */
-const BULK_OF_A_CHART = /\.md$|(?:^|\/)crds\//;
-
 /** A chart may read its CRDs for their names, and a schema holds no value of a container. */
 const isOnlyDefinitions = (text: string): boolean =>
   /^kind: CustomResourceDefinition\s/m.test(text) && !/^kind:(?! CustomResourceDefinition\s)/m.test(text);
 
+/** Much of a chart's folder is docs, tests, archives and CRDs, which are unlikely to supply a value. */
+function isBulk(file: string, text: string, role: Role, isNamed: boolean): boolean {
+  if (role !== 'yaml' && role !== 'text') return false;
+  if (isNamed) return text.includes('\0') || isOnlyDefinitions(text);
+  return file.endsWith('.md') || !/^kind: Secret|Generator:/m.test(text);
+}
+
 /** A scenario's files, each with the way in which it is read for secrets. */
 export class ScannedFiles {
   readonly roles = new Map<string, Role>();
+  /** Of the files that are read at once. */
   readonly ranges = new Map<string, readonly SecretRange[]>();
+  /** The others, which are read when a value turns out to come from them. */
+  readonly postponed = new Set<string>();
   readonly #files: Files;
+  readonly #caches: Caches;
   readonly #byPath = new Map<string, string[]>();
 
   constructor(files: Files, inputs: readonly BuildInput[], caches: Caches) {
     this.#files = files;
+    this.#caches = caches;
     for (const file of Object.keys(files)) {
       for (const key of [`/${joinPath('', file)}`, baseName(file)])
         if (!this.#byPath.get(key)?.push(file)) this.#byPath.set(key, [file]);
@@ -167,17 +176,18 @@ export class ScannedFiles {
     }
     const scan = (file: string, role: Role): void => {
       this.roles.set(file, role);
+      this.postponed.delete(file);
       this.ranges.set(file, caches.of(Scans).of(file, files[file] ?? '', role, caches));
     };
     const folders = inputs.filter(({ role }) => role === 'folder');
-    const isUnread = (file: string): boolean =>
-      BULK_OF_A_CHART.test(file) &&
-      (!named.has(file) || isOnlyDefinitions(files[file] ?? '')) &&
-      folders.some(({ path }) => isWithin(joinPath('', file), path));
     for (const [file, text] of Object.entries(files)) {
       const role = named.get(file) ?? guessRole(file, text);
-      if (isUnread(file)) this.roles.set(file, role);
-      else scan(file, role);
+      const path = joinPath('', file);
+      const isInChart = folders.some((folder) => isWithin(path, folder.path));
+      if (isInChart && isBulk(file, text, role, named.has(file))) {
+        this.roles.set(file, role);
+        this.postponed.add(file);
+      } else scan(file, role);
     }
 
     for (const [file, ranges] of [...this.ranges].filter(([each]) => this.#hasGenerator(each))) {
@@ -187,6 +197,11 @@ export class ScannedFiles {
       }
       this.ranges.set(file, this.withoutPaths(this.ranges.get(file) ?? []));
     }
+  }
+
+  rangesIn(file: string): readonly SecretRange[] | undefined {
+    const role = this.postponed.has(file) ? this.roles.get(file) : undefined;
+    return role ? this.#caches.of(Scans).of(file, this.#files[file] ?? '', role, this.#caches) : this.ranges.get(file);
   }
 
   #hasGenerator(file: string): boolean {

@@ -90,7 +90,7 @@ export class Secrecy {
     ];
     const isNews = (flow: Flow): boolean =>
       this.#scanned.roles.get(flow.file) !== 'template' &&
-      !rangesAt(this.#scanned.ranges.get(flow.file), flow).some(
+      !rangesAt(this.#scanned.rangesIn(flow.file), flow).some(
         (range) =>
           isHidden(range) &&
           !range.isUnplaced &&
@@ -100,13 +100,13 @@ export class Secrecy {
 
     const more: ScanOptions['more'] = (seen, origin) => this.#flowHits(seen, origin);
     const added: SecretRange[][] = [];
-    for (const file of new Set([...this.#flows.keys(), ...shown.withUnplaced])) {
-      const own = this.#scanned.ranges.get(file);
+    for (const file of new Set([...this.#flows.keys(), ...shown.withUnplaced, ...this.#postponedInUse(flows)])) {
+      const own = this.#scanned.rangesIn(file);
       if (!own) continue;
       const lines = this.#flows.get(file)?.map(({ line }) => line);
       const further = lines ? this.#scan(file, { more, lines, caches }) : [];
       const all = this.#withoutPlain(further.length > 0 ? [...own, ...further].sort(byPlace) : own);
-      const shared = new Set(own);
+      const shared = new Set(this.#scanned.ranges.get(file));
       this.#ranges.set(file, all);
       added.push(all.filter((range) => range.isUnplaced || !shared.has(range)));
     }
@@ -115,6 +115,16 @@ export class Secrecy {
       added.push(ranges);
     }
     this.set = rangeSetOf(added.flat(), caches, shown.set);
+  }
+
+  /** The postponed files that a value comes from. Their secrets may have copies elsewhere. */
+  #postponedInUse(flows: readonly Flow[]): string[] {
+    const { postponed } = this.#scanned;
+    if (postponed.size === 0) return [];
+    const origins = flatMap(this.#evidence.containers, (container) =>
+      flatMap([...candidatesOf(container).map(([, candidate]) => candidate), ...container.words], originsOf),
+    );
+    return [...flows, ...origins].map(({ file }) => file).filter((file) => postponed.has(file));
   }
 
   get copies(): Copies {
@@ -165,12 +175,16 @@ export class Secrecy {
 
   /** The hidden ranges that overlap a place. */
   at(place: Origin): readonly SecretRange[] {
-    const ranges = rangesAt(this.#ranges.get(place.file) ?? this.#scanned.ranges.get(place.file), place);
+    const ranges = rangesAt(this.#ranges.get(place.file) ?? this.#scanned.rangesIn(place.file), place);
     return ranges.length === 0 ? ranges : ranges.filter(isHidden);
   }
 
+  /** Copies too, since a report repeats the arguments as they are. */
   get inHelmArgs(): SecretRange[] {
-    return this.#ranges.get(HELM_ARGS)?.filter(isHidden) ?? [];
+    const more: ScanOptions['more'] = (seen, origin) => [...this.#flowHits(seen, origin), ...this.copies.in(seen.text)];
+    return settingRanges(this.#evidence.settings, { more }).filter(
+      (range) => range.file === HELM_ARGS && isHidden(range),
+    );
   }
 
   /** A link holds nothing of a person's shell. In their own table, a plain word under a plain name is shown. */

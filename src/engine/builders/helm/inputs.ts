@@ -12,7 +12,7 @@ const ROLES: readonly (readonly [RegExp, InputRole])[] = [
 ];
 /** What a path that is worked out at render time is unlikely to name. */
 const FOR_PEOPLE =
-  /^(?:ci|tests?|unittests|examples?|docs?|img|crds)\/|^[^/]*\.(?:md|gotmpl|lock)$|^(?:LICENSE|NOTICE|OWNERS)/;
+  /^(?:ci|hack|tests?|unittests|examples?|docs?|img|crds)\/|^[^/]*\.(?:md|gotmpl|lock)$|^(?:LICENSE|NOTICE|OWNERS)/;
 
 /** The paths and patterns that a text hands to `.Files`. An empty one stands for a path that it works out. */
 const filesNamedIn = derived(({ text }: SourceText): readonly string[] =>
