@@ -61,8 +61,11 @@ export function withLost<N extends MapNode | ListNode>(node: N, lost: readonly P
 
 /** A deep copy in which every node is credited to `writer`. */
 export function writtenBy<N extends Node>(node: N, writer: Writer): N {
-  if (node.type === 'list') return { ...node, writer, items: node.items.map((item) => writtenBy(item, writer)) };
-  if (node.type === 'scalar') return { ...node, writer };
-  const entries = new Map(Array.from(node.entries, ([key, child]) => [key, writtenBy(child, writer)]));
-  return { ...node, writer, entries };
+  // V8 is slow to add a field after a spread, so it comes first and is then set again.
+  const own = Object.assign({ writer, ...node }, { writer });
+  if (node.type === 'list') return Object.assign(own, { items: node.items.map((item) => writtenBy(item, writer)) });
+  if (node.type === 'scalar') return own;
+  const entries = new Map<string, Node>();
+  node.entries.forEach((child, key) => void entries.set(key, writtenBy(child, writer)));
+  return Object.assign(own, { entries });
 }
