@@ -18,8 +18,23 @@ function leaks(scenario, secret = SECRET) {
 test('a name marks a secret', () => {
   const names =
     `DBPASS STRIPE_KEY ADMIN_PW REDIS_AUTH GITHUB_PAT PGPASSWORD MYSQL_PWD DB_PSW dbPassword PRIVKEY TOTP_SEED
-    SECRET_KEY_BASE LDAP_BINDPW RABBITMQ_ERLANG_COOKIE Smtp__Password AUTH_HEADER_VALUE PEPPER`.split(/\s+/);
+    SECRET_KEY_BASE LDAP_BINDPW RABBITMQ_ERLANG_COOKIE Smtp__Password AUTH_HEADER_VALUE PEPPER ACCESS_CODE`.split(
+      /\s+/,
+    );
   expect(names.filter((name) => leaks(variable(name, SECRET)))).toEqual([]);
+});
+
+test('so does one with a slip of the keyboard', () => {
+  const names =
+    `DB_PASWORD DB_PSSWORD DB_PSASWORD DB_PASWSORD DB_PASSWROD DB_PASSOWRD DB_PASSWODR DB_PASSSWORD adminPasword
+    APP_SECERT APP_SERCET APP_SCRET APP_SECRTE API_TOEKN API_TKOEN API_TOKN API_TOKNE API_KYE`.split(/\s+/);
+  expect(names.filter((name) => leaks(variable(name, SECRET)))).toEqual([]);
+  expect(['TIME_TAKEN', 'SWORD', 'STATUS_CODE'].filter((name) => !leaks(variable(name, SECRET)))).toEqual([]);
+});
+
+test('a command that reads its password from a file has none to hide', () => {
+  const script = 'PGPASSWORD="${PGPASSWORD:-$(< "$PGPASSWORD_FILE")}" pg_dumpall';
+  expect(prepareShare(withContainer({ command: ['sh', '-c', script] })).items).toEqual([]);
 });
 
 test('a command marks its password', () => {

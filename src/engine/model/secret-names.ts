@@ -9,7 +9,23 @@ export type NameKind = 'password' | 'secret' | 'object' | 'maybe' | 'about';
 
 /** Every name that has a kind matches this, and few others do. */
 export const SECRET_HINT =
-  /pass|ps?w|privk|pepper|mnemonic|seed|secret|token|key|auth|cred|dsn|salt|psk|cookie|jwt|bearer|p(?:at|in)(?![a-z])/i;
+  /pass|ps?w|privk|pepper|mnemonic|seed|secret|token|key|auth|cred|dsn|salt|psk|cookie|jwt|bearer|p(?:at|in)(?![a-z])|sw?s?ord|s[cer]{3,5}t|secr|t[eko]{2,4}n|tokn|kye|access.?code/i;
+
+/** A word with a letter dropped, doubled or swapped with the next. Its first and last are not dropped. */
+function slipsOf(word: string): string[] {
+  return [...word].flatMap((letter, at) => {
+    const [before, next = '', after] = [word.slice(0, at), word[at + 1], word.slice(at + 2)];
+    return at === 0
+      ? []
+      : [before + letter + word.slice(at), ...(next ? [before + next + after, before + next + letter + after] : [])];
+  });
+}
+
+/** A misspelt name is a common reason to share a scenario, and its value is as secret as ever. */
+const MEANT = new Map<string, string>([
+  ...['PASSWORD', 'SECRET', 'TOKEN'].flatMap((word) => slipsOf(word).map((slip) => [slip, word] as const)),
+  ['KYE', 'KEY'],
+]);
 
 const PASSWORD =
   /PASS(?:W(?:OR[DT]|R?D)?|PHRASE|CODE|KEY)S?$|^PSWD?$|(?<!BY|COM|SUR|OVER|MULTI|PROXY|ASK|FIRST|SINGLE)PASS$|PWD?$|^PIN$/;
@@ -31,7 +47,8 @@ const wordsOf = (name: string): string[] =>
   name
     .replace(/(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])/g, ' ')
     .toUpperCase()
-    .match(/[A-Z]+/g) ?? [];
+    .match(/[A-Z]+/g)
+    ?.map((word) => MEANT.get(word) ?? word) ?? [];
 
 function kindOfWord(word: string, before: string | undefined, isVariable: boolean): NameKind | undefined {
   if (PASSWORD.test(word)) return 'password';
@@ -39,6 +56,7 @@ function kindOfWord(word: string, before: string | undefined, isVariable: boolea
   if (/SECRETS?$/.test(word)) return isVariable || SECRET_KEY.test(before ?? '') ? 'secret' : 'object';
   if (word === 'COOKIE') return /^(?:ERLANG|ERL|RELEASE|NODE)$/.test(before ?? '') ? 'secret' : 'maybe';
   if (word === 'SEED') return /^(?:T?OTP|WALLET|NKEY)$/.test(before ?? '') ? 'secret' : undefined;
+  if (word === 'CODE') return before === 'ACCESS' ? 'secret' : undefined;
   if (word === 'TOKENS') return 'maybe';
   if (word !== 'KEY' && word !== 'KEYS') return undefined;
   if (PLAIN_KEY.test(before ?? '')) return /^(?:PASSWORD|TOKEN|HASH|GPG)$/.test(before ?? '') ? 'maybe' : 'about';

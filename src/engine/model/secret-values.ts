@@ -11,7 +11,7 @@ const FILE_NAME =
 const POINTER = /^(?:arn:aws[\w-]*:\S+|alias\/[\w/-]+|vault:[\w/.-]+#[\w.#-]+|<path:[\w/.-]+#[\w.#-]+>)$/;
 /** A command that fetches the secret, or a blank that something else fills in. */
 const STAND_IN =
-  /^\W?\$\((?:<|[a-z][\w./-]*(?:\s|$))|^\{\{ ?[A-Z_]+ ?\}\}$|^<[A-Za-z _-]+>$|^\$\{?(?:[a-z]+_[a-z_]+|[A-Z_]+:-)\}?$/;
+  /^(?:\W?|\$\{[A-Z_]+:-)\$\((?:<|[a-z][\w./-]*(?:\s|$))|^\{\{ ?[A-Z_]+ ?\}\}$|^<[A-Za-z _-]+>$|^\$\{?(?:[a-z]+_[a-z_]+|[A-Z_]+:-)\}?$/;
 /** libpq's form of a connection string, in which a password is found by its key. */
 const KEYWORD_DSN = /^(?:host|user|dbname)=\S+(?: \w+=\S+)+$/;
 const URL = /^(?:jdbc:)?[a-z][a-z\d+.-]{1,30}:\/\/\S*$/i;
