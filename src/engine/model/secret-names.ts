@@ -22,10 +22,11 @@ function slipsOf(word: string): string[] {
 }
 
 /** A misspelt name is a common reason to share a scenario, and its value is as secret as ever. */
-const MEANT = new Map<string, string>([
-  ...['PASSWORD', 'SECRET', 'TOKEN'].flatMap((word) => slipsOf(word).map((slip) => [slip, word] as const)),
-  ['KYE', 'KEY'],
-]);
+function meantBy(word: string): string {
+  const isMeant = (each: string): boolean =>
+    each !== word && each[0] === word[0] && Math.abs(each.length - word.length) <= 1 && slipsOf(each).includes(word);
+  return word === 'KYE' ? 'KEY' : (['PASSWORD', 'SECRET', 'TOKEN'].find(isMeant) ?? word);
+}
 
 const PASSWORD =
   /PASS(?:W(?:OR[DT]|R?D)?|PHRASE|CODE|KEY)S?$|^PSWD?$|(?<!BY|COM|SUR|OVER|MULTI|PROXY|ASK|FIRST|SINGLE)PASS$|PWD?$|^PIN$/;
@@ -48,7 +49,7 @@ const wordsOf = (name: string): string[] =>
     .replace(/(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])/g, ' ')
     .toUpperCase()
     .match(/[A-Z]+/g)
-    ?.map((word) => MEANT.get(word) ?? word) ?? [];
+    ?.map(meantBy) ?? [];
 
 function kindOfWord(word: string, before: string | undefined, isVariable: boolean): NameKind | undefined {
   if (PASSWORD.test(word)) return 'password';

@@ -160,14 +160,14 @@ export class Walk {
 
     const label = textAt(map, 'name') ?? textAt(map, 'key') ?? parent;
     const isData = place === 'value' && !this.#options.isValues && HOLDS_DATA.has(parent);
-    let before = '';
+    let followsGenerator = false;
     entries.forEach((node, key) => {
       if (
-        isSecretGenerator(before) &&
+        followsGenerator &&
         !/^[a-z][A-Za-z\d]{3,}$/.test(key.replace(/^(?:lit\w+|envs|files|name|type|behavior)$/, ''))
       )
         this.hasDamagedGenerator = true;
-      before = key;
+      followsGenerator = isSecretGenerator(key);
       if (isSecret ? key === 'data' || key === 'stringData' : isPatch && key === 'value') return;
       if (isData) this.#data(key, node, parent === 'binaryData');
       else if (ALL_IDENTITY.has(key) || (place === 'identity' && ALL_IDENTITY.has(parent))) this.#identity(node);
@@ -192,13 +192,14 @@ export class Walk {
   }
 
   #field(key: string, node: Node, parent: string, place: Place, kind: string | undefined): void {
+    const isUnderSecret = node.type === 'scalar' && parent.length >= 6 && /secret|credentials/i.test(parent);
     if (isSecretGenerator(key)) {
       this.secrets.push(node);
       if (key !== 'secretGenerator' || node.type !== 'list' || node.replaces) this.hasDamagedGenerator = true;
       for (const generator of itemsAt(node)) this.#generator(generator);
     } else if (isStringData(key) && node.type === 'map') this.#secretData(node, guessed('under stringData'), false);
     else if (key === 'data' && kind !== undefined && kind !== 'ConfigMap') this.#unplacedData(node);
-    else if (node.type === 'scalar' && /secret|credentials/i.test(parent) && /^[A-Z][A-Z\d_]+$/.test(key))
+    else if (isUnderSecret && /^[A-Z][A-Z\d_]+$/.test(key))
       this.#add(
         node,
         namedHits('secret_key', node.text).map((hit) => ({ ...hit, name: key })),
@@ -207,8 +208,7 @@ export class Walk {
     const isIdentity = IDENTITY.has(key) && !(key === 'key' && (place === 'value' || this.#options.target === 'other'));
     const holdsValues = HOLDS_VALUES.has(key) || place === 'value';
     // In `secretKeys: {password: admin-password}` each value names a key.
-    const isPointer =
-      node.type === 'scalar' && /^(?:secretKeys|existingSecret)/.test(parent) && kindOfName(parent) === 'about';
+    const isPointer = isUnderSecret && /^(?:secretKeys|existingSecret)/.test(parent) && kindOfName(parent) === 'about';
     this.#node(node, isPointer ? '' : key, isIdentity ? 'identity' : holdsValues ? 'value' : 'field');
   }
 
