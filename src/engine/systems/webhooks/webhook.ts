@@ -1,6 +1,7 @@
 import { TEMPLATE_PATHS } from '../../api-server/validate-workload.ts';
 import { isLive } from '../../controllers/first-pod.ts';
 import type { Cluster } from '../../model/cluster.ts';
+import { flatMap } from '../../model/lists.ts';
 import { at, type Node, type Writer } from '../../model/node.ts';
 import type { Pod } from '../../model/pod.ts';
 import { FIRST_RANK } from '../entries.ts';
@@ -21,7 +22,7 @@ export interface Preset extends Pick<System, 'id' | 'title' | 'about' | 'types' 
 
 /** The `metadata` of each built-in pod template and each Namespace, which is where pods ask for a webhook. */
 export function podMetadataIn(cluster: Cluster): { namespace: string; metadata: Node | undefined }[] {
-  return [...TEMPLATE_PATHS, ['Namespace', []] as const].flatMap(([type, path]) =>
+  return flatMap([...TEMPLATE_PATHS, ['Namespace', []] as const], ([type, path]) =>
     cluster
       .list(type)
       .map(({ node, namespace, name }) => ({ namespace: namespace || name, metadata: at(node, ...path, 'metadata') })),
