@@ -8,7 +8,7 @@ import { host, run, test } from './support.ts';
 /** The commit of the first published site. */
 const RELEASED = '4b945f5';
 
-test.use({ serviceWorkers: 'allow' });
+test.use({ serviceWorkers: 'allow', holdsEditor: false });
 
 function buildReleased(folder) {
   run('.', 'git', 'archive', '--output', join(folder, 'released.tar'), RELEASED);
