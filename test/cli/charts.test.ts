@@ -90,6 +90,11 @@ test('a secret in --set is in no output and no link', async () => {
   expect(JSON.stringify(scenario)).not.toContain('hunter2');
 });
 
+test('a link opens at the strongest values file', async () => {
+  const { out } = await call('link chart -f prod.yaml', { cwd: folder(SHOP) });
+  expect(decodeLink(out).scenario.view).toEqual({ file: 'prod.yaml' });
+});
+
 test('diff renders both revisions with the flags, also with a values file from outside the repository', async () => {
   const [cwd, outside] = [folder(SHOP), folder({ 'mine.yaml': 'db: {port: 9}' })];
   const git = (...args) =>

@@ -4,6 +4,7 @@ import { LONGEST_LINK, toolsThatCut } from '../../scenario/link-length.ts';
 import type { SecretItem } from '../../scenario/redaction/items.ts';
 import { prepareShare } from '../../scenario/share.ts';
 import type { Invocation } from '../arguments.ts';
+import { firstToShow } from '../input/first-to-show.ts';
 import { type Outcome, tell } from '../output/terminal.ts';
 import { onlyContainer, openSession } from '../session.ts';
 import { DEFAULT_PORT, UsageError } from '../usage.ts';
@@ -24,7 +25,13 @@ export async function run(invocation: Invocation): Promise<Outcome> {
   const session = await openSession(invocation);
   const only = flags.container === undefined ? undefined : onlyContainer(session).id;
   const given = session.input.scenario;
-  const wanted = only === undefined ? given : { ...given, view: { ...given.view, container: only } };
+  const file = firstToShow(given);
+  const view = {
+    ...(file !== Object.keys(given.files)[0] && { file }),
+    ...given.view,
+    ...(only && { container: only }),
+  };
+  const wanted = Object.keys(view).length > 0 ? { ...given, view } : given;
   const { strict, hide, keep, 'show-secrets': includeSecrets } = flags;
   if (includeSecrets && (strict || hide))
     throw new UsageError('--show-secrets hides nothing, so it does not go with --strict or --hide.');
