@@ -24,14 +24,8 @@ const { values } = parseArgs({
 const folder = mkdtempSync(join(tmpdir(), 'whyenv-bench-'));
 const timeout = 600_000;
 const median = (numbers) => numbers.toSorted((a, b) => a - b)[numbers.length >> 1];
-const repeated = (work) => Array.from({ length: Number(values.rounds) }, work);
 
 const pathOf = (relative) => fileURLToPath(new URL(relative, import.meta.url));
-
-function medians(work) {
-  const runs = repeated(work);
-  return Object.fromEntries(Object.keys(runs[0]).map((key) => [key, median(runs.map((run) => run[key]))]));
-}
 
 function node(args, stdout) {
   const options = { encoding: 'utf8', timeout, stdio: ['ignore', stdout, 'pipe', 'pipe'] };
@@ -40,31 +34,30 @@ function node(args, stdout) {
   return output;
 }
 
-const measure = (...args) => medians(() => JSON.parse(node([pathOf('measure.mjs'), ...args], 'pipe')[1]));
+const measure = (...args) => JSON.parse(node([pathOf('measure.mjs'), ...args], 'pipe')[1]);
 
 const TELL_MEMORY =
   'data:text/javascript,import{writeSync}from"node:fs";process.on("exit",()=>writeSync(3,String(process.resourceUsage().maxRSS)))';
 
 /** whyenv as a whole process, with its output thrown away. */
-const command = (...args) =>
-  medians(() => {
-    const start = performance.now();
-    const output = node(['--import', TELL_MEMORY, pathOf('../lib/cli/main.js'), ...args], 'ignore');
-    return { ms: performance.now() - start, megabytes: output[3] / 1024 };
-  });
+function command(...args) {
+  const start = performance.now();
+  const output = node(['--import', TELL_MEMORY, pathOf('../lib/cli/main.js'), ...args], 'ignore');
+  return { ms: performance.now() - start, megabytes: output[3] / 1024 };
+}
 
 /** The wall time of another program, or nothing where it is not on PATH. */
 function wallTime(program, ...args) {
-  const times = repeated(() => {
-    const start = performance.now();
-    const { status } = spawnSync(program, args, { stdio: 'ignore', timeout });
-    return status === 0 ? performance.now() - start : undefined;
-  });
-  return times.includes(undefined) ? undefined : median(times);
+  const start = performance.now();
+  const { status } = spawnSync(program, args, { stdio: 'ignore', timeout });
+  return status === 0 ? performance.now() - start : undefined;
 }
 
-function report(what, ours, base, unit, target) {
-  if (base === undefined) return console.log(`| ${what} | ${ours.toFixed(0)} ${unit} | not on PATH, or failed | | |`);
+function printRow(what, rounds) {
+  const [{ unit, target }] = rounds;
+  const [ours, base] = ['ours', 'base'].map((side) => median(rounds.map((round) => round[side])));
+  if (rounds.some((round) => round.base === undefined))
+    return console.log(`| ${what} | ${ours.toFixed(0)} ${unit} | not on PATH, or failed | | |`);
   const ratio = ours / base;
   const verdict = target ? `${target}${ratio > target ? ', missed' : ''}` : '';
   console.log(
@@ -72,16 +65,25 @@ function report(what, ours, base, unit, target) {
   );
 }
 
+/** Each round runs the whole part, so that whyenv and its base take turns and a slow minute weighs on both. */
+function runPart(part, bench) {
+  const rows = new Map();
+  const report = (what, ours, base, unit, target) =>
+    rows.set(what, [...(rows.get(what) ?? []), { ours, base, unit, target }]);
+  for (let round = 0; round < Number(values.rounds); round += 1) part({ ...bench, report });
+  for (const [what, rounds] of rows) printRow(what, rounds);
+}
+
 const PARTS = { commands: reportCommands, engine: reportEngine, charts: reportCharts, gitops: reportFleet };
 
 try {
   const large = values.large ?? join(writeFiles(folder, { 'large.yaml': cluster(1000) }), 'large.yaml');
-  const bench = { checkouts: values.checkout, helm: values.helm, large, folder, measure, command, wallTime, report };
+  const bench = { checkouts: values.checkout, helm: values.helm, large, folder, measure, command, wallTime };
   console.log(
     `Node ${process.version}, ${cpus().length} × ${cpus()[0].model}, medians of ${values.rounds} fresh processes\n`,
   );
   console.log('| Measure | whyenv | Base | Ratio | Target |\n|---|--:|--:|--:|---|');
-  for (const name of values.only ?? Object.keys(PARTS)) PARTS[name](bench);
+  for (const name of values.only ?? Object.keys(PARTS)) runPart(PARTS[name], bench);
 } finally {
   rmSync(folder, { recursive: true });
 }

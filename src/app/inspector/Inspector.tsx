@@ -76,11 +76,7 @@ function Results({ screen, compact }: { screen: Screen; compact: boolean }): Rea
             {!table?.stale && <StatusChip status={table?.container.status ?? 'not rendered'} />}
           </div>
         )}
-        <div
-          role="tablist"
-          aria-label="Results"
-          className="flex gap-3 overflow-x-auto @max-md:gap-2"
-        >
+        <div role="tablist" aria-label="Results" className="flex gap-3 overflow-x-auto @max-md:gap-2">
           {tabs.map(({ id, title, count, colours = 'bg-hover text-muted' }) => (
             <button
               key={id}

@@ -1,6 +1,7 @@
 import { CONTAINER_LISTS } from '../api-server/validate-pod.ts';
 import { disableServiceLinks } from '../fixes/edits.ts';
 import type { Fix } from '../model/finding.ts';
+import { flatMap } from '../model/lists.ts';
 import { at, itemsAt, mapAt, mapsAt, textAt } from '../model/node.ts';
 import type { ContainerContext } from './context.ts';
 import { linkSetOf } from './link-set.ts';
@@ -9,14 +10,21 @@ import { linkSetOf } from './link-set.ts';
 function refersToLinks({ pod, cluster }: Pick<ContainerContext, 'pod' | 'cluster'>, spared?: string): boolean {
   const spec = mapAt(pod.workload.template, 'spec');
   const { byName } = linkSetOf({ ...pod, host: undefined }, cluster);
-  return CONTAINER_LISTS.flatMap((list) => mapsAt(spec, list)).some((container) => {
+  return flatMap(CONTAINER_LISTS, (list) => mapsAt(spec, list)).some((container) => {
     const env = itemsAt(container, 'env');
     const own = new Set(env.map((entry) => textAt(entry, 'name')));
-    return [...env.map((entry) => at(entry, 'value')), ...itemsAt(container, 'command'), ...itemsAt(container, 'args')]
-      .flatMap((node) => [...(textAt(node) ?? '').matchAll(/\$\((\w+)\)/g)])
-      .some(
-        ([, name = '']) => byName.has(name) && !own.has(name) && !name.startsWith('KUBERNETES_') && name !== spared,
-      );
+    const isLost = (name: string): boolean =>
+      byName.has(name) && !own.has(name) && !name.startsWith('KUBERNETES_') && name !== spared;
+    const nodes = [
+      ...env.map((entry) => at(entry, 'value')),
+      ...itemsAt(container, 'command'),
+      ...itemsAt(container, 'args'),
+    ];
+    const references = nodes
+      .map((node) => textAt(node))
+      .join('\n')
+      .match(/(?<=\$\()\w+(?=\))/g);
+    return references?.some(isLost);
   });
 }
 
