@@ -174,5 +174,11 @@ export const HOSTILE = {
   '100,000 broken documents': { files: () => one(times(100_000, (index) => `a: [${index}\n---\n`).join('')) },
   'one line of 20 MB': { files: () => one(env([['A', `value: "${'x '.repeat(10_000_000)}"`]])) },
   '3 MB of spaces': { files: () => one(`${HEAD}x: [${' '.repeat(3_000_000)}\n`) },
+  'a Secret and a document that are all white space': {
+    files: () =>
+      one(
+        `apiVersion: v1\nkind: Secret\nmetadata: {name: a}\nstringData: {a b: "x${' '.repeat(1_000_000)}y"}\n---\n${'\n'.repeat(1_000_000)}a: b\n`,
+      ),
+  },
   '5 MB of empty lines': { files: () => one(`${HEAD}x: "${'\n'.repeat(5_000_000)}  "\n`) },
 };

@@ -35,7 +35,7 @@ export function withoutUnreadChartFiles(scenario: Scenario): Scenario {
     const path = joinPath('', file);
     if (needed.has(path) || needed.has(file)) return false;
     const isBesideTopChart = (chart: string): boolean =>
-      chart === '' && /^"?\s*"?kind"?:/m.test(text) && !/^(?:charts|crds|ci|tests)\/|\.md$/.test(path);
+      chart === '' && /^"?[ \t]*"?kind"?:/m.test(text) && !/^(?:charts|crds|ci|tests)\/|\.md$/.test(path);
     const isValues = unused.has(file) || (/values[^/]*\.(?:ya?ml|json)$/.test(path) && !/\bkind"?:/.test(text));
     return isValues || charts.some((chart) => isWithin(path, chart) && !isBesideTopChart(chart));
   };

@@ -71,7 +71,7 @@ function handlePaste(event: ClipboardEvent): void {
   // In the example's editor, a word or an indented piece is an edit; anything with a top level of its own is a manifest.
   const overExample =
     isExample(useWorkbench.getState().scenario.files) &&
-    /^(?:[\w-]+:\s.*\n|env:|---|\{|[\s>`]*apiVersion:)/m.test(text);
+    /^(?:[\w-]+:\s.*\n|env:|---|\{|[ \t>`]*apiVersion:)/m.test(text);
   const isCommand = /^\s*(?:\$ )?helm\s/.test(text) && isHelmCommand(text);
   if (!refused && (inEditor ? !overExample && !isCommand : !/\S/.test(text))) return;
   event.preventDefault();

@@ -34,7 +34,7 @@ export const withFetchedCharts = ({ pathOf }: Places, text: string): string =>
 /** An engine's sentence, with each `file:line` and each fetched chart in it as the shell knows it. */
 export function withPlaces(places: Places, text: string): string {
   const files = places.scenario?.files ?? {};
-  const placed = text.replace(/([^\s(`]+):(\d+)\b/g, (whole, file: string, line: string) =>
+  const placed = text.replace(/(?<![^\s(`])([^\s(`]+):(\d+)\b/g, (whole, file: string, line: string) =>
     file === HELM_ARGS || Object.hasOwn(files, file) ? placeIn(places, { file, line: Number(line) }) : whole,
   );
   return withFetchedCharts(places, placed);

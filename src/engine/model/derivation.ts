@@ -75,6 +75,6 @@ export function actionText({ source, start, end }: Span): string | undefined {
   if (!source || !/(?:^|\/)templates\//.test(source.file)) return undefined;
   return source.text
     .slice(start, end)
-    .replace(/^\{\{-?\s*|\s*-?\}\}$/g, '')
+    .replace(/^\{\{-?\s*|(?<!\s)\s*-?\}\}$/g, '')
     .replace(/\s+/g, ' ');
 }

@@ -5,7 +5,7 @@ import type { Problem } from './document.ts';
 const CAUSES: readonly (readonly [RegExp, string])[] = [
   [
     // biome-ignore lint/suspicious/noControlCharactersInRegex: the escape character is what it looks for
-    /\u001b\[[\d;]*m|(?<=^ {0,80})(?:\^\[|\u241b)?\[[\d;]+m/m,
+    /\u001b\[[\d;]*m|(?=[\^\u241b[])(?<=^ {0,80})(?:\^\[|\u241b)?\[[\d;]+m/m,
     'This is a terminal’s colour code. Print the manifest again without colour, or copy it from the screen.',
   ],
   [/^(?:```|~~~)/m, 'This is a Markdown fence, not YAML. Take the fences away.'],
@@ -18,7 +18,7 @@ const CAUSES: readonly (readonly [RegExp, string])[] = [
     'This is a curly quote, which YAML does not take for a quote. Use straight ones.',
   ],
   [
-    /(?<=^ {0,80})[–—•]+(?= |-*$)/m,
+    /(?=[–—•])(?<=^ {0,80})[–—•]+(?= |-*$)/m,
     'This is a typographic dash or a bullet. YAML needs - before an item, and --- between documents.',
   ],
   [/^\s?\/[/*]/m, 'Neither JSON nor YAML has // or /* comments.'],

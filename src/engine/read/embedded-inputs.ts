@@ -1,7 +1,7 @@
 import { contentOf, type Node, type Scalar } from '../model/node.ts';
 import { concatAll, partsOf, type Value, valueText } from '../model/value.ts';
 
-const LABEL = /(‹[^›]*›)/;
+const LABEL = /(‹[^‹›]*›)/;
 
 /** A piece of a string's `valueText`, with the unknown parts back in place of their labels. */
 export function withUnknownsOf(outer: Scalar, text: string): Value {

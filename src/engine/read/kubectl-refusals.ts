@@ -4,7 +4,7 @@ import type { Problem } from './document.ts';
 
 // biome-ignore lint/suspicious/noControlCharactersInRegex: these are what kubectl refuses
 const CONTROL = /[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ufffe\uffff]/;
-const LEADING_TAB = /^\t|(?<=^[ -]*-)\t/gm;
+const LEADING_TAB = /\t(?<=^(?:[ -]*-)?\t)/gm;
 /** Most documents have none of the characters that the checks below are about, and skip the walk. */
 const WORTH_A_WALK = /[?\t\\&\x85\u2028\u2029]|[\s,[{]:\S|\s\/[/*]/;
 

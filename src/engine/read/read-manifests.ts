@@ -78,7 +78,7 @@ function problemFinding(problem: Problem, source: SourceText): Finding {
   const place = originOf(problem);
   if (problem.kind === 'limit') return inputLimit({ at: place, summary: `This document is refused. ${problem.text}` });
   // Quoted braces, as in an alert rule, are valid YAML and no reason to blame a template.
-  const action = /(?<=(?:^|: |- )[ \t]{0,80})\{\{/m.exec(source.text);
+  const action = /\{\{(?<=(?:^|: |- )[ \t]{0,80}..)/m.exec(source.text);
   const isToBlame =
     action && (problem.kind === 'map-key' || originIn(source, action.index, action.index).line === place?.line);
   const offset = HELM_ACTION.exec(source.text)?.index ?? (isToBlame ? action.index : undefined);

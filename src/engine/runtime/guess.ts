@@ -18,7 +18,9 @@ const repositoryOf = (image: string): string => parseImageName(image).repository
 function mayDescribe(file: ImageFile, image: string): boolean {
   if (!file.isDockerfile) return true;
   const repository = repositoryOf(image);
-  const bases = Array.from(file.text.matchAll(/^\s*FROM +(?:--\S+ +)*(\S+)/gim), ([, base = '']) => repositoryOf(base));
+  const bases = Array.from(file.text.matchAll(/^[ \t\uFEFF]*FROM +(?:--\S+ +)*(\S+)/gim), ([, base = '']) =>
+    repositoryOf(base),
+  );
   return !STOCK_IMAGE.test(repository) && !bases.includes(repository);
 }
 

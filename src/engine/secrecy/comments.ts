@@ -5,7 +5,7 @@ import { isSentence, lineHits, looksLikeSecret, strayHits } from './lines.ts';
 import type { Walk } from './walk.ts';
 
 /** Comment lines that follow one another, or one comment at the end of a line. */
-const COMMENTS = /(?<=^[ \t]*)#.*(?:\n[ \t]*#.*)*|(?<=\S[ \t]+)#.*/gm;
+const COMMENTS = /#(?:(?<=^[ \t]*#).*(?:\n[ \t]*#.*)*|(?<=\S[ \t]+#).*)/gm;
 
 /** The text with its values blanked out, so that each `#` that is left begins a comment. */
 function withoutValues(text: string, { scalars }: Walk): string {

@@ -69,7 +69,7 @@ export function piecesOf(whole: SourceText, options: ScanOptions, depth = 0): Pi
   const add = (source: SourceText, offset: number): Document => {
     const documents = read(source, depth, options.caches);
     const before = pieces.at(-1);
-    const isPart = before !== undefined && !/^[ -]{0,4}["']?(?:kind|apiVersion)\b|^\s*[[{]/m.test(source.text);
+    const isPart = before !== undefined && !/^[ -]{0,4}["']?(?:kind|apiVersion)\b|^[ \t]*[[{]/m.test(source.text);
     const followsSecret = isPart && (before.followsSecret || looksLikeSecret(before.source.text));
     pieces.push({ offset, source, documents, followsSecret });
     done = offset + source.text.length;

@@ -13,7 +13,7 @@ const MOST_NEAR = 50;
 
 /** What a program makes of a secret that it takes for names: its lines, and their parts between `=` and `$`. */
 export const fragmentsOf = (value: string): string[] =>
-  [value, ...value.split(/\s*\n\s*/), ...value.split(/\s*[\n=]\s*/), ...(value.match(/(?<=\$\{?)\w+/g) ?? [])]
+  [value, ...value.split(/\n/), ...value.split(/[\n=]/), ...(value.match(/(?<=\$\{?)\w+/g) ?? [])]
     .map((each) => each.trim())
     .filter((each) => each.length >= 3);
 

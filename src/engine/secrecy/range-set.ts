@@ -15,7 +15,10 @@ export interface RangeSet {
 function namesIn({ form, value, name = '' }: SecretRange): string[] {
   if (form === 'name') return [value];
   if (value.startsWith('{') && isData(name))
-    return value.split(/\s*[{},]\s*/).filter((entry) => /^\S+[\s:=;]\S/.test(entry));
+    return value
+      .split(/[{},]/)
+      .map((entry) => entry.trim())
+      .filter((entry) => /^\S+[\s:=;]\S/.test(entry));
   return form === undefined && /^[\w.-]+=/.test(name) ? [name.slice(name.indexOf('=') + 1)] : [];
 }
 

@@ -49,7 +49,7 @@ export class Placeholders {
     const core = value.trim();
     const isEncoded = form === 'base64';
     // The API server checks that a registry login is JSON. Its quotes are escaped as those that they replace.
-    const quote = isEncoded ? '"' : /\\*"/.exec(written)?.[0];
+    const quote = isEncoded ? '"' : /(?<!\\)\\*"/.exec(written)?.[0];
     const json = quote && isJsonObject(core) ? `{${quote}redacted${quote}:${quote}${placeholder}${quote}}` : undefined;
     const nul = core.includes('\0') ? (isEncoded || written.includes('\0') ? '\0' : '\\0') : '';
     const text = json ?? placeholder + nul;

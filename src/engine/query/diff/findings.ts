@@ -6,7 +6,7 @@ import type { Both } from './builds.ts';
 
 /** The same for a finding whose lines have moved, whose file is renamed or whose object has a new hash. */
 function keyOf({ rule, variable, file = '', summary }: Finding, renames: ReadonlyMap<string, string>): string {
-  const text = withoutHash(summary).replace(/\S+:\d+\b|\blines? \d+/g, '');
+  const text = withoutHash(summary).replace(/(?<!\S)\S+:\d+\b|\blines? \d+/g, '');
   return [rule, variable, renames.get(file) ?? file, text].join('\n');
 }
 

@@ -23,7 +23,10 @@ const rewritten = (title: string, list: Scalar, text: string): Fix | undefined =
 
 function malformed(key: string, list: Scalar | undefined): Finding[] {
   if (!list || list.parts || WELL_FORMED.test(list.text)) return [];
-  const tight = list.text.replace(/\s*,\s*/g, ',').trim();
+  const tight = list.text
+    .split(',')
+    .map((name) => name.trim())
+    .join();
   return [
     notInjected({
       at: headOriginOf(list),
