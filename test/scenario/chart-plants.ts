@@ -41,7 +41,6 @@ spec:
       envFrom: [{secretRef: {name: db}}]
       env:
         - {name: DB_PASSWORD, value: {{ .Values.login | default "x" | quote }} }
-        {{ .Files.Get (print "docs/" "env.yaml") }}
         - {name: LEVEL, value: {{ .Values.level | quote }} }
         - {name: SAME, value: {{ .Values.a | default "x" | quote }} }
 `,
@@ -123,7 +122,10 @@ export const CHART_PLANTS = {
   'a file of the chart': (s) => helm([], { 'shop/files/e.txt': s }),
   'a file of the chart whose path is worked out, and a copy of it': (s) => {
     const word = `${s.replace(/\W/g, '')}7`;
-    return helm(['--set', `level=${word}`], { 'shop/docs/env.yaml': `- {name: URL, value: password=${word}}` });
+    return helm(['--set', `level=${word}`], {
+      'shop/templates/pod.yaml': `${TEMPLATES['templates/pod.yaml']}        {{ .Files.Get (print "docs/" "env.yaml") }}\n`,
+      'shop/docs/env.yaml': `- {name: URL, value: password=${word}}`,
+    });
   },
   '--set': (s) => helm(['--set', `level=warn,a=${escaped(s)}`]),
   '--set-string': (s) => helm([`--set-string=a=${escaped(s)}`]),
