@@ -234,3 +234,23 @@ test('values that no build is made with are noted, inside a nested chart and out
   expect(await noted('. --config named.yaml')).toEqual([outside]);
   expect(await noted('charts/shop -f deploy/eu.yaml')).toEqual([]);
 });
+
+test('a dependency that is yet to be fetched, and another program’s template, fail only a check that names them', async () => {
+  const chart = (dependency) => `apiVersion: v2\nname: shop\nversion: 1.0.0\ndependencies:\n  - ${dependency}\n`;
+  const cwd = folder({
+    'apps/shop/Chart.yaml': chart('{name: db, version: 1.0.0, repository: https://charts.example}'),
+    'roles/pool/templates/pool.yaml': 'apiVersion: v1\nkind: List\nitems:\n  {% for each in pool %}\n  - {{ each }}\n',
+    'k8s/pod.yaml': pod('env: []'),
+  });
+  const check = async (path) => found(await call(`check --json ${path}`, { cwd }));
+  const [dependency, template] = ['apps/shop/Chart.yaml:5', 'roles/pool/templates/pool.yaml:4'];
+  expect(await check('.')).toEqual([
+    `${dependency} info helm-missing-dependency`,
+    `${template} info unrendered-template`,
+  ]);
+  expect(await check('apps/shop')).toContain(`${dependency} error helm-missing-dependency`);
+  expect(await check('roles/pool/templates')).toContain(`${template} error unrendered-template`);
+
+  writeFiles(cwd, { 'apps/shop/Chart.yaml': chart('{name: db, version: 1.0.0}') });
+  expect(await check('.')).toContain(`${dependency} error helm-missing-dependency`);
+});

@@ -18,7 +18,7 @@ import { textIn, unusedValuesIn } from '../input/unused-values.ts';
 import { withPlaces } from '../output/pieces.ts';
 import { tellUnread } from '../session.ts';
 import { emptyFilesOf } from './empty-files.ts';
-import { asOnDisk } from './on-disk.ts';
+import { asFound, asOnDisk } from './on-disk.ts';
 import { buildsOf, type Target, targetsOf } from './targets.ts';
 
 /** All that the builds under some paths have to say. Each `file` is as the shell knows it. */
@@ -50,6 +50,7 @@ function* findingsOf(input: Input, target: Target): Generator<BuildFindings> {
   };
   const placed = (finding: Finding): Finding =>
     onDisk(finding.related ? { ...finding, related: finding.related.map(onDisk) } : finding);
+  const isFound = input.isFromDisk && flagForChart(invocation.flags) === undefined;
   for (const report of defaultEngine.checkAll(input.scenario, buildsOf(input, target))) {
     const { build, kustomize, containers, failed } = report;
     const findings = report.findings.map(asApplied).map((finding) => (input.isFromDisk ? asOnDisk(finding) : finding));
@@ -63,7 +64,10 @@ function* findingsOf(input: Input, target: Target): Generator<BuildFindings> {
       kustomize,
       containers,
       failed,
-      findings: findings.map(worded).map(placed),
+      findings: findings
+        .map(worded)
+        .map(placed)
+        .map((finding) => (isFound ? asFound(finding, invocation) : finding)),
       caveats: report.caveats.map(worded).map<Caveat>(onDisk),
     };
   }

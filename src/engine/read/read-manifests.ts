@@ -61,6 +61,7 @@ interface DocumentRead extends Read {
 
 const ENDS_FILE = 'kubectl applies nothing from here to the end of the file.';
 const HELM_ACTION = /\{\{[^}\n]{0,80}?(?:\.Values\b|\.Release\.|\.Chart\.|\binclude ")/;
+const JINJA_STATEMENT = /\{%[-+]? ?(?:if|for|set|raw|include|macro)\b/;
 /** A variable's key or the object's name, whose value a chart prints. */
 const TEMPLATED_KEY =
   /^ {1,4}(?:[A-Z][A-Z\d_]*|name): [^{\n]{0,80}\{\{[^}\n]{0,80}?(?:\.Values\b|\.Release\.|\binclude ")/m;
@@ -81,7 +82,10 @@ function problemFinding(problem: Problem, source: SourceText): Finding {
   const action = /\{\{(?<=(?:^|: |- )[ \t]{0,80}..)/m.exec(source.text);
   const isToBlame =
     action && (problem.kind === 'map-key' || originIn(source, action.index, action.index).line === place?.line);
-  const offset = HELM_ACTION.exec(source.text)?.index ?? (isToBlame ? action.index : undefined);
+  const statement = JINJA_STATEMENT.exec(source.text);
+  const isJinja = statement && originIn(source, statement.index, statement.index).line === place?.line;
+  const telling = HELM_ACTION.exec(source.text) ?? (isJinja ? statement : undefined);
+  const offset = telling?.index ?? (isToBlame ? action.index : undefined);
   if (offset !== undefined) return templateFinding(source, offset);
   const named = withCause(problem, problem.source ?? source);
   return unreadable({ at: originOf(named), summary: `${named.text} ${ENDS_FILE}`, fixes: [ordinarySpacesFix(source)] });
