@@ -23,7 +23,7 @@ import { expanded } from './build-variables.ts';
 const needsOptions = defineRule(
   'argo-needs-build-options',
   'warning',
-  'A kustomization builds only with `kustomize.buildOptions`, and `argocd-cm` is not among the files.',
+  'A kustomization builds only with `kustomize.buildOptions`, and no whole `argocd-cm` is among the objects.',
   'Add `argocd-cm` to the files, with the option under `kustomize.buildOptions`.',
 );
 
@@ -144,7 +144,7 @@ export function deployKustomize(step: Step, source: Node, tree: Tree, folder: st
   for (const flags of ['--enable-helm', restrictor, `--enable-helm ${restrictor}`]) {
     const other = build(flags);
     if (other.failed) continue;
-    const summary = `${step.who} builds only with ${flags}. argocd-cm is not among the files, so its kustomize.buildOptions is taken to have that.`;
+    const summary = `${step.who} builds only with ${flags}. No whole argocd-cm is among the objects, so its kustomize.buildOptions is taken to have that.`;
     step.say(
       needsOptions({ at: headOriginOf(place), summary, remedy: 'Check that it has, or add argocd-cm to the files.' }),
     );
