@@ -107,3 +107,18 @@ test.each([
 test('a template may read as much YAML as the CRDs of a large public chart', () => {
   expect(render('{{ len (printf "a: %s" (repeat 4500000 "x") | fromYaml).a }}').output.text).toBe('4500000');
 });
+
+test('a long text may be searched for many names that it lacks', () => {
+  const search =
+    '{{ if regexMatch (printf "(?m)^[[:space:]]*otelcol[.]receiver%d[[:space:]]" .) $text }}{{ . }}{{ end }}';
+  const template = `{{ $text := print (repeat 5000 "a line of text\\n") "otelcol.receiver7 {" }}{{ range 100 }}${search}{{ end }}`;
+  expect(render(template).output.text).toBe('7');
+});
+
+test('a large chart may take more steps than a small one, but not without end', () => {
+  const text = (length) => `{{/* ${'x'.repeat(length)} */}}`;
+  const loop = '{{ range 500000 }}{{ end }}';
+  expect(faultOf(loop).kind).toBe('limit');
+  expect(faultOf(text(400_000) + loop)).toBeUndefined();
+  expect(faultOf(`${text(3_000_000)}{{ until 1000000000 }}`).reason).toContain('6,000,000 steps');
+});

@@ -39,6 +39,7 @@ export class Session implements Usage {
   standIns = 0;
   readonly #paid = new Set<string>();
   #steps = 0;
+  #mostSteps: number = LIMITS.templateSteps;
 
   constructor(caches: Caches, functions: ReadonlyMap<string, TemplateFunction>, missingKey: MissingKeyOption) {
     this.caches = caches;
@@ -46,10 +47,15 @@ export class Session implements Usage {
     this.missingKey = missingKey;
   }
 
+  /** A large chart has more work to do, while a short text that runs away still meets the limit soon. */
+  allowFor(template: string): void {
+    this.#mostSteps = Math.min(LIMITS.largeChartSteps, this.#mostSteps + 2 * template.length);
+  }
+
   spend(steps: number): void {
     this.#steps += steps;
-    if (this.#steps <= LIMITS.templateSteps) return;
-    throw new LimitError(`The templates take more than the limit of ${count(LIMITS.templateSteps)} steps.`);
+    if (this.#steps <= this.#mostSteps) return;
+    throw new LimitError(`The templates take more than the limit of ${count(this.#mostSteps)} steps.`);
   }
 
   /** For work whose result is kept: it counts once, whether or not an earlier run has done it. */

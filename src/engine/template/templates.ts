@@ -41,6 +41,7 @@ export class Templates {
 
   /** Adds a file under a name, and what it defines. Of two with one name the later counts, unless it is blank. */
   add(name: string, file: SourceText): void {
+    this.#session.allowFor(file.text);
     for (const template of loadTemplates(this.#session, new TemplateSource(name, file))) {
       if (!this.#byName.has(template.name) || !isBlank(template.body)) this.#byName.set(template.name, template);
     }

@@ -19,13 +19,20 @@ function compile(pattern: string): RE2JS | string {
   }
 }
 
+/** re2js first seeks the literal text that every match holds, and does no more where that is absent. */
+function lacksLiteral(compiled: RE2JS, text: string): boolean {
+  const literal: unknown = compiled.re2().prefilter?.str;
+  return typeof literal === 'string' && !text.includes(literal);
+}
+
 /** Sprig's plain forms panic at a bad pattern, with other words than the `must` forms return. */
 function matcherFor({ session }: Call, pattern: string, text: string, isMust: boolean): Matcher {
   session.spendOnce(`pattern ${pattern}`, 400 + 16 * pattern.length);
   const compiled = session.caches.of(Patterns).get(pattern, compile);
   const states = typeof compiled === 'string' ? 0 : compiled.programSize();
   session.spendOnce(`states ${pattern}`, 16 * states);
-  session.spend(16 + pattern.length + (text.length / 2) * Math.max(1, states / 16));
+  const isQuick = typeof compiled === 'string' || lacksLiteral(compiled, text);
+  session.spend(16 + pattern.length + text.length * (isQuick ? 1 / 64 : Math.max(1, states / 16) / 2));
   if (typeof compiled !== 'string') return compiled.matcher(text);
   throw new CallError(
     isMust ? compiled : `regexp: Compile(${pattern.includes('`') ? quote(pattern) : `\`${pattern}\``}): ${compiled}`,
