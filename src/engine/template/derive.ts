@@ -79,6 +79,18 @@ function surestPiece(pieces: readonly Piece[]): Piece[] {
   return surest ? [surest] : [];
 }
 
+/**
+ * What decides that a text differs from a constant. Where it is put together from several values, one piece of fixed
+ * text that the constant lacks is enough, as the `{` is for `ne (toJson $map) "null"`.
+ */
+export function differenceOf(text: Datum, constant: Datum): Trace {
+  const { pieces, when } = text;
+  if (!pieces || constant.kind !== 'string' || constant.node || constant.from || constant.pieces) return text;
+  if (pieces.filter(({ of }) => of).length < 2) return text;
+  const surest = surestPiece(pieces.filter((each) => !each.of && !constant.value.includes(each.text)));
+  return surest.length > 0 ? { when, pieces: surest } : text;
+}
+
 /** What decides whether a value counts as true. */
 export function truthOf(datum: Datum): Trace {
   const holds = isTrue(datum);

@@ -14,6 +14,7 @@ import { BOXED } from './parameters.ts';
 import type { Session } from './session.ts';
 import { Skipped } from './skipped.ts';
 import { type Template, type TemplateNames, TemplateSource } from './source.ts';
+import { type KeySet, setsOf } from './syntax/sets.ts';
 import {
   type Action,
   type Body,
@@ -173,6 +174,7 @@ class Execution extends Evaluator {
     if (skipped) {
       this.session.skipped.push(new Skipped(decision, skipped, this.template.source, this.#names));
       if (skipped.assignments.length > 0) this.#leaveUnassigned(skipped, decision);
+      this.#leaveUnset(skipped, decision, holds || keyword === 'if' ? dot : undefined);
     }
     const before = this.#output.length;
     this.scope = decision;
@@ -195,6 +197,18 @@ class Execution extends Evaluator {
     for (const { slot, grows } of assignments) {
       const old = this.slots[slot];
       if (old) this.slots[slot] = notAssigned(old, grows, decision);
+    }
+  }
+
+  /** `dot` is absent where the body would have had another. */
+  #leaveUnset(body: Body, decision: Decision, dot: Datum | undefined): void {
+    const sets = setsOf(body, this.template.source.text);
+    for (let index = 0; index < sets.length; index += 1) {
+      const { map, key } = sets[index] as KeySet;
+      this.session.spend(2 + map.fields.length);
+      let target = map.base?.type === 'variable' ? this.slots[map.base.slot] : dot;
+      for (const field of map.fields) target = target?.kind === 'map' ? target.value.get(field) : undefined;
+      if (target?.kind === 'map') this.session.leaveUnset(target, key, decision);
     }
   }
 

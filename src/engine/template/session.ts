@@ -8,6 +8,7 @@ import { isCollection } from './derive.ts';
 import { LimitError } from './error.ts';
 import type { TemplateFunction } from './function.ts';
 import type { Parameters } from './parameters.ts';
+import { type Decision, joinDecisions } from './trace.ts';
 import type { Replaced, SkippedBranch, Usage } from './usage.ts';
 
 /** Go's `missingkey` option. */
@@ -38,6 +39,8 @@ export class Session implements Usage {
   /** Stand-ins so far. Each gets its own number, so that two are never equal. */
   standIns = 0;
   readonly #paid = new Set<string>();
+  /** For each map, the keys that it lacks because a branch was not taken. */
+  readonly #unset = new WeakMap<Dict['value'], Map<string, Decision | undefined>>();
   #steps = 0;
   #mostSteps: number = LIMITS.templateSteps;
 
@@ -104,11 +107,22 @@ export class Session implements Usage {
     return parent.when ? chosen(child, parent.when) : child;
   }
 
+  /** Notes that a key stays as it is because a branch that would set it was not taken. */
+  leaveUnset({ value: map }: Dict, key: string, decision: Decision): void {
+    const child = map.get(key);
+    if (child) map.set(key, chosen(child, decision));
+    else {
+      const keys = this.#unset.get(map) ?? new Map<string, Decision | undefined>();
+      this.#unset.set(map, keys.set(key, joinDecisions(keys.get(key), decision)));
+    }
+  }
+
   /** The nil that stands for a key which a map lacks. */
   miss(parent: Dict, key: string, at: Span | undefined): Datum {
     const missing = parent.node && { parent: parent.node, key, at };
     this.spend(2);
     if (missing) this.missing.push(missing);
-    return nil({ missing, when: parent.when, from: parent.from });
+    const when = joinDecisions(parent.when, this.#unset.get(parent.value)?.get(key));
+    return nil({ missing, when, from: parent.from });
   }
 }

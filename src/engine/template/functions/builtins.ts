@@ -1,5 +1,5 @@
 import { bool, chosen, type Datum, int, type Str, str, textDatum, traced } from '../datum.ts';
-import { derived, isCollection, isTrue, shellOf, truthOf } from '../derive.ts';
+import { derived, differenceOf, isCollection, isTrue, shellOf, truthOf } from '../derive.ts';
 import { CallError } from '../error.ts';
 import { type Call, computing, type Functions, type TemplateFunction, tracing } from '../function.ts';
 import { byteLength, compareStrings, fromBinary, toBinary } from '../go/bytes.ts';
@@ -39,12 +39,15 @@ function isLess(a: Datum, b: Datum): boolean {
 function comparison(
   parameters: string,
   compare: (a: Datum, b: Datum, more: readonly Datum[]) => boolean,
+  isEquality = false,
 ): TemplateFunction {
   return tracing(parameters, (a: Datum, b?: Datum, ...more: Datum[]) => {
     if (!b) throw new CallError('missing argument for comparison');
     const args = [a, b, ...more];
     const withNil = args.some((each) => each.kind === 'nil');
-    return bool(compare(a, b, more), { from: withNil ? args.map(shellOf) : args });
+    const isPair = isEquality && more.length === 0 && (a.pieces ?? b.pieces) !== undefined;
+    const from = withNil ? args.map(shellOf) : isPair ? [differenceOf(a, b), differenceOf(b, a)] : args;
+    return bool(compare(a, b, more), { from });
   });
 }
 
@@ -124,8 +127,8 @@ export const builtinFunctions: Functions = {
   and: shortCircuit,
   or: shortCircuit,
   not: tracing('any', (value: Datum) => bool(!isTrue(value), { from: [truthOf(value)] })),
-  eq: comparison('any ...any', (a, b, more) => [b, ...more].some((each) => equals(a, each))),
-  ne: comparison('any any', (a, b) => !equals(a, b)),
+  eq: comparison('any ...any', (a, b, more) => [b, ...more].some((each) => equals(a, each)), true),
+  ne: comparison('any any', (a, b) => !equals(a, b), true),
   lt: comparison('any any', isLess),
   le: comparison('any any', (a, b) => isLess(a, b) || equals(a, b)),
   gt: comparison('any any', (a, b) => !isLess(a, b) && !equals(a, b)),

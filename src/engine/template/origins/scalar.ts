@@ -27,27 +27,32 @@ function printsAs(node: Scalar, text: string): boolean {
   return typeof value === 'number' && text === formatFloat(value);
 }
 
+const isBoolean = (text: string): boolean => text === 'true' || text === 'false';
+
 const innermostTest = ({ of, when }: Piece): Test | undefined => (of?.when ?? when)?.test;
 
-/** The boolean that a template spells out, as in `ternary "true" "false" .Values.debug`. Of several, the overridden one. */
+/**
+ * The value that a template's own text repeats, as in `ternary "true" "false" .Values.debug` or `default false .Values.debug`.
+ * Of several, the overridden one.
+ */
 function mirroredBy(text: string, only: Piece): Scalar | undefined {
   const test = innermostTest(only);
-  if (!test?.alternative?.includes(text === 'true' ? 'false' : 'true')) return undefined;
+  const isFallback = !!test && !test.holds && CHOOSERS.has(test.keyword);
+  const isMirror = isBoolean(text) && test?.alternative?.includes(text === 'true' ? 'false' : 'true');
+  if (!test || !(isFallback || isMirror)) return undefined;
   const { nodes, decisions } = new Sources().add([test.by]);
   const all = [...new Set([...nodes, ...conditionsOf(decisions).flatMap(({ values }) => values)])];
   const [node, other] = all.length > 1 ? all.filter(({ replaces }) => replaces) : all;
-  return !other && node?.type === 'scalar' && typeof node.value === 'boolean' && String(node.value) === text
-    ? node
-    : undefined;
+  if (other || node?.type !== 'scalar' || String(node.value) !== text) return undefined;
+  return typeof node.value === 'boolean' || (isFallback && node.value === 0) ? node : undefined;
 }
 
 function wholeOfText(text: string, pieces: readonly Piece[]): Scalar | undefined {
   const printing = text === '' ? pieces : filled(pieces);
   const first = printing[0];
-  const isBoolean = text === 'true' || text === 'false';
-  if (!first || (!isBoolean && printing.every(({ of }) => !of))) return undefined;
+  if (!first || (!isBoolean(text) && printing.every(({ of }) => !of))) return undefined;
   const [node, other] = new Sources().add([{ pieces: printing }], 1).nodes;
-  if (!node) return isBoolean && printing.length === 1 ? mirroredBy(text, first) : undefined;
+  if (!node) return printing.length === 1 ? mirroredBy(text, first) : undefined;
   // A file's own text is never a value, though it may happen to read the same.
   const isOwn = printing.every(({ of, role }) => of || role !== 'copy' || text === '');
   return !other && isOwn && node.type === 'scalar' && printsAs(node, text) ? node : undefined;
@@ -81,20 +86,20 @@ function scalarHistory(past: Past | undefined, isEncoded: boolean): Past | undef
 }
 
 /** A false, 0 or emptied value that `default` or its kin passed over for the whole of a scalar. */
-function passedOver(pieces: readonly Piece[], replaces: Past | undefined): Past | undefined {
+function passedOver(pieces: readonly Piece[], own: Scalar | undefined): Past | undefined {
   const printing = filled(pieces);
   const test = printing.length === 1 ? innermostTest(printing[0] as Piece) : undefined;
   const node: Node | undefined = test?.by.node;
-  if (!test || test.holds || !CHOOSERS.has(test.keyword)) return undefined;
+  if (!test || test.holds || !CHOOSERS.has(test.keyword) || node === own) return undefined;
   if (node?.type !== 'scalar' || node.value === null || (node.value === '' && !node.replaces)) return undefined;
   const reason = `The template’s ${test.keyword} takes ${node.value === '' ? 'an empty text' : node.value} for no value at all, and uses another.`;
-  return { node: { ...node, replaces: node.replaces ?? replaces }, loss: 'shadowed', reason, cause: test.at };
+  return { node: { ...node, replaces: node.replaces ?? own?.replaces }, loss: 'shadowed', reason, cause: test.at };
 }
 
 /** What a rendered scalar displaced. `own` is the node of the values whose place it has. */
 export function historyOf(scalar: Scalar, pieces: readonly Piece[], own: Scalar | undefined): Past | undefined {
   const encoded = encodedBy(scalar, pieces);
-  const past = passedOver(encoded ? piecesOf(encoded) : pieces, own?.replaces) ?? own?.replaces;
+  const past = passedOver(encoded ? piecesOf(encoded) : pieces, own) ?? own?.replaces;
   return scalarHistory(past, encoded !== undefined);
 }
 
