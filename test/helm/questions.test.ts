@@ -211,3 +211,88 @@ describe('the trail of a variable', () => {
     ]);
   });
 });
+
+describe('a chart with a mode and with lists of its own form', () => {
+  const modal = `
+env:
+  {{- $mode := ternary "dev" "ha" (any .Values.proxy.enabled .Values.server.dev.enabled) }}
+  {{- if .Values.metrics.enabled }}
+  - {name: SCRAPED, value: {{ .Values.db.external.host }}}
+  {{- end }}
+  {{- if eq $mode "dev" }}
+  - name: ROOT_ID
+    value: {{ .Values.server.dev.rootId }}
+  {{- end }}
+  - name: HOST
+    value: {{ if eq .Values.db.type "internal" }}db{{ else }}{{ .Values.db.external.host }}{{ end }}
+  - name: REGION
+    value: {{ default "none" .Values.region }}
+  {{- range .Values.secretEnv }}
+  - {name: {{ .envName }}, value: {{ .from }}}
+  {{- end }}
+  {{- $auto := dict }}
+  {{- if .Values.metrics.enabled }}{{ $_ := set $auto "STATUS_LISTEN" "8100" }}{{ end }}
+  {{- range $name, $value := merge $auto .Values.env }}
+  - {name: {{ $name }}, value: {{ quote $value }}}
+  {{- end }}
+  {{- range $name, $value := .Values.labels }}
+  - {name: {{ $name }}, value: {{ quote $value }}}
+  {{- end }}`;
+  const values = `proxy: {enabled: false}
+server:
+  dev:
+    enabled: false
+metrics: {enabled: false}
+db:
+  type: internal
+  external: {host: ""}
+secretEnv: [{envName: BUCKET, from: a}]
+env: {}
+`;
+  const chart = (more) => release({ container: modal, defaults: values, ...more });
+  const trail = ({ report, container }, name) =>
+    trailOf(report, container, container.env.find((row) => row.name === name).winner);
+
+  test('names first the switch that is nearest to what the branch prints', () => {
+    expect(place(chart().why('ROOT_ID').hints[0])).toBe('chart/values.yaml:4');
+  });
+
+  test('says of a key behind two branches which one is about it, also where the variable is set', () => {
+    const result = chart({ prod: 'db:\n  external:\n    host: far\n' });
+    const key = result.report.helm.releases[0].keys.find(({ file }) => file === 'prod.yaml');
+    expect(key.reason).toContain('depends on db.type');
+    expect(trail(result, 'HOST').at(-1)).toMatchObject({ kind: 'switch', file: 'prod.yaml', line: 3 });
+  });
+
+  test('names the key that a default passes over as the one to set', () => {
+    expect(trail(chart(), 'REGION')[0]).toMatchObject({ kind: 'input', path: 'region' });
+  });
+
+  test('finds a variable that a branch would have put into a map', () => {
+    expect(chart().why('STATUS_LISTEN').summary).toContain('metrics.enabled');
+  });
+
+  test('finds a variable of a list that was replaced', () => {
+    const { why, report } = chart({ prod: 'secretEnv: [{envName: QUEUE, from: b}]\n' });
+    expect(why('BUCKET').hints[0]).toMatchObject({ kind: 'lost', file: 'prod.yaml' });
+    expect(report.findings).toMatchObject([{ rule: 'helm-list-replaced', variable: 'BUCKET' }]);
+  });
+
+  test('tells a map that --set makes from the key in it', () => {
+    const texts = trail(chart({ args: ['--set', 'labels.TEAM=a'] }), 'TEAM').map(({ text }) => text);
+    expect(texts).toContain('The template loops over labels.');
+  });
+});
+
+test('a key for further variables in one named template is not offered for the container of another', () => {
+  const helpers = `{{- define "sidecar" }}
+- name: sidecar
+  image: example.org/sidecar:1
+{{- end }}
+{{- define "env" }}{{ toYaml .Values.env }}{{ end }}`;
+  const files = {
+    'chart/templates/_helpers.tpl': helpers,
+    [TEMPLATE]: `${podTemplate('')}{{ include "sidecar" . | indent 4 }}`,
+  };
+  expect(release({ files }).report.helm.releases[0].envKeys).toEqual([]);
+});

@@ -150,3 +150,30 @@ test('a text that a template prints twice leaves the lines after it in their pla
   const { winner } = release({ container }).container.env.find((row) => row.name === 'X');
   expect([place(winner), winner.column]).toEqual([`${TEMPLATE}:12`, 18]);
 });
+
+test('a refusal is about each value that its test needs', () => {
+  const container = '{{ if and (not .Values.name) (not .Values.nameFrom) }}{{ fail "no name" }}{{ end }}';
+  const [finding] = release({ container, defaults: 'name: ""\nnameFrom: ""\n' }).report.findings;
+  expect(finding.related.map(place)).toEqual(['chart/values.yaml:1', 'chart/values.yaml:2']);
+});
+
+test('output that is no YAML names the user’s value on its line', () => {
+  const container = 'env:\n  - name: A\n    value: {{ .Values.a }}';
+  const [finding] = release({ container, prod: 'a: "b: c"\n' }).report.findings;
+  expect(finding).toMatchObject({ rule: 'helm-invalid-output', related: [{ file: 'prod.yaml', line: 1 }] });
+});
+
+test('a number from --set in env is told once, with the flag that mends it', () => {
+  const { report } = release({ container: envWith('a'), args: ['--set', 'extraEnv[0].name=B,extraEnv[0].value=80'] });
+  expect(report.findings).toMatchObject([{ rule: 'wrong-type', remedy: 'Use --set-string.' }]);
+});
+
+test.each([
+  ['"policy/v1/PodDisruptionBudget" | ternary "v1" "v1beta1"', '--api-versions policy/v1/PodDisruptionBudget'],
+  ['"policy/v1beta1" | ternary "v1beta1" "v1"', 'has policy/v1beta1'],
+])('an old apiVersion that is printed only for want of a cluster has a caveat: %s', (test, words) => {
+  const budget = `apiVersion: policy/{{ .Capabilities.APIVersions.Has ${test} }}\nkind: PodDisruptionBudget\nmetadata: {name: a}\n`;
+  const caveatsWith = (...args) => release({ files: { 'chart/templates/budget.yaml': budget }, args }).report.caveats;
+  expect(caveatsWith()).toMatchObject([{ message: expect.stringContaining(words) }]);
+  expect(caveatsWith('--validate')).toEqual([]);
+});

@@ -29,7 +29,12 @@ export const keysInFile = (release: HelmRelease, file: string): readonly ValuesK
 
 /** The innermost key whose text holds a place. A subchart under two aliases has two, of which the read one counts. */
 export function keyHolding(release: HelmRelease, place: Partial<Origin>): ValuesKey | undefined {
-  const keys = keysInFile(release, place.file ?? '').filter((key) => beginsIn(place, key));
+  const around = keysInFile(release, place.file ?? '').filter((key) => beginsIn(place, key));
+  // In `--set a.b=c` the map and its key begin together.
+  const exact = around.filter(
+    (key) => key.column === place.column && key.endLine === place.endLine && key.endColumn === place.endColumn,
+  );
+  const keys = exact.length > 0 ? exact : around;
   return (
     keys.find((key) => key.fate === 'read' && key.line === keys[0]?.line && key.column === keys[0]?.column) ?? keys[0]
   );
@@ -42,3 +47,11 @@ export function pathsAskedAt({ unsetKeys = [] }: HelmRelease, asked: AskedKey): 
     .map(({ path }) => path)
     .filter((path) => `.${path}`.endsWith(`.${asked.key.replaceAll('.', '\\.')}`));
 }
+
+export const isUsersKey = ({ layers }: HelmRelease, { layer }: ValuesKey): boolean =>
+  layers.some(({ id, kind }) => id === layer && kind !== 'chart' && kind !== 'subchart');
+
+/** The user's keys that only a branch which is not taken may read. */
+export const switchedOffKeys = derived((release: HelmRelease): readonly ValuesKey[] =>
+  release.keys.filter((key) => key.fate === 'switched-off' && isUsersKey(release, key)),
+);

@@ -1,10 +1,11 @@
 import type { AskedKey, TemplateTest } from '../model/derivation.ts';
 import type { HelmRelease } from '../model/helm-summary.ts';
-import { type Origin, placeOf } from '../model/origin.ts';
+import { type Origin, placeOf, placeText } from '../model/origin.ts';
 import { listed } from '../model/prose.ts';
 import type { Candidate, Container, Report } from '../report.ts';
-import { keyHolding, pathsAskedAt, releaseOf } from './helm-keys.ts';
+import { keyHolding, pathsAskedAt, releaseOf, switchedOffKeys } from './helm-keys.ts';
 import { hardCodedHints } from './hints/chart.ts';
+import { MOST_OF_A_KIND } from './hints/hint.ts';
 
 /** One step from a values line to a variable. Its origin is the text to look at. It quotes no value. */
 export interface TrailStep extends Partial<Origin> {
@@ -12,7 +13,8 @@ export interface TrailStep extends Partial<Origin> {
    * - `value`: the values line that is the whole value.
    * - `input`: one that flows into it, or a key that would if it were set.
    * - `template`: the text that prints it. `hard-coded` where that is the whole value.
-   * - `condition`: a test in the template, followed by a `switch` for each values line that it is the first to read.
+   * - `condition`: a test in the template, followed by a `switch` for each values line that it is the first to read,
+   *   and for each key of the user's that it keeps from being read.
    */
   readonly kind: 'value' | 'input' | 'template' | 'hard-coded' | 'condition' | 'switch';
   readonly text: string;
@@ -38,6 +40,11 @@ function keyStep(release: HelmRelease | undefined, kind: TrailStep['kind'], plac
 function pathOfAsked(release: HelmRelease | undefined, asked: AskedKey): string {
   const [path, other] = release ? pathsAskedAt(release, asked) : [];
   return path !== undefined && other === undefined ? path : asked.key;
+}
+
+function unsetStep(release: HelmRelease | undefined, asked: AskedKey): TrailStep {
+  const path = pathOfAsked(release, asked);
+  return { ...placeOf(asked), kind: 'input', text: `${path} would flow into it, and is not set.`, path };
 }
 
 function testText({ keyword, holds, text }: TemplateTest, subjects: readonly string[]): string {
@@ -67,6 +74,27 @@ function joined(tests: readonly TemplateTest[]): TemplateTest[] {
   });
 }
 
+/** The user's keys that are not read because a test went as it did. */
+function keptUnread(release: HelmRelease | undefined, test: TemplateTest): TrailStep[] {
+  const causes = new Set([test, ...test.values].map(placeText));
+  return (release ? switchedOffKeys(release) : [])
+    .filter(({ cause }) => cause && causes.has(placeText(cause)))
+    .slice(0, MOST_OF_A_KIND)
+    .map((key) => keyStep(release, 'switch', placeOf(key) as Origin, 'is not read, for the same reason'));
+}
+
+/** A fallback in the very text that prints a value: the keys that it passed over would give the value. */
+function passedOver(release: HelmRelease | undefined, { template, tests = [] }: Candidate): TrailStep[] {
+  const isInText = ({ file, line }: TemplateTest): boolean =>
+    file === template?.file && template.line <= line && line <= template.endLine;
+  return joined(tests)
+    .filter((test) => (test.keyword === 'default' || test.keyword === 'coalesce') && !test.holds && isInText(test))
+    .flatMap(({ values, missing = [] }) => [
+      ...values.map((place) => keyStep(release, 'input', place, 'would flow into it, and is empty')),
+      ...missing.map((asked) => unsetStep(release, asked)),
+    ]);
+}
+
 /** A candidate's way from the user's line through the template and its conditions. Empty where no template made it. */
 export function trailOf(report: Report, container: Container, candidate: Candidate): TrailStep[] {
   const { template, inputs = [], missing = [], tests = [] } = candidate;
@@ -79,10 +107,8 @@ export function trailOf(report: Report, container: Container, candidate: Candida
   const steps: TrailStep[] = [
     ...(isWhole ? [keyStep(release, 'value', own, 'is the value')] : []),
     ...inputs.map((input) => keyStep(release, 'input', input, 'flows into it')),
-    ...missing.map((asked): TrailStep => {
-      const path = pathOfAsked(release, asked);
-      return { ...placeOf(asked), kind: 'input', text: `${path} would flow into it, and is not set.`, path };
-    }),
+    ...missing.map((asked) => unsetStep(release, asked)),
+    ...(isWhole || inputs.length > 0 ? [] : passedOver(release, candidate)),
   ];
   const does = isExpanded ? 'renders it with tpl' : isWhole || inputs.length === 0 ? 'prints it' : 'puts it together';
   if (template)
@@ -104,6 +130,7 @@ export function trailOf(report: Report, container: Container, candidate: Candida
     if (subjects.every(holdsIt) && test.file !== template?.file && !FALLBACKS.includes(test.keyword)) continue;
     steps.push({ ...placeOf(test), kind: 'condition', text: testText(test, subjects) });
     steps.push(...switches.filter((_, index) => isNew(test.values[index] as Origin)));
+    steps.push(...keptUnread(release, test).filter((step) => isNew(step as Origin)));
   }
   return steps;
 }

@@ -131,11 +131,22 @@ class Placer {
   }
 }
 
+export interface TracedDocument extends Document {
+  /** The values that are printed on the line of its problem. */
+  readonly suspects: readonly Node[];
+}
+
+function valuesOnLine({ source: { text }, index }: RenderedText, offset: number): Node[] {
+  const end = text.indexOf('\n', offset);
+  const pieces = index.slice(text.lastIndexOf('\n', offset - 1) + 1, end < 0 ? text.length : end);
+  return [...new Sources().add([{ pieces }]).nodes];
+}
+
 /**
  * Reads one YAML document from traced text. A node has the place, writer and history of a values node that is the whole
  * of it; any other has the place of the template's text, and `writer`.
  */
-export function readTraced(traced: TracedText, dialect: Dialect, writer?: Writer, budget?: Budget): Document {
+export function readTraced(traced: TracedText, dialect: Dialect, writer?: Writer, budget?: Budget): TracedDocument {
   const text = new RenderedText(traced);
   const { source, root, problem, repeats } = parseRendered(text.source, dialect);
   const placer = new Placer(text, writer, budget);
@@ -143,6 +154,7 @@ export function readTraced(traced: TracedText, dialect: Dialect, writer?: Writer
     source,
     root: root && placer.place(root),
     problem: problem && { kind: problem.kind, text: problem.text, ...(text.spanOf(problem) ?? NOWHERE) },
+    suspects: problem ? valuesOnLine(text, problem.start) : [],
     repeats: repeats.map((each) => ({ ...each, earlier: placer.place(each.earlier), later: placer.place(each.later) })),
   };
 }

@@ -2,12 +2,9 @@ import type { EnvKey, HelmRelease, SkippedVariable, ValuesKey } from '../../mode
 import { placeOf, placeText } from '../../model/origin.ts';
 import { listed } from '../../model/prose.ts';
 import type { Candidate, Container, Report } from '../../report.ts';
-import { releaseOf } from '../helm-keys.ts';
+import { isUsersKey, releaseOf } from '../helm-keys.ts';
 import { dataObjectsOf } from '../reach.ts';
 import { type Hint, MOST_OF_A_KIND, type Question, skeletonOf } from './hint.ts';
-
-const isUsersKey = ({ layers }: HelmRelease, { layer }: ValuesKey): boolean =>
-  layers.some(({ id, kind }) => id === layer && kind !== 'chart' && kind !== 'subchart');
 
 /** The keys that were meant to set a name and that no template has used, one for each reason. The user's come first. */
 function idleKeys(release: HelmRelease, name: string, isSetSomewhere: boolean): ValuesKey[] {

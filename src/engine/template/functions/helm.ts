@@ -4,7 +4,7 @@ import { replaceInText } from '../edit-text.ts';
 import { Refusal, TemplateError } from '../error.ts';
 import { type Functions, tracing } from '../function.ts';
 import { quote } from '../go/quote.ts';
-import { type Decision, Sources } from '../trace.ts';
+import { type Decision, Sources, type Trace } from '../trace.ts';
 import type { TracedText } from '../traced-text.ts';
 import { pickedBy } from './builtins.ts';
 import { durationFunctions } from './dates.ts';
@@ -32,6 +32,14 @@ const isAtLeast = (release: string, first: string): boolean => compareVersions(r
 
 /** Helm takes these words out of all that it renders, so a missing value prints nothing. */
 export const withoutNoValue = (text: TracedText): TracedText => replaceInText(text, '<no value>', []);
+
+/** For the result of an `and` that holds, or of an `or` that does not: its other operands, which decide as much. */
+function earlierOperands({ when }: Trace): Trace[] {
+  const operands: Trace[] = [];
+  for (let rest = when; rest?.test?.keyword === 'and' || rest?.test?.keyword === 'or'; rest = rest.outer)
+    operands.unshift(rest.test.by);
+  return operands;
+}
 
 /** The innermost test around a `fail` that a value took part in. */
 function innermostTest(scope: Decision | undefined): Decision | undefined {
@@ -64,7 +72,7 @@ const ownFunctions: Functions = {
   }),
   fail: tracing('string', function (message: Str) {
     const by = innermostTest(this.scope)?.test?.by;
-    throw new Refusal(message.value, by ? [by] : []);
+    throw new Refusal(message.value, by ? [...earlierOperands(by), by] : []);
   }),
 };
 

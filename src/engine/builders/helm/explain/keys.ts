@@ -1,23 +1,22 @@
 import type { UnsetKey, ValuesKey } from '../../../model/helm-summary.ts';
-import { isNull, type Node, textAt } from '../../../model/node.ts';
+import { isNull, type Node } from '../../../model/node.ts';
 import { entryOriginOf, originOf, placeText } from '../../../model/origin.ts';
 import type { Rendered } from '../render/render-release.ts';
 import type { Layer } from '../values/layers.ts';
 import { childAt, isLeaf, pathText, type Step, walk } from '../values/paths.ts';
 import { pathOfMissing } from '../values/release-values.ts';
+import { looksLikeVariable, variableOfItem } from './entries.ts';
 import { eachUnreached, type Fate, type Reading } from './reading.ts';
 import { meantBy } from './suggest.ts';
 
 const UNKNOWN: Fate = { fate: 'unknown', reason: 'The chart could not be rendered, so it is not known what reads it.' };
 
-export const looksLikeVariable = (name: string): boolean => /^[A-Z][A-Z\d_]+$/.test(name);
-
 /** The `name` of the entry that a leaf is in, or else its own key. */
 function variableOf({ values, prefix }: Layer, path: readonly Step[]): string | undefined {
   const item = path.findLastIndex((step) => typeof step === 'number');
   const entry = item < 0 ? undefined : childAt(values, path.slice(prefix.length, item + 1));
-  const isEntry = entry?.type === 'map' && (entry.entries.has('value') || entry.entries.has('valueFrom'));
-  if (isEntry) return textAt(entry, 'name');
+  const name = variableOfItem(entry, path.slice(0, item));
+  if (name !== undefined) return name;
   const keys = path.filter((step) => typeof step === 'string');
   return keys.findLast(looksLikeVariable) ?? (/env/i.test(keys.at(-2) ?? '') ? keys.at(-1) : undefined);
 }

@@ -12,7 +12,7 @@ import type { ReleaseValues } from '../values/release-values.ts';
 import { type Mentions, mentionsIn } from './mentions.ts';
 import { Reached } from './reached.ts';
 import { Readers } from './readers.ts';
-import { switchesOf, switchesText } from './switches.ts';
+import { nearestFirst, nearness, switchesOf, switchesText } from './switches.ts';
 
 export type Fate = Pick<ValuesKey, 'fate' | 'reason' | 'cause'>;
 
@@ -25,6 +25,7 @@ export class Reading {
   readonly #charts: ReadonlySet<string>;
   readonly #absent: readonly { readonly path: readonly Step[]; readonly choice: Choice }[];
   readonly #readers: Readers;
+  readonly #switchesOf = derived(({ conditions }: SkippedBranch) => switchesOf(this.release, conditions));
   #reached: Reached | undefined;
 
   constructor(release: ReleaseValues, run: Run) {
@@ -93,17 +94,20 @@ export class Reading {
     return { fate: 'switched-off', reason, cause: headOriginOf(choice.switches[0]) };
   }
 
-  #switchedOff(test: (mentions: Mentions) => boolean, name: string): Fate | undefined {
+  /** Of the branches that name a key, the one whose switch is nearest to it. */
+  #switchedOff(test: (mentions: Mentions) => boolean, name: string, path: readonly Step[]): Fate | undefined {
     const branches = this.#run.usage.skipped.filter(
       (branch) => branch.names.has(name) && test(mentionsOfBranch(branch)),
     );
-    for (const { conditions } of branches) {
-      const switches = switchesOf(this.release, conditions);
-      const at = originOf(conditions[0]?.at);
-      if (switches.length === 0 || !at) continue;
+    let best: { fate: Fate; rank: number } | undefined;
+    for (const branch of branches) {
+      const switches = nearestFirst(this.#switchesOf(branch), path);
+      const [first, at] = [switches[0], originOf(branch.decision.test?.at)];
+      if (!first || !at || (best && nearness(first, path) <= best.rank)) continue;
       const reason = `Only a branch that is not taken may read it: ${placeText(at)} depends on ${switchesText(switches)}.`;
-      return { fate: 'switched-off', reason, cause: (switches[0] && placeOf(switches[0])) ?? at };
+      best = { fate: { fate: 'switched-off', reason, cause: placeOf(first) ?? at }, rank: nearness(first, path) };
     }
+    if (best) return best.fate;
     return branches.length > 0 ? UNUSED_BRANCH : undefined;
   }
 
@@ -142,9 +146,11 @@ export class Reading {
     const namesFromAbove = (mentions: Mentions): boolean =>
       isTop ? [String(parent.at(-1)), ''].some((each) => mentions.owners.get(name)?.has(each)) : names(mentions);
     if (readers.own.some(names) || readers.above.some(namesFromAbove))
-      return this.#switchedOff(names, name) ?? UNUSED_BRANCH;
+      return this.#switchedOff(names, name, path) ?? UNUSED_BRANCH;
     const wholes = isMisspelt ? [] : above.toReversed();
-    const whole = wholes.map((each) => this.#switchedOff(({ passedOn }) => passedOn.has(each), each)).find(Boolean);
+    const whole = wholes
+      .map((each) => this.#switchedOff(({ passedOn }) => passedOn.has(each), each, path))
+      .find(Boolean);
     return whole ?? { fate: 'unread', reason: `No template reads ${pathText(path)}.` };
   }
 }

@@ -2,25 +2,32 @@ import { writtenText } from '../../../fixes/edits.ts';
 import { actionText } from '../../../model/derivation.ts';
 import type { EnvKey, SkippedVariable } from '../../../model/helm-summary.ts';
 import { type Origin, originIn, originOf, placeText, type SourceText, type Span } from '../../../model/origin.ts';
+import { baseName } from '../../../model/paths.ts';
 import { placedCharts } from '../chart/dependencies.ts';
 import type { Run } from '../render/run-templates.ts';
 import { pathText } from '../values/paths.ts';
 import type { ReleaseValues } from '../values/release-values.ts';
 import type { PrintedContainer } from './printed.ts';
 import { isEnvKey } from './suggest.ts';
-import { switchesOf } from './switches.ts';
+import { nearestFirst, switchesOf } from './switches.ts';
 
-/** An entry of `env` with a name that is written out, or a key in capitals as in a ConfigMap. */
+/** An entry of `env` with a name that is written out, or a key in capitals: of a ConfigMap, of `set`, or as a `"name"`. */
 const VARIABLE =
-  /^[ \t]*(?:-[ \t]+\{?[ \t]*name:[ \t]*["']?([A-Za-z_][-\w.]*)["']?(?=[ \t\r]*(?:\n(?:[ \t]*(?:\{\{|#).*\r?\n){0,6}[ \t]*|,[ \t]*)value(?:From)?:)|["']?([A-Z][A-Z\d_]+)["']?:(?=\s))/dgm;
+  /^[ \t]*(?:-[ \t]+\{?[ \t]*name:[ \t]*["']?([A-Za-z_][-\w.]*)["']?(?=[ \t\r]*(?:\n(?:[ \t]*(?:\{\{|#).*\r?\n){0,6}[ \t]*|,[ \t]*)value(?:From)?:)|["']?([A-Z][A-Z\d_]+)["']?:(?=\s))|(?:\bset[ \t]+[$.][\w.]*|"name")[ \t]+"([A-Z][A-Z\d_]+)"/dgm;
 const BLOCK = /\{\{-?\s*(if|with|range|else|end)\b[^}]*\}\}/g;
 const IMAGE = /^[ \t-]*image:/m;
+
+const isPartial = ({ file }: SourceText): boolean => baseName(file).startsWith('_');
 
 const templateOf = ({ spec }: PrintedContainer): Span => spec.derivation?.template ?? spec;
 
 /** The containers that a place in a template is a part of. Nothing for a file that prints none, such as a helper. */
 function containersAt(source: SourceText, offset: number, printed: readonly PrintedContainer[]): string[] | undefined {
-  const inFile = printed.filter((each) => templateOf(each).source?.file === source.file);
+  // Each named template of a file stands by itself.
+  const [first, next] = [source.text.lastIndexOf('define "', offset), source.text.indexOf('define "', offset)];
+  const isBeside = ({ source: own, start }: Span): boolean =>
+    own?.file === source.file && (!isPartial(source) || (start > first && (next < 0 || start < next)));
+  const inFile = printed.filter((each) => isBeside(templateOf(each)));
   if (inFile.length === 0)
     return /^\s*(?:initC|c)ontainers:/m.test(source.text) && !source.text.includes('define "') ? [] : undefined;
   const start = Math.max(...inFile.map((each) => templateOf(each).start).filter((each) => each <= offset));
@@ -45,6 +52,12 @@ function openBlock(span: Span): Span | undefined {
   return open.at(-1);
 }
 
+/** The keys of the first chain of fields that follows a variable's name: most often its value. */
+function keysAfter({ source, start, end }: Span): string[] {
+  const text = source?.text.slice(start, Math.min(end, start + 200)) ?? '';
+  return /\.Values((?:\.\w+)+)/.exec(text)?.[1]?.split('.') ?? [];
+}
+
 /** The variables that branches which were not taken would have set. */
 export function skippedVariables(
   release: ReleaseValues,
@@ -58,7 +71,7 @@ export function skippedVariables(
       // Inside `tpl` the text is a value, which no hint may quote.
       if (!source || !/(?:^|\/)templates\//.test(source.file)) continue;
       for (const match of writtenText(span).matchAll(VARIABLE)) {
-        const [from = 0, to = 0] = match.indices?.[1] ?? match.indices?.[2] ?? [];
+        const [from = 0, to = 0] = match.indices?.[1] ?? match.indices?.[2] ?? match.indices?.[3] ?? [];
         const { conditions } = branch;
         const condition = withText(conditions[0]?.at);
         const origin = originIn(source, span.start + from, span.start + to);
@@ -70,11 +83,11 @@ export function skippedVariables(
         const inner = openBlock(before);
         found.set(key, {
           ...origin,
-          name: match[1] ?? match[2] ?? '',
+          name: source.text.slice(span.start + from, span.start + to),
           condition,
           wasTrue: conditions[0]?.holds ?? false,
           inner: withText(inner),
-          switches: switchesOf(release, conditions),
+          switches: nearestFirst(switchesOf(release, conditions), keysAfter({ ...span, start: span.start + to })),
           containers: isOwnContainer ? [] : own?.source && containersAt(own.source, own.start, printed),
         });
       }

@@ -4,6 +4,7 @@ import { at, isNull, type ListNode, type Node, textAt } from '../../../model/nod
 import { headOriginOf, placeText } from '../../../model/origin.ts';
 import { listed } from '../../../model/prose.ts';
 import { looksSecret } from '../../../model/secrecy.ts';
+import { variableOfItem } from '../explain/entries.ts';
 import type { Reading } from '../explain/reading.ts';
 import { isUsers, type Layer } from '../values/layers.ts';
 import { pastsOf } from '../values/merge.ts';
@@ -17,13 +18,13 @@ const listReplaced = defineRule(
 );
 
 /** The variable or the source that an item of `env` or `envFrom` stands for. */
-function subjectOf(item: Node): string | undefined {
-  if (at(item, 'value') ?? at(item, 'valueFrom')) return textAt(item, 'name');
+function subjectIn(item: Node, path: readonly Step[]): string | undefined {
   const [configMap, secret] = [textAt(item, 'configMapRef', 'name'), textAt(item, 'secretRef', 'name')];
-  return configMap ? `ConfigMap ${configMap}` : secret && `Secret ${secret}`;
+  return variableOfItem(item, path) ?? (configMap ? `ConfigMap ${configMap}` : secret && `Secret ${secret}`);
 }
 
 function findingOf(list: ListNode, path: readonly Step[], layer: Layer): Finding | undefined {
+  const subjectOf = (item: Node): string | undefined => subjectIn(item, path);
   const kept = new Set(list.items.map((item) => subjectOf(item) ?? textAt(item, 'name')));
   const earlier = pastsOf(list).flatMap(({ node }) => (node.type === 'list' ? [node] : []));
   const items = earlier.flatMap((each) => each.items).filter((item) => subjectOf(item) && !kept.has(subjectOf(item)));
@@ -35,7 +36,7 @@ function findingOf(list: ListNode, path: readonly Step[], layer: Layer): Finding
   if (!(lost.length > 0 && holdsVariables) && !(hasGap && earlier.length > 0)) return undefined;
   const places = earlier.filter((each) => each.items.length > 0).flatMap((each) => headOriginOf(each) ?? []);
   const loss = names.length > 0 ? `, so ${listed(names)} ${names.length > 1 ? 'are' : 'is'} lost` : '';
-  const isPlain = (item: Node): boolean => !!at(item, 'valueFrom') || !looksSecret(textAt(item, 'name') ?? '');
+  const isPlain = (item: Node): boolean => !!at(item, 'valueFrom') || !looksSecret(variableOfItem(item, path) ?? '');
   return listReplaced({
     at: headOriginOf(list),
     // Emptying a list, or replacing the chart's own, is often just what was meant.

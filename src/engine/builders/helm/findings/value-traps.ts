@@ -120,6 +120,9 @@ function quoteTwice(input: Scalar): Fix | undefined {
     : undefined;
 }
 
+const isFromSet = ({ layers }: ReleaseValues, { writer }: Scalar): boolean =>
+  layers.some((layer) => layer.writer.id === writer?.id && layer.assignments?.flag === '--set');
+
 /** The API server's finding again, with what is known here of the template. */
 function unquotedFindings(render: Rendered, { row, node, entry }: PrintedValue): Finding[] {
   const { template, whole } = node.derivation ?? {};
@@ -128,18 +131,22 @@ function unquotedFindings(render: Rendered, { row, node, entry }: PrintedValue):
   const keepsQuotes =
     /\bto\w*(?:Yaml|Json)/.test(writtenText(template)) ||
     (name?.source === template.source && name?.start === template.start);
-  if (keepsQuotes && typeof whole.value !== 'string') return [];
   const place = originOf(template);
+  const told = { at: headOriginOf(node), variable: row.name, related: place && [place] };
+  const realError = usesServerSide(render)
+    ? 'failed to create typed patch object: … expected string'
+    : `json: cannot unmarshal ${typeof node.value === 'number' ? 'number' : 'bool'} into Go struct field … of type string`;
+  if (keepsQuotes && typeof whole.value !== 'string') {
+    if (!isFromSet(render.release, whole)) return [];
+    const summary = `${row.name} must be text, but --set makes ${nameOf(render.release, whole)} a ${typeof whole.value}, so the API server refuses the object.`;
+    return [wrongType({ ...told, summary, remedy: 'Use --set-string.', realError })];
+  }
   return [
     wrongType({
-      at: headOriginOf(node),
+      ...told,
       summary: `${row.name} must be text, but ${placeText(place)} prints ${nameOf(render.release, whole)} without quotes, so the API server refuses the object.`,
       remedy: `Add | quote in the template. Quotes in the values are gone by then, unless you write two pairs: '"…"'.`,
-      realError: usesServerSide(render)
-        ? 'failed to create typed patch object: … expected string'
-        : `json: cannot unmarshal ${typeof node.value === 'number' ? 'number' : 'bool'} into Go struct field … of type string`,
-      variable: row.name,
-      related: place && [place],
+      realError,
       fixes: [mayBeQuoted(render, whole, 1) && whole.source?.file !== HELM_ARGS ? quoteTwice(whole) : undefined],
     }),
   ];

@@ -1,8 +1,10 @@
 import { KINDS, NEWEST_SCHEMA } from '../../../api-server/schema.generated.ts';
 import type { Manifest } from '../../../model/manifest.ts';
 import { itemsAt, textAt } from '../../../model/node.ts';
+import type { Span } from '../../../model/origin.ts';
 import { isAtLeast, type Releases } from '../../../model/release.ts';
-import { bool, type Datum, fromJson, type Method, str, stringList, struct, typed } from '../../../template/datum.ts';
+import { type Datum, fromJson, type Method, str, stringList, struct, typed } from '../../../template/datum.ts';
+import { simple } from '../../../template/function.ts';
 import { helm4, helmReleases } from '../releases.ts';
 
 const dropsVendorSuffix = helmReleases.change('3.19.0', '.Capabilities.KubeVersion loses a suffix such as -gke.1.');
@@ -110,11 +112,19 @@ export const packageOf = (releases: Releases): string => (helm4.in(releases) ? '
 
 const giving = (text: string): Method => ({ parameters: '', call: () => str(text) });
 
-export function capabilitiesDatum({ kube, apiVersions }: Cluster, releases: Releases): Datum {
+/** `asked` gets each API version that a template asks about, with the first text that does. */
+export function capabilitiesDatum(
+  { kube, apiVersions }: Cluster,
+  releases: Releases,
+  asked: Map<string, Span | undefined>,
+): Datum {
   const [major = '', minor = ''] = kube.numbers.slice(1).split('.');
   const helm = helmReleases.chosen(releases);
   const version = `v${helm}${'.0'.repeat(3 - helm.split('.').length)}`;
-  const has: Method = { parameters: 'string', call: (name) => bool(apiVersions.includes(String(name?.value))) };
+  const has = simple('string', function (name: string) {
+    if (!asked.has(name)) asked.set(name, this.at);
+    return apiVersions.includes(name);
+  });
   const build = { Version: str(version), GitCommit: str(''), GitTreeState: str('clean'), GoVersion: str('') };
   return struct(`*${packageOf(releases)}.Capabilities`, {
     KubeVersion: struct(

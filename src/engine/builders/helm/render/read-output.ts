@@ -1,6 +1,7 @@
 import { defineRule, type Finding, inputLimit } from '../../../model/finding.ts';
+import type { ValuesSwitch } from '../../../model/helm-summary.ts';
 import { at, entriesAt, isNull, type MapNode, type Node, textAt } from '../../../model/node.ts';
-import { headOriginOf, type Origin, originIn, originOf, type SourceText } from '../../../model/origin.ts';
+import { headOriginOf, type Origin, originIn, originOf, placeOf, type SourceText } from '../../../model/origin.ts';
 import { byText } from '../../../model/prose.ts';
 import type { Releases } from '../../../model/release.ts';
 import { kubectlDialect } from '../../../read/dialect.ts';
@@ -13,8 +14,10 @@ import { type Budget, payForSigns } from '../../../template/rendered-text.ts';
 import { PieceIndex, piece, type TracedText } from '../../../template/traced-text.ts';
 import type { ChartRequest } from '../../chart-renderer.ts';
 import { type Installed, placedCharts } from '../chart/dependencies.ts';
+import { switchesOf, switchesText } from '../explain/switches.ts';
 import { HelmFailure } from '../failure.ts';
 import { helm4, helmReleases } from '../releases.ts';
+import { isFromUser, type ReleaseValues } from '../values/release-values.ts';
 import type { Output, Run } from './run-templates.ts';
 
 const invalidOutput = defineRule(
@@ -72,7 +75,12 @@ function splitOutput({ text, pieces }: TracedText, keepsEnd: boolean, budget: Bu
 }
 
 /** Helm reads each document's kind, name and annotations, and fails where it cannot. */
-function rootOf({ root, problem }: Document, name: string, source: SourceText): Node | undefined {
+function rootOf(
+  { root, problem }: Document,
+  name: string,
+  source: SourceText,
+  suspects: readonly ValuesSwitch[] = [],
+): Node | undefined {
   const fallback = (): Origin => originIn(source, 0, 0);
   if (problem?.kind === 'limit')
     throw new HelmFailure(
@@ -91,20 +99,28 @@ function rootOf({ root, problem }: Document, name: string, source: SourceText): 
     invalidOutput({
       at: (problem ? originOf(problem) : headOriginOf(wrong)) ?? fallback(),
       summary: problem
-        ? `What ${name} prints is no YAML. ${problem.text}`
+        ? `What ${name} prints is no YAML. ${problem.text}${suspects.length > 0 ? ` The line prints ${switchesText(suspects)}.` : ''}`
         : `What ${name} prints has a ${wrong?.type === 'scalar' ? 'text' : wrong?.type} where Helm expects something else.`,
-      remedy: problem && 'Check the indentation here, and whether a value needs quote.',
+      remedy:
+        suspects.length > 0
+          ? 'Check that the chart takes a value of this form there, and whether it needs quotes of its own.'
+          : problem && 'Check the indentation here, and whether a value needs quote.',
+      related: suspects.flatMap((each) => placeOf(each) ?? []),
       realError: `YAML parse error on ${name}`,
     }),
   );
 }
 
 /** A few characters of a template can print millions of values, so reading them counts among its steps. */
-function mapsIn({ name, source, text }: Output, keepsEnd: boolean, budget: Budget): MapNode[] {
+function mapsIn({ name, source, text }: Output, release: ReleaseValues, keepsEnd: boolean, budget: Budget): MapNode[] {
   try {
     payForSigns(text.text, 3, budget);
     return splitOutput(text, keepsEnd, budget)
-      .map((document) => rootOf(readTraced(document, kubectlDialect, undefined, budget), name, source))
+      .map((printed) => {
+        const document = readTraced(printed, kubectlDialect, undefined, budget);
+        const values = document.suspects.filter((node) => isFromUser(release, node));
+        return rootOf(document, name, source, switchesOf(release, [{ values, missing: [] }]));
+      })
       .filter((node) => node?.type === 'map');
   } catch (error) {
     if (!(error instanceof LimitError)) throw error;
@@ -156,7 +172,7 @@ function withoutUntyped(objects: readonly ChartObject[], findings: Finding[]): C
 /** The objects in the order of `helm template`: definitions from `crds`, the others by kind, and then the hooks. */
 export function readOutput(
   { outputs, budget }: Run,
-  root: Installed,
+  release: ReleaseValues,
   { includeCrds, skipHooks, skipTests }: ChartRequest,
   releases: Releases,
 ): { objects: ChartObject[]; findings: Finding[] } {
@@ -164,7 +180,7 @@ export function readOutput(
   const hooks: ChartObject[] = [];
   for (const output of outputs.toSorted((a, b) => byText(a.name, b.name))) {
     const { name } = output;
-    for (const node of mapsIn(output, endStays.in(releases), budget)) {
+    for (const node of mapsIn(output, release, endStays.in(releases), budget)) {
       const hook = entriesAt(node, 'metadata', 'annotations').get('helm.sh/hook');
       const events = (textAt(hook) ?? '').split(',').map((event) => event.trim().toLowerCase());
       const isSkipped = skipHooks || (skipTests && events.some((event) => event.startsWith('test')));
@@ -174,7 +190,7 @@ export function readOutput(
   }
   const findings: Finding[] = [];
   const sorted = [
-    ...(includeCrds ? crdsOf(root) : []),
+    ...(includeCrds ? crdsOf(release.installed) : []),
     ...ordinary.sort(byKind(releases)),
     ...hooks.sort(byKind(releases)),
   ];

@@ -19,6 +19,7 @@ import { templateFinding } from '../findings/template-error.ts';
 import { helm4, helmReleases } from '../releases.ts';
 import { sourceAt } from '../sources.ts';
 import { type ReleaseValues, releaseValues } from '../values/release-values.ts';
+import { apiCaveats } from './asked-apis.ts';
 import { apiVersionsOf, type Cluster, kubeVersionOf } from './capabilities.ts';
 import { guessCaveats } from './guesses.ts';
 import { found, type Lookup, lookupCaveats, lookupDatum } from './lookup.ts';
@@ -199,7 +200,7 @@ function renderInto(render: Render, files: ChartFiles, context: BuildContext): v
   if (!request.skipSchemaValidation) render.findings.push(...checkSchemas(installed, values));
   render.run = runChart(render, render.release, cluster, context);
   render.guesses = [...staleCaveats(chart), ...guessCaveats(request.name, render.release, render.run)];
-  const output = readOutput(render.run, installed, request, releases);
+  const output = readOutput(render.run, render.release, request, releases);
   render.findings.push(...output.findings);
   // Helm stops at what it lacks. What the rest would give is still worth showing.
   const unsent = lacks.map(({ finding }) => finding).find(({ severity }) => severity === 'error');
@@ -214,6 +215,10 @@ function renderInto(render: Render, files: ChartFiles, context: BuildContext): v
     mayBeChangedBy,
   };
   render.manifests = shownObjects(output.objects, request).map(({ node }) => ({ node, ...common }));
+  if (!request.hasCluster && request.looksUp && render.run.askedApis.size > 0) {
+    const served = apiVersionsOf(cluster.kube, releases, []);
+    render.guesses = [...render.guesses, ...apiCaveats(render.run.askedApis, served, render.manifests)];
+  }
   if (request.looksUp && !context.settings.complete)
     render.guesses = [
       ...render.guesses,

@@ -1,6 +1,6 @@
 import type { Caches } from '../../../model/caches.ts';
 import type { MapNode, Node, Scalar } from '../../../model/node.ts';
-import type { SourceText } from '../../../model/origin.ts';
+import type { SourceText, Span } from '../../../model/origin.ts';
 import { baseName } from '../../../model/paths.ts';
 import { byText } from '../../../model/prose.ts';
 import type { Releases } from '../../../model/release.ts';
@@ -46,6 +46,8 @@ export interface Run {
   readonly budget: Budget;
   /** Values that were read through a method of `.Values`, and whether with all that they hold. */
   readonly readByMethod: ReadonlyMap<Node, boolean>;
+  /** What `.Capabilities.APIVersions.Has` was called with, and where. */
+  readonly askedApis: ReadonlyMap<string, Span | undefined>;
 }
 
 interface Renderable {
@@ -93,7 +95,8 @@ export function runTemplates(root: Installed, values: MapNode, options: RunOptio
       Service: str('Helm'),
     }),
   );
-  const capabilities = capabilitiesDatum(options.cluster, releases);
+  const askedApis = new Map<string, Span | undefined>();
+  const capabilities = capabilitiesDatum(options.cluster, releases, askedApis);
   const renderables: Renderable[] = [];
   const addChart = (installed: Installed, path: string, own: Datum | undefined, when?: Decision): Dict => {
     const ownValues = own?.kind === 'map' ? own : dict();
@@ -139,5 +142,5 @@ export function runTemplates(root: Installed, values: MapNode, options: RunOptio
     const text = decidedBy(templates.render(name, asValues(top)), when);
     return name.endsWith('NOTES.txt') ? [] : [{ name, source, text: withoutNoValue(text) }];
   });
-  return { outputs, usage: templates.usage, budget: templates.budget, readByMethod };
+  return { outputs, usage: templates.usage, budget: templates.budget, readByMethod, askedApis };
 }
