@@ -296,3 +296,21 @@ test('a key for further variables in one named template is not offered for the c
   };
   expect(release({ files }).report.helm.releases[0].envKeys).toEqual([]);
 });
+
+describe('a chart that takes env as a block of text', () => {
+  const block = (name) => `extraEnv: |\n  - name: ${name}\n    value: a\n`;
+  const chart = (more) =>
+    release({ container: 'env:\n{{- tpl .Values.extraEnv . | nindent 8 }}', prod: block('ROOM'), ...more });
+
+  test('names one line to edit', () => {
+    const { report, container } = chart();
+    const { winner } = container.env.find(({ name }) => name === 'ROOM');
+    const feeding = trailOf(report, container, winner).filter(({ kind }) => kind === 'value' || kind === 'input');
+    expect(feeding.map(place)).toEqual(['prod.yaml:3']);
+  });
+
+  test('names the later block that replaced a variable', () => {
+    const { summary, hints } = chart({ files: { 'eu.yaml': block('ZONE') }, args: ['-f', 'eu.yaml'] }).why('ROOM');
+    expect([summary, place(hints[0])]).toEqual([expect.stringContaining('prod.yaml:2'), 'eu.yaml:1']);
+  });
+});

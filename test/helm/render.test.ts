@@ -177,3 +177,8 @@ test.each([
   expect(caveatsWith()).toMatchObject([{ message: expect.stringContaining(words) }]);
   expect(caveatsWith('--validate')).toEqual([]);
 });
+
+test('required with a constant is about the test around it', () => {
+  const container = '{{ if .Values.old }}{{ required "old is gone" nil }}{{ end }}';
+  expect(release({ container, prod: 'old: a\n' }).report.findings[0].related.map(place)).toEqual(['prod.yaml:1']);
+});

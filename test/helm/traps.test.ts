@@ -276,3 +276,17 @@ test('a value that is retyped in args is found and mended', () => {
   expect(result.container.args).toEqual(['--wait=5', '--most=1e+06']);
   expect(result.fixed('helm-value-retyped').container.args).toEqual(['--wait=5', '--most=1000000']);
 });
+
+test('variables in the other form are named where the output is no YAML', () => {
+  const { finding } = release({ container: envWith('a'), defaults: 'extraEnv: []\n', prod: 'extraEnv:\n  B: b\n' });
+  expect(finding('helm-value-form').summary).toContain('extraEnv is a map here');
+});
+
+test('a key is not taken for a slip of its opposite', () => {
+  const { finding } = release({
+    container: envWith('{{ .Values.excludeNames | quote }}'),
+    defaults: 'excludeNames: a\n',
+    prod: 'includeNames: b\n',
+  });
+  expect(finding('helm-value-not-read').fixes).toBeUndefined();
+});

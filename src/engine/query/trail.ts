@@ -23,6 +23,8 @@ export interface TrailStep extends Partial<Origin> {
 }
 
 const LONGEST_QUOTE = 120;
+/** The place of a block of text is its first line alone, and its actions stand below that. */
+const LINES_OF_A_BLOCK = 5;
 const FALLBACKS = ['default', 'coalesce', 'merge', 'dig'];
 
 const idOf = ({ file, line, column }: Partial<Origin>): string => `${file}:${line}:${column}`;
@@ -86,7 +88,7 @@ function keptUnread(release: HelmRelease | undefined, test: TemplateTest): Trail
 /** A fallback in the very text that prints a value: the keys that it passed over would give the value. */
 function passedOver(release: HelmRelease | undefined, { template, tests = [] }: Candidate): TrailStep[] {
   const isInText = ({ file, line }: TemplateTest): boolean =>
-    file === template?.file && template.line <= line && line <= template.endLine;
+    file === template?.file && template.line <= line && line <= template.endLine + LINES_OF_A_BLOCK;
   return joined(tests)
     .filter((test) => (test.keyword === 'default' || test.keyword === 'coalesce') && !test.holds && isInText(test))
     .flatMap(({ values, missing = [] }) => [
@@ -104,9 +106,13 @@ export function trailOf(report: Report, container: Container, candidate: Candida
   const isExpanded = release && template && keyHolding(release, template) !== undefined;
   const isWhole = own && template && (own.file !== template.file || isExpanded);
   const [hardCoded] = hardCodedHints(report, container, candidate);
+  const value = isWhole ? keyStep(release, 'value', own, 'is the value') : undefined;
   const steps: TrailStep[] = [
-    ...(isWhole ? [keyStep(release, 'value', own, 'is the value')] : []),
-    ...inputs.map((input) => keyStep(release, 'input', input, 'flows into it')),
+    ...(value ? [value] : []),
+    ...inputs
+      .map((input) => keyStep(release, 'input', input, 'flows into it'))
+      // A line of a block of text has that block as its input.
+      .filter(({ file, path }) => path === undefined || path !== value?.path || file !== value.file),
     ...missing.map((asked) => unsetStep(release, asked)),
     ...(isWhole || inputs.length > 0 ? [] : passedOver(release, candidate)),
   ];

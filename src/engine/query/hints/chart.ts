@@ -2,7 +2,7 @@ import type { EnvKey, HelmRelease, SkippedVariable, ValuesKey } from '../../mode
 import { placeOf, placeText } from '../../model/origin.ts';
 import { listed } from '../../model/prose.ts';
 import type { Candidate, Container, Report } from '../../report.ts';
-import { isUsersKey, releaseOf } from '../helm-keys.ts';
+import { beginsIn, isUsersKey, releaseOf } from '../helm-keys.ts';
 import { dataObjectsOf } from '../reach.ts';
 import { type Hint, MOST_OF_A_KIND, type Question, skeletonOf } from './hint.ts';
 
@@ -22,6 +22,17 @@ function idleKeys(release: HelmRelease, name: string, isSetSomewhere: boolean): 
       ),
   );
   return [...new Map(telling.map((key) => [key.reason, key])).values()];
+}
+
+/** The same for a name inside a value of several lines, for charts that take `env` as a block of text. */
+function idleBlocks({ objects }: Report, release: HelmRelease, name: string): ValuesKey[] {
+  const blocks = release.keys.filter(
+    (key) => key.endLine > key.line && key.fate !== 'read' && isUsersKey(release, key),
+  );
+  return (blocks.length > 0 ? (objects?.placesOf?.(name) ?? []) : []).flatMap((place) => {
+    const key = blocks.find((each) => /env/i.test(each.path) && beginsIn(place, each));
+    return key ? [{ ...key, ...placeOf(place), variable: name }] : [];
+  });
 }
 
 function keyHint(key: ValuesKey): Hint {
@@ -63,10 +74,15 @@ export function chartHints({ report, container, name }: Question): { hints: Hint
   const release = releaseOf(report, container);
   if (!release) return { hints: [] };
   const isLost = container.unset.some((row) => row.name === name);
-  const keys = idleKeys(release, name, isLost || isOffered(report, name)).filter(
+  const idle = idleKeys(release, name, isLost || isOffered(report, name));
+  const keys = (idle.length > 0 ? idle : idleBlocks(report, release, name)).filter(
     ({ fate }) => !(isLost && fate === 'overridden'),
   );
-  const named = release.skipped.filter((each) => each.name === name);
+  const all = release.skipped.filter((each) => each.name === name);
+  // Where a helper has run as far as its own test, another caller of it that is switched off is beside the point.
+  const named = all.filter(
+    ({ inner }) => !inner || !all.some(({ condition }) => placeText(condition) === placeText(inner)),
+  );
   const own = named.filter(({ containers }) => containers?.includes(container.id));
   const likely = [own, named.filter(({ containers }) => !containers), named.filter(isOfOtherContainer)];
   const branches = likely.find((some) => some.length > 0) ?? [];

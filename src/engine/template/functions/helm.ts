@@ -50,6 +50,11 @@ function innermostTest(scope: Decision | undefined): Decision | undefined {
   return undefined;
 }
 
+function testedAround(scope: Decision | undefined): Trace[] {
+  const by = innermostTest(scope)?.test?.by;
+  return by ? [...earlierOperands(by), by] : [];
+}
+
 const ownFunctions: Functions = {
   include: tracing('string any', function (name: Str, data: Datum) {
     return pickedBy(this, textDatum(this.include(name.value, data)), name);
@@ -66,13 +71,14 @@ const ownFunctions: Functions = {
       throw new TemplateError(`${what} ${quote(text.value)}: ${error.message}`, error.fault, error);
     }
   }),
-  required: tracing('string any', (message: Str, value: Datum) => {
-    if (value.kind === 'nil' || value.value === '') throw new Refusal(message.value, [value]);
-    return value;
+  required: tracing('string any', function (message: Str, value: Datum) {
+    if (value.kind !== 'nil' && value.value !== '') return value;
+    // With a constant it is another way to write `fail`.
+    const isTraced = value.node ?? value.missing ?? value.from ?? value.when ?? value.pieces;
+    throw new Refusal(message.value, isTraced ? [value] : testedAround(this.scope));
   }),
   fail: tracing('string', function (message: Str) {
-    const by = innermostTest(this.scope)?.test?.by;
-    throw new Refusal(message.value, by ? [...earlierOperands(by), by] : []);
+    throw new Refusal(message.value, testedAround(this.scope));
   }),
 };
 

@@ -57,6 +57,23 @@ const ENV_KEY = /^(?:extra|additional|custom)?_?env(?:ironment)?_?(?:var(?:iable
 /** True for the names under which charts take further variables: `env`, `extraEnvVars`. */
 export const isEnvKey = (name: Step | undefined): boolean => typeof name === 'string' && ENV_KEY.test(name);
 
+const OPPOSITES = [
+  ['include', 'exclude'],
+  ['internal', 'external'],
+  ['ingress', 'egress'],
+  ['import', 'export'],
+  ['min', 'max'],
+] as const;
+
+/** `includeNamespaces` is two letters from `excludeNamespaces`, and no slip for it. */
+function areOpposites(a: string, b: string): boolean {
+  const [first, second] = [a.toLowerCase(), b.toLowerCase()];
+  return OPPOSITES.some(
+    ([one, other]) =>
+      first !== second && (first.replace(one, other) === second || second.replace(one, other) === first),
+  );
+}
+
 function choose(change: Meant['change'], all: readonly Known[], node: Node): Meant | undefined {
   const asked = all.filter(({ isAsked }) => isAsked);
   const likely = (asked.length > 0 ? asked : all).toSorted(
@@ -91,7 +108,11 @@ export function meantBy(reading: Reading, layer: Layer, node: Node, path: readon
   if (siblings.has(name)) return undefined;
   const squeezed = (text: string): string => text.replace(/[-_]/g, '').toLowerCase();
   const near =
-    [...siblings.keys()].find((each) => squeezed(each) === squeezed(name)) ?? nearMiss(name, siblings.keys());
+    [...siblings.keys()].find((each) => squeezed(each) === squeezed(name)) ??
+    nearMiss(
+      name,
+      [...siblings.keys()].filter((each) => !areOpposites(each, name)),
+    );
   const dotted = [...parent, ...name.split('.')];
   const asNested = byParent.get(pathText(dotted.slice(0, -1)))?.get(String(dotted.at(-1)));
   const elsewhere = (byName.get(name) ?? []).filter((each) => hasForm(each, node));

@@ -55,6 +55,9 @@ function findingsOf(
   return [...unread, ...layerFindings(render), ...formFindings(render.release, printed), ...own];
 }
 
+/** Templates that run and print no YAML have most often been given variables in the other form. */
+const likelyCauses = ({ release, run }: Render): Finding[] => (release && run ? formFindings(release) : []);
+
 export function summarize(
   render: Render,
   containers: readonly Container[],
@@ -71,7 +74,7 @@ export function summarize(
     return skipped;
   };
   return {
-    findings: isComplete(render) ? findingsOf(render, printed, listSkipped) : [],
+    findings: isComplete(render) ? findingsOf(render, printed, listSkipped) : likelyCauses(render),
     release: {
       name: request.name,
       namespace: request.namespace,

@@ -25,11 +25,11 @@ function isGarbled({ container, spec }: PrintedContainer): boolean {
   );
 }
 
-/** The user's keys for variables whose default has the other form. */
-export function formFindings({ layers }: ReleaseValues, printed: readonly PrintedContainer[]): Finding[] {
-  const containers = printed.filter(isGarbled).map(({ container }) => container.id);
+/** The user's keys for variables whose default has the other form. `printed` is absent where their output cannot be read. */
+export function formFindings({ layers }: ReleaseValues, printed?: readonly PrintedContainer[]): Finding[] {
+  const containers = printed?.filter(isGarbled).map(({ container }) => container.id);
   const findings: Finding[] = [];
-  for (const layer of containers.length > 0 ? layers.filter(isUsers) : []) {
+  for (const layer of containers?.length === 0 ? [] : layers.filter(isUsers)) {
     walk(layer.values, (node, path) => {
       if (node.type === 'scalar' || !/env/i.test(String(path.at(-1) ?? ''))) return node.type === 'map';
       const fallback = layers.map((each) => (isUsers(each) ? undefined : nodeIn(each, path))).findLast(Boolean);
