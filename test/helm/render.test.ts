@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { maskReport, prepareShare, resolve } from '../../src/index.ts';
 import { recorded } from '../support/cases.ts';
 import { configMap, secret } from '../support/manifests.ts';
-import { description, envWith, place, release, TEMPLATE } from './chart.ts';
+import { description, envWith, place, podTemplate, release, TEMPLATE } from './chart.ts';
 
 describe('a failing template', () => {
   test.each([
@@ -181,4 +181,22 @@ test.each([
 test('required with a constant is about the test around it', () => {
   const container = '{{ if .Values.old }}{{ required "old is gone" nil }}{{ end }}';
   expect(release({ container, prod: 'old: a\n' }).report.findings[0].related.map(place)).toEqual(['prod.yaml:1']);
+});
+
+test('a refusal is also about what chose the text of a helper that it tests', () => {
+  const files = {
+    'chart/templates/_a.tpl': '{{ define "store" }}{{ if .Values.store }}a{{ else }}unset{{ end }}{{ end }}',
+  };
+  const container = '{{ if and .Values.enabled (eq (include "store" .) "unset") }}{{ fail "no store" }}{{ end }}';
+  const [finding] = release({ container, files, defaults: 'enabled: true\nstore: ""\n' }).report.findings;
+  expect(finding.related.map(place)).toEqual(['chart/values.yaml:1', 'chart/values.yaml:2']);
+});
+
+test('the golden files of a chart in the top folder are not objects of the cluster', () => {
+  const files = {
+    'Chart.yaml': description('shop'),
+    'templates/pod.yaml': podTemplate(''),
+    'test/golden/pod.yaml': podTemplate('', 'golden'),
+  };
+  expect(resolve({ files }).containers.map(({ workload }) => workload)).toEqual(['web']);
 });

@@ -46,11 +46,14 @@ export class TemplateError extends Error {
 /** More values than this say nothing about a fault: the whole context was an argument. */
 const MOST_VALUES = 8;
 
-/** The values behind some traces or, where there are none, those that chose them. */
-export function faultAbout(traces: readonly Trace[]): Pick<TemplateFault, 'values' | 'missing'> {
-  const { nodes, missing, decisions } = new Sources().add(traces, MOST_VALUES);
+/** The values behind some traces or, where there are none, those that chose them. `hasOwnReasons` asks that of each trace. */
+export function faultAbout(traces: readonly Trace[], hasOwnReasons = false): Pick<TemplateFault, 'values' | 'missing'> {
+  const { nodes, missing } = new Sources().add(traces, MOST_VALUES);
   if (nodes.size > MOST_VALUES) return { values: traces.flatMap((each) => each.node ?? []), missing: [] };
-  const conditions = nodes.size + missing.size > 0 ? [] : conditionsOf(decisions).reverse();
+  const conditions = (hasOwnReasons || nodes.size + missing.size === 0 ? traces : []).flatMap((trace) => {
+    const own = new Sources().add([trace]);
+    return own.nodes.size + own.missing.size > 0 ? [] : conditionsOf(own.decisions).reverse();
+  });
   return {
     values: [...new Set([...nodes, ...conditions.flatMap((each) => each.values)])].slice(0, MOST_VALUES),
     missing: [...missing, ...conditions.flatMap((each) => each.missing)].slice(0, MOST_VALUES),

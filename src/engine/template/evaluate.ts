@@ -70,7 +70,7 @@ export abstract class Evaluator implements Call {
     const refusal = cause instanceof Refusal ? cause : undefined;
     const kind = refusal ? 'fail' : 'exec';
     const fault = { kind, reason: refusal?.message ?? message, at: this.at, location } as const;
-    throw new TemplateError(whole, { ...fault, ...faultAbout(refusal?.about ?? about) }, cause);
+    throw new TemplateError(whole, { ...fault, ...faultAbout(refusal?.about ?? about, !!refusal) }, cause);
   }
 
   protected slotOf({ name, slot }: Variable): number {
