@@ -59,6 +59,14 @@ describe('one value', () => {
     ['{{ ternary .Values.a .Values.b .Values.up }}', 'one @ values:1 ? values:3'],
     ['{{ ternary "true" "false" .Values.down | quote }}', 'false @ values:4'],
     ['{{ .Values.down | default false | quote }}', 'false @ values:4'],
+    [
+      '{{ $x := .Values.a }}{{ if .Values.up }}{{ if .Values.down }}{{ $x = "x" }}{{ end }}{{ end }}{{ $x }}',
+      'one @ values:1 ? values:4',
+    ],
+    [
+      '{{ if .Values.up }}{{ if .Values.down }}{{ $_ := set .Values "a" "x" }}{{ end }}{{ end }}{{ .Values.a }}',
+      'one @ values:1 ? values:4',
+    ],
     ['{{ default false (or .Values.down .Values.older) | quote }}', 'false @ values:4'],
     ['{{ if ne (toJson (list .Values.a .Values.down)) "null" }}{{ .Values.b }}{{ end }}', 'two @ values:2'],
     ['{{ if ne (print .Values.a .Values.down) "null" }}{{ .Values.b }}{{ end }}', 'two @ values:2 ? values:1 values:4'],

@@ -24,7 +24,7 @@ import {
   type TemplateCall,
   type Text,
 } from './syntax/tree.ts';
-import { type Decision, decide, joinDecisions, type Trace } from './trace.ts';
+import { type Decision, decide, joinDecisions, type Test, type Trace } from './trace.ts';
 import { chosenPiece, type Piece, piece, type TracedText, tracedText } from './traced-text.ts';
 
 type Flow = 'break' | 'continue' | undefined;
@@ -169,12 +169,14 @@ class Execution extends Evaluator {
     const at = this.spanOf(branch);
     const skipped = holds ? otherwise : body;
     const alternative = otherwise && skipped && this.template.source.text.slice(skipped.start, skipped.end);
-    const decision = decide({ keyword, at, holds, by: truthOf(value), alternative }, outer);
+    const test = { keyword, at, holds, by: truthOf(value), alternative };
+    const decision = decide(test, outer);
     this.session.spend(skipped ? 4 : 1);
     if (skipped) {
       this.session.skipped.push(new Skipped(decision, skipped, this.template.source, this.#names));
-      if (skipped.assignments.length > 0) this.#leaveUnassigned(skipped, decision);
-      this.#leaveUnset(skipped, decision, holds || keyword === 'if' ? dot : undefined);
+      // The tests around this one decide nothing of what it leaves alone: the other way, it would not run at all.
+      if (skipped.assignments.length > 0) this.#leaveUnassigned(skipped, decide(test));
+      this.#leaveUnset(skipped, test, holds || keyword === 'if' ? dot : undefined);
     }
     const before = this.#output.length;
     this.scope = decision;
@@ -201,14 +203,14 @@ class Execution extends Evaluator {
   }
 
   /** `dot` is absent where the body would have had another. */
-  #leaveUnset(body: Body, decision: Decision, dot: Datum | undefined): void {
+  #leaveUnset(body: Body, test: Test, dot: Datum | undefined): void {
     const sets = setsOf(body, this.template.source.text);
     for (let index = 0; index < sets.length; index += 1) {
       const { map, key } = sets[index] as KeySet;
       this.session.spend(2 + map.fields.length);
       let target = map.base?.type === 'variable' ? this.slots[map.base.slot] : dot;
       for (const field of map.fields) target = target?.kind === 'map' ? target.value.get(field) : undefined;
-      if (target?.kind === 'map') this.session.leaveUnset(target, key, decision);
+      if (target?.kind === 'map') this.session.leaveUnset(target, key, decide(test));
     }
   }
 
