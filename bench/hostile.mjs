@@ -129,6 +129,11 @@ export const HOSTILE = {
       ),
     refusal: 'steps',
   },
+  'loops inside loops in a large chart': {
+    files: () =>
+      chart(`{{/*${'x'.repeat(2_000_000)}*/}}{{ range until 9999 }}{{ range until 9999 }}{{ . }}{{ end }}{{ end }}`),
+    refusal: 'steps',
+  },
   'loops inside loops in a template': {
     files: () => chart('{{ range until 9999 }}{{ range until 9999 }}{{ . }}{{ end }}{{ end }}'),
     refusal: 'steps',

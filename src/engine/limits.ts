@@ -36,7 +36,7 @@ export const LIMITS = {
   /** Work for the Go templates of one chart or generator. A function call is one step, and so are 64 characters. */
   templateSteps: 2_000_000,
   /** A chart gets two more steps for each character of its templates, up to this many in all. */
-  largeChartSteps: 6_000_000,
+  largeChartSteps: 4_000_000,
   /** Templates that include one another. */
   templateDepth: 300,
   /** Characters of one text that a template makes. */

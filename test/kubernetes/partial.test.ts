@@ -199,3 +199,8 @@ test('a key whose value is a template is not said to be missing', () => {
   const { report } = run([secret('db', 'login: {{ .Values.login | b64enc }}'), reader]);
   expect(report.findings.map(({ rule }) => rule)).toEqual(['unrendered-template']);
 });
+
+test('a reference without a name is refused, and nobody is asked to provide its object', () => {
+  const { report } = run([pod('env: [{name: A, valueFrom: {secretKeyRef: {name: "", key: k}}}]')]);
+  expect(report.findings.map(({ rule }) => rule)).toEqual(['invalid-env']);
+});

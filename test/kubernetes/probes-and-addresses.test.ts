@@ -42,6 +42,10 @@ env:
     },
   );
 
+  test('is left alone in a program of another language', () => {
+    expect(runWith(exec(['python', '-c', 'import os\nos.system("ping $PORT")'])).warnings).toEqual([]);
+  });
+
   test('in a script is mended by leaving it to the shell', () => {
     const mended = runWith(exec(['sh', '-c', 'ping $(DB_USER)'])).fixed('reference-in-probe');
     expect(mended.files['app.yaml']).toContain('"ping $DB_USER"');

@@ -131,6 +131,13 @@ test('a comment that mentions the header of a private key stays', () => {
   expect(prepareShare({ files: { 'values.yaml': text } }).lines).toEqual([]);
 });
 
+test('a secretKey that names a key of a Secret stays, and one beside an accessKey goes', () => {
+  const share = (more) =>
+    prepareShare({ files: { 'values.yaml': `s3: {secretName: s3, secretKey: AWS_KEY${more}}\n` } });
+  expect(share('').items).toEqual([]);
+  expect(share(', accessKey: ""').items).toMatchObject([{ name: 'secretKey', hidden: true }]);
+});
+
 test('a value that a chart computes from others stays', () => {
   const text = `password: '{{ htpasswd .Values.user (required "It is needed." .Values.login) }}'\n`;
   expect(prepareShare({ files: { 'values.yaml': text } }).lines).toEqual([]);

@@ -120,5 +120,5 @@ test('a large chart may take more steps than a small one, but not without end', 
   const loop = '{{ range 500000 }}{{ end }}';
   expect(faultOf(loop).kind).toBe('limit');
   expect(faultOf(text(400_000) + loop)).toBeUndefined();
-  expect(faultOf(`${text(3_000_000)}{{ until 1000000000 }}`).reason).toContain('6,000,000 steps');
+  expect(faultOf(`${text(3_000_000)}{{ until 1000000000 }}`).reason).toContain('4,000,000 steps');
 });

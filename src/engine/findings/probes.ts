@@ -104,7 +104,8 @@ function kubeletSyntaxFindings(context: ContainerContext, text: HandlerText): Fi
 }
 
 function shellSyntaxFindings(context: ContainerContext, text: HandlerText): Finding[] {
-  if (text.runs === 'script') return [];
+  // A text of several lines is a program of another language, which may start a shell itself.
+  if (text.runs === 'script' || textOf(text.node).trim().includes('\n')) return [];
   return [...textOf(text.node).matchAll(SHELL_REFERENCE)].flatMap(([written, dollars, braced, bare]) => {
     const name = braced ?? bare;
     if (dollars !== '$' || !name || !definitionOf(context, name)) return [];

@@ -101,7 +101,8 @@ export function absenceFinding(
   reference: Node,
 ): Finding | undefined {
   const { kind, name, source, state, isOptional, object } = lookup;
-  if (state === 'found' || (isOptional && state !== 'not-provided')) return undefined;
+  // The API server has refused a reference without a name.
+  if (state === 'found' || name === '' || (isOptional && state !== 'not-provided')) return undefined;
   const place = headOriginOf(at(reference, 'name') ?? at(reference, 'secretName') ?? reference);
   const realError = `${kind.toLowerCase()} "${pod.host?.objectName(name) ?? name}" not found`;
   if (object?.refusal) {

@@ -1,6 +1,7 @@
 import { at, itemsAt, type MapNode, type Node, type Scalar, textAt } from '../model/node.ts';
 import type { Span } from '../model/origin.ts';
 import { kindOfName } from '../model/secret-names.ts';
+import { isWords } from '../model/secret-values.ts';
 import { commandHits } from './commands.ts';
 import { entryHits } from './env-file.ts';
 import {
@@ -174,7 +175,7 @@ export class Walk {
       else if (key === 'value') for (const name of this.#labels(map, label)) this.#node(node, name, 'value');
       else if (key === 'items') this.#node(node, key, 'field', isSecretKind(kind ?? '') ? 'secret' : undefined);
       else if (key === 'patch' || key === 'jsonOp') this.#node(node, key, 'field', targetOf(map));
-      else if (key === 'secretKey' && entries.has('remoteRef')) this.#identity(node);
+      else if (key === 'secretKey' && namesKeyOfSecret(map)) this.#identity(node);
       else this.#field(key, node, parent, place, kind);
     });
     if (
@@ -309,6 +310,13 @@ export class Walk {
     else if (steps.length === 0) this.#node(node, '', 'field', target);
     else this.#field(name, node, steps.at(-2) ?? '', 'field', undefined);
   }
+}
+
+/** Whether a map's `secretKey` says which key of a Secret to use. Beside an `accessKey` it is the secret itself. */
+function namesKeyOfSecret(map: MapNode): boolean {
+  if (map.entries.has('remoteRef')) return true;
+  const isBesideAccessKey = [...map.entries.keys()].some((key) => /^access/i.test(key));
+  return map.entries.has('secretName') && !isBesideAccessKey && isWords(textAt(map, 'secretKey') ?? '');
 }
 
 /** A target's kind is a regular expression, and without one it matches every kind. */

@@ -90,7 +90,8 @@ export const builder: ChartRenderer = {
     const isInChart = (path: string, text: string, chart: string): boolean =>
       // A chart in the top folder may have the cluster's objects beside it.
       chart === ''
-        ? /^(?:templates|charts|crds|ci|files|tests?|unittests)\/|^Chart\./.test(path) || !/^"?\s*"?kind"?:/m.test(text)
+        ? /^(?:templates|charts|crds|ci|files|tests?|unittests)\/|^Chart\./.test(path) ||
+          !/^"?[ \t]*"?kind"?:/m.test(text)
         : isWithin(path, chart);
     return (path) => {
       const text = context.files.files.get(path)?.text ?? '';

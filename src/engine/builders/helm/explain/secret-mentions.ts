@@ -64,7 +64,7 @@ export function valuesNamedBySecrets({ installed, layers }: ReleaseValues, faile
 }
 
 const VALUES_LINE = /^([ \t]*(?:- )?)(?:["']?([\w.-]+)["']?[ \t]*[:=])?(.*)/gm;
-const NO_SECRET = /^\s*(?:true|false|null|""|''|\{\}|\[\]|[|>][-+]?|#.*)?\s*$/;
+const NO_SECRET = /^\s*(?:(?:true|false|null|""|''|\{\}|\[\]|[|>][-+]?|#.*)\s*)?$/;
 
 /** The lines that have one of these keys, and those that are indented below them. */
 function linesUnder(source: SourceText, keys: ReadonlySet<string>): Origin[] {

@@ -29,7 +29,7 @@ function containersAt(source: SourceText, offset: number, printed: readonly Prin
     own?.file === source.file && (!isPartial(source) || (start > first && (next < 0 || start < next)));
   const inFile = printed.filter((each) => isBeside(templateOf(each)));
   if (inFile.length === 0)
-    return /^\s*(?:initC|c)ontainers:/m.test(source.text) && !source.text.includes('define "') ? [] : undefined;
+    return /^[ \t]*(?:initC|c)ontainers:/m.test(source.text) && !source.text.includes('define "') ? [] : undefined;
   const start = Math.max(...inFile.map((each) => templateOf(each).start).filter((each) => each <= offset));
   // A second image since then belongs to a container that was not printed.
   if (start < 0 || source.text.slice(start, offset).split(IMAGE).length > 2) return [];

@@ -226,7 +226,7 @@ function missingFindings({ release }: Rendered, { name, variable, written, node 
   ];
 }
 
-const HELM_ACTION = /\{\{[^}]*(?:\.(?:Values|Release|Chart|Capabilities|Files)\b|\b(?:include|tpl) )/;
+const HELM_ACTION = /\{\{[^{}]*(?:\.(?:Values|Release|Chart|Capabilities|Files)\b|\b(?:include|tpl) )/;
 
 function bracesFindings({ release, run }: Rendered, { name, variable, value, node }: PrintedText): Finding[] {
   if (!HELM_ACTION.test(valueText(value))) return [];
