@@ -146,6 +146,16 @@ describe('a list of entries', () => {
   });
 });
 
+test.each([
+  ['or .Values.up .Values.a', ''],
+  ['and .Values.b (or .Values.up .Values.a)', ' ? values:2'],
+  ['or .Values.up .Values.none', ' ? values:3'],
+  ['and .Values.up (or .Values.up .Values.a)', ' ? values:3'],
+])('of the values in `if %s`, those that can switch an entry off are its conditions', (condition, lines) => {
+  const fields = `    env:\n    {{- if ${condition} }}\n    - {name: X, value: x}\n    {{- end }}`;
+  expect(story(chart(fields, VALUES))).toBe(`x @ pod:10${lines}`);
+});
+
 describe('through the kubelet', () => {
   const secret = (value) =>
     `apiVersion: v1\nkind: Secret\nmetadata: {name: s}\ndata:\n  X: {{ ${value} | b64enc | quote }}\n`;

@@ -14,6 +14,7 @@ import { BOXED } from './parameters.ts';
 import type { Session } from './session.ts';
 import { Skipped } from './skipped.ts';
 import { type Template, type TemplateNames, TemplateSource } from './source.ts';
+import { peek, spareValues } from './spare-values.ts';
 import { type KeySet, setsOf } from './syntax/sets.ts';
 import {
   type Action,
@@ -169,7 +170,8 @@ class Execution extends Evaluator {
     const at = this.spanOf(branch);
     const skipped = holds ? otherwise : body;
     const alternative = otherwise && skipped && this.template.source.text.slice(skipped.start, skipped.end);
-    const test = { keyword, at, holds, by: truthOf(value), alternative };
+    const spare = holds ? spareValues(branch, this.slots, dot) : undefined;
+    const test = { keyword, at, holds, by: truthOf(value), alternative, spare };
     const decision = decide(test, outer);
     this.session.spend(skipped ? 4 : 1);
     if (skipped) {
@@ -208,8 +210,7 @@ class Execution extends Evaluator {
     for (let index = 0; index < sets.length; index += 1) {
       const { map, key } = sets[index] as KeySet;
       this.session.spend(2 + map.fields.length);
-      let target = map.base?.type === 'variable' ? this.slots[map.base.slot] : dot;
-      for (const field of map.fields) target = target?.kind === 'map' ? target.value.get(field) : undefined;
+      const target = peek(map, this.slots, dot);
       if (target?.kind === 'map') this.session.leaveUnset(target, key, decide(test));
     }
   }

@@ -31,6 +31,8 @@ export interface Test {
   readonly by: Trace;
   /** The text of what it would have chosen otherwise. */
   readonly alternative?: string;
+  /** Values that it reads, and of which none could turn it alone. */
+  readonly spare?: ReadonlySet<Node>;
 }
 
 /** A set of tests: its own, and those of `outer` and `also`. */
@@ -116,6 +118,7 @@ export function conditionsOf(decisions: Iterable<Decision>): Condition[] {
     seen.add(test);
     const { nodes, missing, unknowns, decisions: inner } = new Sources().add([test.by]);
     for (const each of inner) pending.push(each);
+    for (const node of test.spare ?? NONE) nodes.delete(node);
     if (nodes.size + missing.size === 0) continue;
     conditions.push({
       keyword: test.keyword,
