@@ -129,14 +129,14 @@ class Scans implements Cache {
   }
 }
 
-/** A chart may read its CRDs for their names, and a schema holds no value of a container. */
-const isOnlyDefinitions = (text: string): boolean =>
-  /^kind: CustomResourceDefinition\s/m.test(text) && !/^kind:(?! CustomResourceDefinition\s)/m.test(text);
+/** In characters. A longer file that a template reads is a dashboard, an archive or a CRD. */
+const LONGEST_CONFIGURATION = 32 * 1024;
 
-/** Much of a chart's folder is docs, tests, archives and CRDs, which are unlikely to supply a value. */
+/** Much of a chart's folder is docs, tests, archives and schemas, which are unlikely to supply a value. */
 function isBulk(file: string, text: string, role: Role, isNamed: boolean): boolean {
+  if (role === 'values') return !isNamed && /(?:^|\/)(?:ci|hack|tests?)\//.test(file);
   if (role !== 'yaml' && role !== 'text') return false;
-  if (isNamed) return text.includes('\0') || isOnlyDefinitions(text);
+  if (isNamed) return file.endsWith('.schema.json') || text.length > LONGEST_CONFIGURATION;
   return file.endsWith('.md') || !/^kind: Secret|Generator:/m.test(text);
 }
 

@@ -103,8 +103,7 @@ export class Secrecy {
     for (const file of new Set([...this.#flows.keys(), ...shown.withUnplaced, ...this.#postponedInUse(flows)])) {
       const own = this.#scanned.rangesIn(file);
       if (!own) continue;
-      const lines = this.#flows.get(file)?.map(({ line }) => line);
-      const further = lines ? this.#scan(file, { more, lines, caches }) : [];
+      const further = this.#scanned.withoutPaths(this.#flowingIn(file, own));
       const all = this.#withoutPlain(further.length > 0 ? [...own, ...further].sort(byPlace) : own);
       const shared = new Set(this.#scanned.ranges.get(file));
       this.#ranges.set(file, all);
@@ -139,6 +138,20 @@ export class Secrecy {
   #scan(file: string, options: FileScan): readonly SecretRange[] {
     const role = this.#scanned.roles.get(file) ?? 'text';
     return this.#scanned.withoutPaths(scanFile(file, this.#evidence.files[file] ?? '', role, options));
+  }
+
+  /** Reads a file again for the values that flow into a secret. `own` stays the same list while its text does. */
+  #flowingIn(file: string, own: readonly SecretRange[]): readonly SecretRange[] {
+    const flows = this.#flows.get(file);
+    if (!flows) return [];
+    const { files, caches } = this.#evidence;
+    const [text = '', role = 'text', signature] = [files[file], this.roleOf(file), JSON.stringify(flows)];
+    const more: ScanOptions['more'] = (seen, origin) => this.#flowHits(seen, origin);
+    const lines = flows.map(({ line }) => line);
+    return caches.recent<{ text: string; signature: string; ranges: SecretRange[] }>(scanFile, own).get(
+      (known) => known.signature === signature && known.text === text,
+      () => ({ text, signature, ranges: scanFile(file, text, role, { more, lines, caches }) }),
+    ).ranges;
   }
 
   #flowHits(seen: Seen, origin: Origin, flows = this.#flows.get(origin.file)): readonly Hit[] {
