@@ -16,15 +16,6 @@ process.env.CHROMIUM_PATH = findChromium();
 const build = `npx vite build --logLevel error --emptyOutDir --outDir ${JSON.stringify(site)}`;
 const serve = `node test/browser/support/serve.mjs ${JSON.stringify(site)} ${baseURL}`;
 
-// A page lives for seconds, so optimising its code costs more than it saves.
-const LESS_WORK = [
-  '--js-flags=--max-optimized-bytecode-size=0 --no-maglev --single-threaded-gc --min-semi-space-size=16',
-  '--disable-gpu',
-  '--in-process-gpu',
-  '--no-zygote',
-  '--num-raster-threads=1',
-];
-
 export default defineConfig({
   testDir: 'test/browser',
   outputDir: join(output, 'artifacts'),
@@ -45,7 +36,7 @@ export default defineConfig({
     screenshot: 'only-on-failure',
     actionTimeout: 45_000,
     navigationTimeout: 60_000,
-    launchOptions: { executablePath: process.env.CHROMIUM_PATH, timeout: 60_000, args: LESS_WORK },
+    launchOptions: { executablePath: process.env.CHROMIUM_PATH, timeout: 60_000 },
   },
   webServer: { command: builtSite ? serve : `${build} && ${serve}`, url: baseURL, timeout: 300_000 },
 });
