@@ -134,6 +134,13 @@ export const HOSTILE = {
       chart(`{{/*${'x'.repeat(2_000_000)}*/}}{{ range until 9999 }}{{ range until 9999 }}{{ . }}{{ end }}{{ end }}`),
     refusal: 'steps',
   },
+  'a long or inside a loop': {
+    files: () =>
+      chart(
+        `{{ range until 99999 }}{{ if or $ ${times(2000, (index) => `$.k${index}`).join(' ')} }}\na: b\n{{ end }}{{ end }}`,
+      ),
+    refusal: 'steps',
+  },
   'loops inside loops in a template': {
     files: () => chart('{{ range until 9999 }}{{ range until 9999 }}{{ . }}{{ end }}{{ end }}'),
     refusal: 'steps',

@@ -170,7 +170,7 @@ class Execution extends Evaluator {
     const at = this.spanOf(branch);
     const skipped = holds ? otherwise : body;
     const alternative = otherwise && skipped && this.template.source.text.slice(skipped.start, skipped.end);
-    const spare = holds ? spareValues(branch, this.slots, dot) : undefined;
+    const spare = holds ? spareValues(branch, this.slots, dot, this.session) : undefined;
     const test = { keyword, at, holds, by: truthOf(value), alternative, spare };
     const decision = decide(test, outer);
     this.session.spend(skipped ? 4 : 1);
