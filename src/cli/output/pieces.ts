@@ -101,23 +101,22 @@ const GAPS = Array.from({ length: WIDEST_COLUMN + 1 }, (_, room) => ' '.repeat(2
 
 /** Lines up rows of cells. */
 export function columns(rows: readonly (readonly (readonly Piece[])[])[]): Line[] {
+  const widest: number[] = [];
   // The last cell of a line needs no padding, and in the last column not even a width.
   const padded = rows.reduce((most, cells) => Math.max(most, cells.length - 1), 0);
-  const widest = new Array<number>(padded).fill(0);
-  const widths = new Array<number>(rows.length * padded).fill(0);
-  rows.forEach((cells, row) => {
-    for (let index = 0; index < padded && index < cells.length; index += 1) {
-      const width = widthOf(cells[index] ?? []);
-      widths[row * padded + index] = width;
-      if (width <= WIDEST_COLUMN && width > (widest[index] ?? 0)) widest[index] = width;
-    }
-  });
+  const measure = (cell: readonly Piece[], index: number): number => {
+    const width = index < padded ? widthOf(cell) : 0;
+    widest[index] = Math.max(widest[index] ?? 0, width > WIDEST_COLUMN ? 0 : width);
+    return width;
+  };
+  const widths = rows.map((cells) => cells.map(measure));
   return rows.map((cells, row) => {
     const line: Piece[] = [];
-    for (let index = 0; index < cells.length; index += 1) {
-      const room = index === 0 ? 0 : (widest[index - 1] ?? 0) - (widths[row * padded + index - 1] ?? 0);
-      line.push(GAPS[Math.max(0, room)] ?? '', ...(cells[index] ?? []));
-    }
+    let gap = 0;
+    cells.forEach((cell, index) => {
+      line.push(GAPS[gap] ?? '', ...cell);
+      gap = Math.max(0, (widest[index] ?? 0) - (widths[row]?.[index] ?? 0));
+    });
     return line;
   });
 }

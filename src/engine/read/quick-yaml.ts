@@ -112,7 +112,7 @@ class QuickReader {
   }
 
   #nameOf(key: Scalar): string {
-    return COMMON_KEYS.get(key.text) ?? (key.text === '<<' ? undefined : this.#dialect.key(key)) ?? giveUp();
+    return (key.text === '<<' ? undefined : this.#dialect.key(key)) ?? giveUp();
   }
 
   #set(entries: Map<string, Node>, name: string, child: Node): void {
@@ -305,7 +305,7 @@ class QuickReader {
       else {
         const key = last.type === 'scalar' && text.startsWith(': ', last.end) ? last : giveUp();
         last = this.#inFlow(this.#pastSpaces(key.end + 1), depth + 1, at);
-        this.#set(entries, this.#nameOf(key), last);
+        this.#set(entries, COMMON_KEYS.get(key.text) ?? this.#nameOf(key), last);
       }
       at = this.#pastSpaces(last.end);
       if (text[at] !== closer) at = text[at] === ',' ? this.#pastSpaces(at + 1) : giveUp();

@@ -80,13 +80,13 @@ function problemFinding(problem: Problem, source: SourceText): Finding {
   if (problem.kind === 'limit') return inputLimit({ at: place, summary: `This document is refused. ${problem.text}` });
   // Quoted braces, as in an alert rule, are valid YAML and no reason to blame a template.
   const action = /\{\{(?<=(?:^|: |- )[ \t]{0,80}..)/m.exec(source.text);
-  const isToBlame =
-    action && (problem.kind === 'map-key' || originIn(source, action.index, action.index).line === place?.line);
-  const statement = JINJA_STATEMENT.exec(source.text);
-  const isJinja = statement && originIn(source, statement.index, statement.index).line === place?.line;
-  const telling = HELM_ACTION.exec(source.text) ?? (isJinja ? statement : undefined);
-  const offset = telling?.index ?? (isToBlame ? action.index : undefined);
-  if (offset !== undefined) return templateFinding(source, offset);
+  const onItsLine = (match: RegExpExecArray | null): RegExpExecArray | null =>
+    match && originIn(source, match.index, match.index).line === place?.line ? match : null;
+  const blamed =
+    HELM_ACTION.exec(source.text) ??
+    onItsLine(JINJA_STATEMENT.exec(source.text)) ??
+    (problem.kind === 'map-key' ? action : onItsLine(action));
+  if (blamed) return templateFinding(source, blamed.index);
   const named = withCause(problem, problem.source ?? source);
   return unreadable({ at: originOf(named), summary: `${named.text} ${ENDS_FILE}`, fixes: [ordinarySpacesFix(source)] });
 }

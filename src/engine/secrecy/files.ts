@@ -143,10 +143,8 @@ function isBulk(file: string, text: string, role: Role, isNamed: boolean): boole
 /** A scenario's files, each with the way in which it is read for secrets. */
 export class ScannedFiles {
   readonly roles = new Map<string, Role>();
-  /** Of the files that are read at once. */
+  /** Of the files that are read at once. The others are read when a value turns out to come from them. */
   readonly ranges = new Map<string, readonly SecretRange[]>();
-  /** The others, which are read when a value turns out to come from them. */
-  readonly postponed = new Set<string>();
   readonly #files: Files;
   readonly #caches: Caches;
   readonly #byPath = new Map<string, string[]>();
@@ -176,18 +174,15 @@ export class ScannedFiles {
     }
     const scan = (file: string, role: Role): void => {
       this.roles.set(file, role);
-      this.postponed.delete(file);
-      this.ranges.set(file, caches.of(Scans).of(file, files[file] ?? '', role, caches));
+      this.ranges.set(file, this.#scan(file, role));
     };
     const folders = inputs.filter(({ role }) => role === 'folder');
     for (const [file, text] of Object.entries(files)) {
       const role = named.get(file) ?? guessRole(file, text);
       const path = joinPath('', file);
       const isInChart = folders.some((folder) => isWithin(path, folder.path));
-      if (isInChart && isBulk(file, text, role, named.has(file))) {
-        this.roles.set(file, role);
-        this.postponed.add(file);
-      } else scan(file, role);
+      if (isInChart && isBulk(file, text, role, named.has(file))) this.roles.set(file, role);
+      else scan(file, role);
     }
 
     for (const [file, ranges] of [...this.ranges].filter(([each]) => this.#hasGenerator(each))) {
@@ -200,8 +195,12 @@ export class ScannedFiles {
   }
 
   rangesIn(file: string): readonly SecretRange[] | undefined {
-    const role = this.postponed.has(file) ? this.roles.get(file) : undefined;
-    return role ? this.#caches.of(Scans).of(file, this.#files[file] ?? '', role, this.#caches) : this.ranges.get(file);
+    const role = this.roles.get(file);
+    return this.ranges.get(file) ?? (role && this.#scan(file, role));
+  }
+
+  #scan(file: string, role: Role): readonly SecretRange[] {
+    return this.#caches.of(Scans).of(file, this.#files[file] ?? '', role, this.#caches);
   }
 
   #hasGenerator(file: string): boolean {

@@ -74,6 +74,7 @@ export class Secrecy {
   readonly #flows: ReadonlyMap<string, readonly Flow[]>;
   /** For the files whose ranges this build changes. No value of a report is written in a comment or as a copy. */
   readonly #ranges = new Map<string, readonly SecretRange[]>();
+  #inHelmArgs: SecretRange[] | undefined;
   #plainPlaces: ReadonlyMap<string, readonly (Origin & { text: string })[]> | undefined;
 
   constructor(evidence: Evidence) {
@@ -118,12 +119,12 @@ export class Secrecy {
 
   /** The postponed files that a value comes from. Their secrets may have copies elsewhere. */
   #postponedInUse(flows: readonly Flow[]): string[] {
-    const { postponed } = this.#scanned;
-    if (postponed.size === 0) return [];
+    const { roles, ranges } = this.#scanned;
+    if (roles.size === ranges.size) return [];
     const origins = flatMap(this.#evidence.containers, (container) =>
       flatMap([...candidatesOf(container).map(([, candidate]) => candidate), ...container.words], originsOf),
     );
-    return [...flows, ...origins].map(({ file }) => file).filter((file) => postponed.has(file));
+    return [...flows, ...origins].map(({ file }) => file).filter((file) => roles.has(file) && !ranges.has(file));
   }
 
   get copies(): Copies {
@@ -195,9 +196,10 @@ export class Secrecy {
   /** Copies too, since a report repeats the arguments as they are. */
   get inHelmArgs(): SecretRange[] {
     const more: ScanOptions['more'] = (seen, origin) => [...this.#flowHits(seen, origin), ...this.copies.in(seen.text)];
-    return settingRanges(this.#evidence.settings, { more }).filter(
+    this.#inHelmArgs ??= settingRanges(this.#evidence.settings, { more }).filter(
       (range) => range.file === HELM_ARGS && isHidden(range),
     );
+    return this.#inHelmArgs;
   }
 
   /** A link holds nothing of a person's shell. In their own table, a plain word under a plain name is shown. */

@@ -193,7 +193,7 @@ export class Walk {
   }
 
   #field(key: string, node: Node, parent: string, place: Place, kind: string | undefined): void {
-    const isUnderSecret = node.type === 'scalar' && parent.length >= 6 && /secret|credentials/i.test(parent);
+    const isUnderSecret = node.type === 'scalar' && /secret|credentials/i.test(parent);
     if (isSecretGenerator(key)) {
       this.secrets.push(node);
       if (key !== 'secretGenerator' || node.type !== 'list' || node.replaces) this.hasDamagedGenerator = true;

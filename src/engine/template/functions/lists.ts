@@ -1,3 +1,4 @@
+import { flatMap } from '../../model/lists.ts';
 import { bool, type Datum, type Int, LIST_TYPE, type List, list, nil, nilList, type Str, traced } from '../datum.ts';
 import { isTrue, itemsOf, shellOf, truthOf } from '../derive.ts';
 import { CallError } from '../error.ts';
@@ -68,7 +69,7 @@ export const listFunctions: Functions = {
       if (each.kind === 'list' || each.kind === 'nil') return asList(this, each, 'concat');
       throw new CallError(`Cannot concat type ${kindOf(each)} as list`);
     });
-    const joined = listFrom(([] as Datum[]).concat(...sources.map(itemsOf)), sources);
+    const joined = listFrom(flatMap(sources, itemsOf), sources);
     return isTrue(joined) ? joined : traced(nilList(), joined);
   }),
   sortAlpha: tracing('any', function (given: Datum) {
